@@ -1,0 +1,166 @@
+package sdk
+
+import (
+	"context"
+	"errors"
+	"io"
+	"math/rand/v2"
+
+	"google.golang.org/grpc"
+
+	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/plugins/wire"
+)
+
+func (m Method) describe() *wire.Description {
+	return &wire.Description{
+		Name: m.Name, Version: m.Version, Summary: m.Summary,
+		Parameters: wire.EncodeParams(m.Params),
+		Files:      besideExecutable(m.Assets),
+		Kind: &wire.Description_Method{Method: &wire.MethodTraits{
+			Contract:        wire.MethodContract,
+			Background:      wire.Background(m.Needs.Background),
+			BackgroundLimit: uint32(m.Needs.BackgroundLimit),
+			Text:            wire.Text(m.Needs.Text),
+			Channels:        m.Needs.Channels,
+			FeaturesOnly:    m.Needs.FeaturesOnly,
+			MaxProcesses:    uint32(m.MaxProcesses),
+			PretrainedOn:    m.PretrainedOn,
+			Control:         m.Control,
+		}},
+	}
+}
+
+func (m Method) register(server *grpc.Server) {
+	wire.RegisterMethodServer(server, &methodServer{method: m})
+}
+
+// methodServer needs no lock, because keybench makes one call at a time.
+type methodServer struct {
+	wire.UnimplementedMethodServer
+	method       Method
+	model        Model
+	template     Template
+	templateSeed uint64
+	stock        []Attempt
+	probes       []Attempt // reused from call to call
+}
+
+func (s *methodServer) Configure(_ context.Context, setup *wire.Setup) (*wire.Configured, error) {
+	values, err := params.Resolve(s.method.Params, setup.Parameters)
+	if err != nil {
+		return nil, usersMistake(err)
+	}
+	s.model, err = s.method.New(Setup{
+		Params: values, Seed: setup.Seed, Text: Text(setup.Text),
+		FeatureNames: setup.FeatureNames, KeyNames: setup.KeyNames, Channels: setup.Channels,
+	})
+	if reason, ok := errors.AsType[declined](err); ok {
+		return &wire.Configured{Declined: string(reason)}, nil
+	} else if err != nil {
+		return nil, usersMistake(err)
+	}
+	if _, trains := s.model.(Trainer); trains != (s.method.Needs.Background != BackgroundUnused) {
+		return nil, errors.New("a Model has a Train method exactly when its Needs.Background is set")
+	}
+	_, saves := s.model.(Saver)
+	return &wire.Configured{Saves: saves}, nil
+}
+
+func (s *methodServer) Train(stream wire.Method_TrainServer) error {
+	var background []LabeledAttempt
+	var seed uint64
+	err := receiveAll(stream, func(chunk *wire.TrainRequest) error {
+		attempts, err := unpackAttempts(chunk.Attempts)
+		typists, sessions := wire.Unpack[int32](chunk.Typists), wire.Unpack[int32](chunk.Sessions)
+		for i, attempt := range attempts {
+			background = append(background, LabeledAttempt{attempt, int(typists[i]), int(sessions[i])})
+		}
+		seed = chunk.Seed
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err := s.model.(Trainer).Train(background, newRand(seed)); err != nil {
+		return err
+	}
+	return stream.SendAndClose(&wire.Empty{})
+}
+
+func (s *methodServer) Save(_ context.Context, folder *wire.Folder) (*wire.Empty, error) {
+	return &wire.Empty{}, s.model.(Saver).Save(folder.Path)
+}
+
+func (s *methodServer) Load(_ context.Context, folder *wire.Folder) (*wire.Empty, error) {
+	return &wire.Empty{}, s.model.(Saver).Load(folder.Path)
+}
+
+func (s *methodServer) Stock(stream wire.Method_StockServer) error {
+	s.stock = nil
+	err := receiveAll(stream, func(chunk *wire.Attempts) error {
+		attempts, err := unpackAttempts(chunk)
+		s.stock = append(s.stock, attempts...)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return stream.SendAndClose(&wire.Empty{})
+}
+
+func (s *methodServer) Enroll(_ context.Context, request *wire.EnrollRequest) (*wire.Enrolled, error) {
+	attempts, err := unpackAttempts(request.Attempts)
+	if err != nil {
+		return nil, err
+	}
+	s.templateSeed = request.Seed
+	s.template, err = s.model.Enroll(attempts, newRand(request.Seed))
+	if errors.Is(err, ErrCannotEnroll) {
+		return &wire.Enrolled{Refused: true}, nil
+	} else if err != nil {
+		return nil, err
+	}
+	var importances []float64
+	if explainer, ok := s.template.(Explainer); ok {
+		importances = explainer.Importances()
+	}
+	return &wire.Enrolled{Importances: wire.Append(nil, importances)}, nil
+}
+
+func (s *methodServer) Score(_ context.Context, request *wire.ScoreRequest) (*wire.Scores, error) {
+	sent, err := unpackAttempts(request.GetAttempts())
+	if err != nil {
+		return nil, err
+	}
+	s.probes = append(s.probes[:0], sent...)
+	for _, position := range wire.Unpack[uint32](request.GetStocked()) {
+		s.probes = append(s.probes, s.stock[position])
+	}
+	for i := range s.probes {
+		s.probes[i].seed = s.templateSeed
+	}
+	scores, err := s.template.Score(s.probes)
+	return &wire.Scores{Scores: wire.Append(nil, scores)}, err
+}
+
+// ListReads reports that a Go program cannot watch which files it opens.
+func (*methodServer) ListReads(context.Context, *wire.Empty) (*wire.Reads, error) {
+	return &wire.Reads{}, nil
+}
+
+func receiveAll[T any](stream grpc.ClientStreamingServer[T, wire.Empty], each func(*T) error) error {
+	for {
+		chunk, err := stream.Recv()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		if err := each(chunk); err != nil {
+			return err
+		}
+	}
+}
+
+func newRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }
