@@ -1,0 +1,70 @@
+package launch
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+)
+
+// A folder is private to one process. It holds the working folder, TMPDIR, the socket and the Python SDK.
+type folder string
+
+// folderPrefix starts the path of each folder of this process, and of nothing else.
+var folderPrefix = sync.OnceValue(func() string {
+	return filepath.Join(realPath(os.TempDir()), "keybench-"+rand.Text()[:10]+"-")
+})
+
+func newFolder() (folder, error) {
+	janitor()
+	path, err := os.MkdirTemp(filepath.Split(folderPrefix()))
+	if err != nil {
+		return "", err
+	}
+	f := folder(path)
+	if err := errors.Join(os.Mkdir(f.work(), 0o700), os.Mkdir(f.temp(), 0o700)); err != nil {
+		f.remove()
+		return "", err
+	}
+	return f, nil
+}
+
+func (f folder) work() string { return filepath.Join(string(f), "work") }
+func (f folder) temp() string { return filepath.Join(string(f), "tmp") }
+
+// socketParent is where go-plugin makes its owner-only folder for the socket.
+func (f folder) socketParent() string {
+	const longestSocket = 103 // on macOS; Linux allows 107
+	if runtime.GOOS != "windows" && len(f)+len("/plugin-dir4294967295/plugin4294967295") > longestSocket {
+		return "/tmp"
+	}
+	return string(f)
+}
+
+func (f folder) remove() {
+	if os.RemoveAll(string(f)) == nil {
+		return
+	}
+	// The plugin may have left folders that cannot be written to.
+	_ = filepath.WalkDir(string(f), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
+	_ = os.RemoveAll(string(f))
+}
+
+// realPath is absolute, and free of symbolic links if the path exists.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	return path
+}

@@ -1,0 +1,204 @@
+// Package launch starts, contains and stops one plugin process.
+//
+// On Unix an external plugin runs under a keeper, which is the calling program started again.
+// This package's initialization takes that process over, so any program or test can use it as it is.
+package launch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/hashicorp/go-hclog"
+	"github.com/hashicorp/go-plugin"
+	"github.com/hashicorp/go-plugin/runner"
+	"google.golang.org/grpc"
+
+	"github.com/keybench/keybench/plugins/wire"
+)
+
+// Program is a plugin's executable or Python script.
+type Program struct {
+	// Path is absolute. One that ends in .py runs under $KEYBENCH_PYTHON, by default python3.
+	Path string
+	Args []string
+	// External is false for a built-in, which is trusted to start no children and is never sandboxed.
+	External bool
+}
+
+func (p Program) isPython() bool { return strings.HasSuffix(p.Path, ".py") }
+
+// Options say what a process may use.
+type Options struct {
+	// Log is the file that output is appended to, created on the first output. Empty keeps none.
+	Log string
+	// Threads is the process's share of the cores. 0 leaves the choice to the plugin.
+	Threads int
+	// Env extends the allow-list of environment variables with NAME, PREFIX_* or NAME=value.
+	Env []string
+	// Timeout bounds the start-up. 0 is no limit.
+	Timeout time.Duration
+	// Sandbox is nil for none.
+	Sandbox *Sandbox
+	// Readable are more paths to see in the sandbox: declared assets, or a source's data.
+	Readable []string
+}
+
+// Process is a running plugin. It takes one call at a time.
+type Process struct {
+	Conn        *grpc.ClientConn
+	Description *wire.Description
+	// Dir is the private, initially empty working folder. It has the same path inside the sandbox.
+	Dir string
+
+	program Program
+	folder  folder
+	output  *output
+	child   *child
+	client  *plugin.Client
+	closing sync.Once
+}
+
+// Start runs the program, shakes hands and calls Describe. A fault of the plugin is a [*Failure].
+// The context bounds the start-up only.
+func Start(ctx context.Context, program Program, options Options) (*Process, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
+	if _, err := os.Stat(program.Path); err != nil {
+		return nil, err
+	}
+	if !program.External {
+		options.Sandbox = nil
+	}
+	private, err := newFolder()
+	if err != nil {
+		return nil, fmt.Errorf("making a folder for the plugin: %w", err)
+	}
+	p := &Process{Dir: private.work(), program: program, folder: private, output: newOutput(options.Log)}
+	p.child = newChild(program.External, options.Sandbox != nil, p.output)
+	if err := p.start(ctx, options); err != nil {
+		p.Close()
+		return nil, err
+	}
+	return p, nil
+}
+
+func (p *Process) start(ctx context.Context, options Options) error {
+	argv, err := p.commandLine()
+	if err != nil {
+		return err
+	}
+	var socketDir string
+	// Once connected nobody needs the socket's name, and nobody else can then reach the plugin.
+	defer func() { _ = os.RemoveAll(socketDir) }()
+	var setupErr error
+	p.client = newClient(p.folder.socketParent(), func(_ hclog.Logger, spec *exec.Cmd, dir string) (runner.Runner, error) {
+		socketDir = dir
+		if options.Sandbox != nil {
+			if argv, setupErr = options.Sandbox.wrap(argv, p.program, options.Readable, p.folder, dir); setupErr != nil {
+				return nil, setupErr
+			}
+		}
+		env := append(environment(os.Environ(), options, p.folder), spec.Env...)
+		p.child.command, p.child.socketDir = command{argv: argv, env: env, dir: p.Dir}, dir
+		return p.child, nil
+	})
+	err = p.Call(ctx, "start-up", options.Timeout, func(ctx context.Context) error {
+		// go-plugin takes no context, but gives up when the process ends.
+		defer context.AfterFunc(ctx, p.child.stop)()
+		connected, err := p.client.Client()
+		if err != nil && (setupErr != nil || socketDir == "") {
+			return err
+		} else if err != nil {
+			return p.handshakeError(err)
+		}
+		p.Conn = connected.(*plugin.GRPCClient).Conn
+		p.Description, err = wire.NewPluginClient(p.Conn).Describe(ctx, &wire.Empty{})
+		return err
+	})
+	if refusal, ok := errors.AsType[*Refusal](err); ok {
+		return p.Fail("start-up: " + refusal.Message)
+	} else if err != nil {
+		return err
+	}
+	return p.checkContract()
+}
+
+func (p *Process) commandLine() ([]string, error) {
+	if !p.program.isPython() {
+		return append([]string{p.program.Path}, p.program.Args...), nil
+	}
+	argv, err := pythonCommand(p.program.Path, string(p.folder))
+	return append(argv, p.program.Args...), err
+}
+
+func newClient(socketParent string, newRunner func(hclog.Logger, *exec.Cmd, string) (runner.Runner, error)) *plugin.Client {
+	const never = 100 * 365 * 24 * time.Hour // Call keeps the time
+	return plugin.NewClient(&plugin.ClientConfig{
+		HandshakeConfig:     wire.Handshake,
+		Plugins:             plugin.PluginSet{"keybench": plugin.NetRPCUnsupportedPlugin{}},
+		AllowedProtocols:    []plugin.Protocol{plugin.ProtocolGRPC},
+		RunnerFunc:          newRunner,
+		SkipHostEnv:         true,
+		StartTimeout:        never,
+		Logger:              hclog.NewNullLogger(),
+		PluginLogBufferSize: 16, // go-plugin sees no output but the handshake
+		UnixSocketConfig:    &plugin.UnixSocketConfig{TempDir: socketParent},
+		GRPCDialOptions: []grpc.DialOption{
+			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessage)),
+			grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window),
+			grpc.WithIdleTimeout(0), grpc.WithDisableRetry(),
+		},
+	})
+}
+
+func (p *Process) handshakeError(err error) error {
+	if p.child.startErr != nil {
+		return p.child.startErr
+	}
+	greeting := p.output.greeting()
+	if greeting == "" {
+		return errGone
+	}
+	if version := strings.Split(greeting, "|")[1]; version != fmt.Sprint(wire.Handshake.ProtocolVersion) {
+		return fault(otherContract("plugin", version, wire.Handshake.ProtocolVersion))
+	}
+	return fault("wrong handshake: " + err.Error())
+}
+
+func (p *Process) checkContract() error {
+	method, source := p.Description.GetMethod(), p.Description.GetSource()
+	switch {
+	case method == nil && source == nil:
+		return p.Fail("start-up: the plugin is neither a method nor a source")
+	case method != nil && method.Contract != wire.MethodContract:
+		return p.Fail("start-up: " + otherContract("method", method.Contract, wire.MethodContract))
+	case source != nil && source.Contract != wire.SourceContract:
+		return p.Fail("start-up: " + otherContract("source", source.Contract, wire.SourceContract))
+	}
+	return nil
+}
+
+func otherContract(kind string, theirs, ours any) string {
+	return fmt.Sprintf("the plugin speaks version %v of the %s contract, and keybench version %v; build it with this keybench's SDK",
+		theirs, kind, ours)
+}
+
+// Close kills the process and everything that it started, and removes its folder. It may be called twice.
+func (p *Process) Close() {
+	p.closing.Do(func() {
+		p.child.stop()
+		p.child.awaitExit(2 * time.Second)
+		if p.Conn != nil {
+			go p.client.Kill() // frees the connection; it syncs our standard error, which can be slow
+		}
+		p.output.close()
+		p.folder.remove()
+	})
+}
