@@ -49,8 +49,33 @@ func Mean(column []float64) float64 {
 
 // Median is the middle value, or the mean of the middle two. It reorders the column.
 func Median(column []float64) float64 {
-	slices.Sort(column)
-	return (column[(len(column)-1)/2] + column[len(column)/2]) / 2
+	upper := len(column) / 2
+	selectNth(column, upper)
+	if len(column)%2 == 1 {
+		return column[upper]
+	}
+	return (slices.Max(column[:upper]) + column[upper]) / 2
+}
+
+// selectNth moves the nth smallest value to position n, and no larger one before it.
+// Quickselect narrows the range several times faster than sorting, which takes over where that stalls.
+func selectNth(values []float64, n int) {
+	for rounds := 0; len(values) > 3 && rounds < 32; rounds++ {
+		a, b, c := values[0], values[len(values)/2], values[len(values)-1]
+		pivot, below := max(min(a, b), min(max(a, b), c)), 0
+		for i, x := range values {
+			values[i], values[below] = values[below], x
+			below += int(math.Float64bits(x-pivot) >> 63) // the sign bit spares a branch
+		}
+		if below == 0 {
+			break
+		} else if n < below {
+			values = values[:below]
+		} else {
+			values, n = values[below:], n-below
+		}
+	}
+	slices.Sort(values)
 }
 
 // SD is the sample standard deviation of at least two values, as a spread.

@@ -1,3 +1,5 @@
+//go:build !amd64
+
 package panel
 
 func squaredDistances(out *Lanes, p []Lanes, point []float64) {
