@@ -4,9 +4,9 @@ package abm
 
 import (
 	"crypto/sha256"
+	"encoding/binary"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"strconv"
 
@@ -108,13 +108,23 @@ func (g *generator) writeSession(t typist, recording sdk.Recording) error {
 // stream gives each subject, and each of their keyboards, random numbers of its own, so that
 // asking for more subjects, sessions or keyboards leaves the others as they were.
 func (g *generator) stream(subject int, keyboard string) *rand.Rand {
-	return rand.New(rand.NewChaCha8(sha256.Sum256(fmt.Appendf(nil, "%d/%d/%s", g.seed, subject, keyboard))))
+	hash := sha256.Sum256(fmt.Appendf(nil, "%d/%d/%s", g.seed, subject, keyboard))
+	return rand.New(rand.NewPCG(binary.LittleEndian.Uint64(hash[:]), binary.LittleEndian.Uint64(hash[8:])))
 }
 
 func keystroke(k key, pressMs, holdMs float64) sdk.Keystroke {
 	return sdk.Keystroke{Key: k.name, Press: microseconds(pressMs), Release: microseconds(pressMs + holdMs)}
 }
 
-func microseconds(ms float64) int64 { return int64(math.Floor(ms*1000 + 0.5)) }
+func microseconds(ms float64) int64 { return int64(ms*1000 + 0.5) }
 
-func clip(x, low, high float64) float64 { return min(max(x, low), high) }
+// clip is faster than min and max, which spend time on NaN.
+func clip(x, low, high float64) float64 {
+	switch {
+	case x < low:
+		return low
+	case x > high:
+		return high
+	}
+	return x
+}

@@ -1,8 +1,12 @@
 package abm
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
+
+	"pgregory.net/rapid"
 
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/sdk"
@@ -69,6 +73,105 @@ func TestShapes(t *testing.T) {
 			t.Errorf("%s: not every recording has %d keystrokes", c.given, c.keystrokes)
 		}
 	}
+}
+
+func TestATypistDependsOnlyOnSeedAndNumber(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		preset := rapid.SampledFrom([]string{"paper", "population"}).Draw(t, "preset")
+		seed, subject := rapid.IntRange(0, 1<<30).Draw(t, "seed"), rapid.IntRange(1, 7).Draw(t, "subject")
+		typing := func(seed int, rest string) []sdk.Keystroke {
+			all := generated(t, fmt.Sprintf("preset=%s,seed=%d,keystrokes=60,%s", preset, seed, rest))
+			return all[slices.IndexFunc(all, func(r sdk.Recording) bool {
+				return r.Subject == fmt.Sprint(subject) && r.Keyboard == "mechanical" && r.Session == "2"
+			})].Keystrokes
+		}
+		few := typing(seed, fmt.Sprintf("subjects=%d,sessions=2,keyboards=mechanical", subject))
+		if !slices.Equal(few, typing(seed, "subjects=8,sessions=3")) {
+			t.Fatal("more subjects, sessions and keyboards changed the typing")
+		}
+		if slices.Equal(few, typing(seed+1, "subjects=8,sessions=3")) {
+			t.Fatal("another seed gave the same typing")
+		}
+	})
+}
+
+func TestKeystrokesArePossibleAtAnySetting(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		within := func(name string, low, high float64) string {
+			return fmt.Sprintf("%q:%g", name, rapid.Float64Range(low, high).Draw(t, name))
+		}
+		given := fmt.Sprintf(`subjects=2,sessions=1,%s,agents={%s,%s,%s,%s,%s},keyboards={"name":"k",%s,%s,%s}`,
+			rapid.SampledFrom([]string{"preset=paper", "variability=0", "variability=3", "text=AA!!+Zz 9"}).Draw(t, "mode"),
+			within("wpm", 5, 250), within("error_rate", 0, 0.5), within("fatigue", 0, 1), within("agility", 0.2, 5),
+			within("hold_factor", 0.2, 5), within("hold_ms", 10, 500), within("flight_ms", 10, 1000), within("error_factor", 0, 2))
+		for _, r := range generated(t, given) {
+			releases := map[string]int64{}
+			for i, k := range r.Keystrokes {
+				if k.Release <= k.Press || k.Press < releases[k.Key] || i > 0 && k.Press <= r.Keystrokes[i-1].Press {
+					t.Fatalf("keystroke %d cannot happen: %v", i, r.Keystrokes[max(0, i-2):i+1])
+				}
+				releases[k.Key] = k.Release
+			}
+		}
+	})
+}
+
+func TestAgentsNameTheirSubjects(t *testing.T) {
+	var got []string
+	for _, r := range generated(t, `agents=[{"name":"slow"},{}],subjects=4,sessions=1,keyboards=laptop,keystrokes=2`) {
+		got = append(got, r.Subject)
+	}
+	if want := []string{"slow", "2", "slow#2", "4"}; !slices.Equal(got, want) {
+		t.Errorf("subjects %q, want %q", got, want)
+	}
+}
+
+func TestMistakesAreNamed(t *testing.T) {
+	for given, want := range map[string]string{
+		"subjects=0":       "subjects must be at least 1",
+		"subjects=1000001": "subjects must be at most 1000000",
+		"sessions=many":    "sessions must be a whole number",
+		"subjects=1000000": "1000000 subjects x 2 keyboards x 4 sessions x 1 samples x 1000 keystrokes is too much",
+		"subjects=1000000,sessions=1000,samples=10000,keystrokes=1000000": "too much",
+		"subjects=1000000,samples=2,keystrokes=2":                         "too much",
+		"preset=paper,variability=0.5":                                    "needs preset=population",
+		"text=secret,keystrokes=10":                                       "does not go with text",
+		"text=secret\x01":                                                 "no key prints",
+		"text=" + strings.Repeat("secret", 50):                            "2 to 256 characters",
+		"keyboards=laptop,mechanicle":                                     `did you mean "mechanical"`,
+		"keyboards=laptop, laptop":                                        "listed twice",
+		`keyboards=[{"name":"a","hold":5}]`:                               `keyboard 1: unknown field "hold": did you mean "hold_ms"`,
+		`keyboards=[{"hold_ms":50}]`:                                      "needs a name",
+		`agents=[{},{"wmp":50}]`:                                          `agent 2: unknown field "wmp": did you mean "wpm"`,
+		`agents=[{"wpm":[60,50]}]`:                                        "wpm: must be a number or a pair",
+		`agents=[{"error_rate":null}]`:                                    "error_rate: must be a number",
+		`agents=[{"hand":"lfet"}]`:                                        `did you mean "left"`,
+		`agents=[{"name":"a"},{"name":"a"}]`:                              "used twice",
+		`agents=[{"name":"2"},{}]`:                                        "is a number",
+		`agents=[]`:                                                       "must list 1 to",
+		`agents=fast`:                                                     "must be a JSON list",
+	} {
+		err := read(given, &collector{discard: true})
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
+			t.Errorf("%s: got %v, want %q", given, err, want)
+		}
+	}
+	if err := Source().Read(sdk.Request{Path: "/typing.csv"}, nil); err == nil || !strings.Contains(err.Error(), "--data") {
+		t.Errorf("with a path: %v", err)
+	}
+}
+
+func FuzzDefinitions(f *testing.F) {
+	f.Add(`[{"name":"a","wpm":[5,6],"hand":"left"}]`)
+	f.Add(`["laptop",{"name":"laptop","hold_ms":80}]`)
+	f.Fuzz(func(t *testing.T, text string) {
+		if agents, err := parseAgents(text, false); err == nil && len(agents) == 0 {
+			t.Error("no agents, and no error")
+		}
+		if boards, err := parseKeyboards(text); err == nil && len(boards) == 0 {
+			t.Error("no keyboards, and no error")
+		}
+	})
 }
 
 func BenchmarkDefault(b *testing.B) {

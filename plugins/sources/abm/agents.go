@@ -38,11 +38,11 @@ func paperAgents() []agent {
 // speed, hold time and error rate are all but uncorrelated.
 func (a agent) draw(random *rand.Rand) traits {
 	t := traits{
-		wpm:        a.wpm.drawOr(random, 48*logNormal(random, 0.31)),
-		errorRate:  a.errorRate.drawOr(random, min(0.033*logNormal(random, 0.7), 0.14)),
+		wpm:        a.wpm.drawOr(random, 40.5*logNormal(random, 0.33)),
+		errorRate:  a.errorRate.drawOr(random, min(0.036*logNormal(random, 0.75), 0.15)),
 		fatigue:    a.fatigue.drawOr(random, 0.0002),
 		agility:    a.agility.drawOr(random, 1),
-		holdFactor: a.holdFactor.drawOr(random, logNormal(random, 0.16)),
+		holdFactor: a.holdFactor.drawOr(random, logNormal(random, 0.175)),
 		hand:       rightHand,
 	}
 	if oneInTen := random.IntN(10) == 0; a.hand == "left" || a.hand == "" && oneInTen {

@@ -45,17 +45,17 @@ var strideTiming = [strides]struct {
 	effect
 	pause float64
 }{
-	otherHand:     {effect{-0.17, 0.06}, 0.09},
-	sameHand:      {effect{-0.02, 0.05}, 0.09},
-	sameKey:       {effect{-0.15, 0.12}, 0.03},
-	wordEnd:       {effect{-0.17, 0.12}, 0.08},
-	wordStart:     {effect{0.17, 0.26}, 0.28},
-	toShift:       {effect{0.28, 0.38}, 0.28},
+	otherHand:     {effect{-0.19, 0.07}, 0.12},
+	sameHand:      {effect{-0.04, 0.06}, 0.12},
+	sameKey:       {effect{-0.15, 0.08}, 0.03},
+	wordEnd:       {effect{-0.17, 0.12}, 0.10},
+	wordStart:     {effect{0.13, 0.29}, 0.38},
+	toShift:       {effect{0.24, 0.38}, 0.35},
 	fromShift:     {effect{-0.05, 0.27}, 0.10},
-	toSymbol:      {effect{0.53, 0.40}, 0.28},
+	toSymbol:      {effect{0.48, 0.44}, 0.35},
 	fromSymbol:    {effect{0.05, 0.28}, 0.12},
-	toBackspace:   {effect{0.88, 0.18}, 0.08},
-	fromBackspace: {effect{0.12, 0.26}, 0.35},
+	toBackspace:   {effect{0.90, 0.18}, 0.05},
+	fromBackspace: {effect{0, 0.28}, 0.5},
 }
 
 func strideOf(from, to slot) stride {
@@ -101,7 +101,7 @@ var pairs = sync.OnceValue(func() *[slots][slots]pair {
 				continue
 			}
 			const typicalUses = 80
-			rarity := -0.11 * math.Log(float64(max(english().pairs[from][to], 4))/typicalUses)
+			rarity := -0.12 * math.Log(float64(max(english().pairs[from][to], 4))/typicalUses)
 			for _, dominant := range []hand{leftHand, rightHand} {
 				p.offset[dominant] = rarity + math.Log(moves()[from][to].handFactor(dominant))
 			}
@@ -119,13 +119,13 @@ var letterHolds = [letters]float64{
 func holdEffect(s slot) effect {
 	switch {
 	case s < letters:
-		return effect{letterHolds[s], 0.105}
+		return effect{letterHolds[s], 0.095}
 	case s == spaceSlot:
 		return effect{0, 0.11}
 	case s == backspaceSlot:
 		return effect{-0.29, 0.18}
 	case s == shiftSlot:
-		return effect{-0.35, 0.35} // counted from the next key's press
+		return effect{-0.45, 0.5} // counted from the next key's press
 	}
 	return effect{-0.09, 0.15}
 }
@@ -133,14 +133,14 @@ func holdEffect(s slot) effect {
 const (
 	medianHoldMs = 101
 	// intervalAtOneWPM allows for the time that pauses, capitals and corrections take.
-	intervalAtOneWPM = 8500
+	intervalAtOneWPM = 7200
 	// repeatMs is the interval that a finger needs for one key twice, whatever the typist's speed.
 	repeatMs = 185
 )
 
 func (h *habits) draw(random *rand.Rand, t traits) {
 	h.traits = t
-	h.holdJitter = 0.16 * logNormal(random, 0.2)
+	h.holdJitter = 0.17 * logNormal(random, 0.2)
 	h.intervalJitter = 0.19 * logNormal(random, 0.2)
 	h.hesitancy = logNormal(random, 0.35)
 
@@ -157,7 +157,7 @@ func (h *habits) draw(random *rand.Rand, t traits) {
 	byStride[sameKey] += 0.75 * (math.Log(repeatMs) - pace)
 	for from := range pairs() {
 		for to, p := range &pairs()[from] {
-			own := effect{p.offset[t.hand], 0.19}
+			own := effect{p.offset[t.hand], 0.18}
 			if p.stride == sameKey {
 				own.sd = 0.06
 			}

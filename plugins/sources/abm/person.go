@@ -12,7 +12,9 @@ const (
 	// Between sessions. Aalto has one a person, so these are fitted to the CMU typists.
 	sessionSD, sessionKeySD, sessionMemory = 0.10, 0.04, 0.7
 	// From one stretch of about a sentence to the next.
-	stretchSD, stretchKeys = 0.04, 47
+	stretchSD, stretchKeys = 0.045, 47
+	// How much of one hold's noise is left in the next.
+	holdMemory = 0.14
 	// Between keyboards. No public data gives this one.
 	keyboardKeySD = 0.05
 )
@@ -21,11 +23,12 @@ const (
 type person struct {
 	random      *rand.Rand
 	habits      *habits
+	tables      *tables
 	board       keyboard
 	variability float64
 
 	sessions                 int
-	fatigue                  float64
+	fatigue, holdNoise       float64
 	holdDrift, intervalDrift drift
 }
 
@@ -38,7 +41,7 @@ type drift struct {
 }
 
 func newPerson(random *rand.Rand, h *habits, board keyboard, variability float64) *person {
-	p := &person{random: random, habits: h, board: board, variability: variability}
+	p := &person{random: random, habits: h, tables: sharedTables(), board: board, variability: variability}
 	holdScale := math.Log(board.holdMs / averageKeyboard.holdMs)
 	intervalScale := math.Log(board.flightMs / averageKeyboard.flightMs)
 	for s := range slots {
@@ -70,7 +73,7 @@ func (p *person) compose(script []key, n int) []key {
 }
 
 func (p *person) perform(typed []sdk.Keystroke, script []key) []sdk.Keystroke {
-	const shortestMs, liftMs = 5, 15
+	const liftMs = 15
 	var now, holdStretch, intervalStretch float64
 	var freeAt [slots]float64
 	for i, k := range script {
@@ -79,11 +82,12 @@ func (p *person) perform(typed []sdk.Keystroke, script []key) []sdk.Keystroke {
 		}
 		slowing := 1 / vigor(p.fatigue)
 		if i > 0 {
-			interval := math.Exp(p.interval(script[i-1].slot, k.slot)+intervalStretch) * slowing
-			// Different keys may overlap, but a key must be up before it goes down again.
-			now = max(now+max(interval, 1), freeAt[k.slot])
+			now += p.tables.ms(p.interval(script[i-1].slot, k.slot)+intervalStretch) * slowing
+			if now < freeAt[k.slot] { // different keys may overlap, but a key cannot overlap itself
+				now = freeAt[k.slot]
+			}
 		}
-		hold := max(math.Exp(p.hold(k.slot)+holdStretch)*slowing, shortestMs)
+		hold := p.tables.ms(p.hold(k.slot)+holdStretch) * slowing
 		typed = append(typed, keystroke(k, now, hold))
 		freeAt[k.slot] = now + hold + liftMs
 		if i > 0 && script[i-1].slot == shiftSlot {
@@ -100,19 +104,15 @@ func (p *person) perform(typed []sdk.Keystroke, script []key) []sdk.Keystroke {
 }
 
 func (p *person) hold(s slot) float64 {
-	return p.habits.hold[s] + p.holdDrift.today[s] + p.variability*p.habits.holdJitter*p.laplace()
+	p.holdNoise = holdMemory*p.holdNoise + p.habits.holdJitter*p.tables.laplace(p.random)
+	return p.habits.hold[s] + p.holdDrift.today[s] + p.variability*p.holdNoise
 }
 
 func (p *person) interval(from, to slot) float64 {
-	noise := p.habits.intervalJitter * p.laplace()
-	if p.random.Float64() < strideTiming[pairs()[from][to].stride].pause*p.habits.hesitancy {
-		// A gamma draw on the logarithm gives pauses their heavy tail.
-		noise += min(0.42*(p.random.ExpFloat64()+p.random.ExpFloat64()), 3.5)
+	noise := p.habits.intervalJitter * p.tables.laplace(p.random)
+	if p.random.Float64() < p.tables.pause[from][to]*p.habits.hesitancy {
+		// An exponential draw on the logarithm gives pauses a power-law tail.
+		noise += 0.75*p.random.Float64() + 0.1 + 0.3*p.random.ExpFloat64()
 	}
 	return p.habits.interval[from][to] + p.intervalDrift.today[to] + p.variability*noise
-}
-
-// laplace has the shape of people's log times about their own medians, with tails that a normal lacks.
-func (p *person) laplace() float64 {
-	return clip(p.random.ExpFloat64()-p.random.ExpFloat64(), -8, 8)
 }

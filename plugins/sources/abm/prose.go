@@ -63,14 +63,14 @@ func (l *language) compose(script []key, n int, errorRate float64, random *rand.
 			script = append(script, comma)
 		}
 		script = append(script, space)
-		capital = u < 0.17 // after a period, and for a name now and then
+		capital = u < 0.1
 	}
 	return script
 }
 
 // appendMistake types a wrong letter, goes on with the word until it is noticed, and erases all that.
 func appendMistake(script, rest []key, random *rand.Rand) []key {
-	const overlooked = 0.45
+	const overlooked = 0.46
 	script = append(script, randomLetter(random))
 	wrong := 1
 	for ; random.Float64() < overlooked; wrong++ {
