@@ -1,0 +1,167 @@
+"""Answers the Method contract. Calls come one at a time."""
+
+from __future__ import annotations
+
+import random
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import keybench_pb2 as wire
+from ._attempts import Attempts, Background, Keystrokes, Table
+from ._files import Files
+from ._method import CannotEnroll, Decline, Method, Setup, implements
+from ._plugin import instantiate, strings
+
+CONTRACT = 1
+
+
+def traits(method: type[Method]) -> wire.MethodTraits:
+    if implements(method, "save") != implements(method, "load"):
+        raise TypeError(f"{method.__name__} must have both save and load, or neither")
+    needs = method.needs
+    return wire.MethodTraits(
+        contract=CONTRACT,
+        background="BACKGROUND_" + (needs.background.upper() if implements(method, "train") else "UNUSED"),
+        background_limit=needs.background_limit,
+        text="TEXT_" + needs.text.upper(),
+        channels=strings(needs.channels),
+        features_only=needs.features_only,
+        max_processes=method.max_processes,
+        pretrained_on=strings(method.pretrained_on),
+        control=method.control,
+    )
+
+
+def seed_generators(seed: int) -> int:
+    """Seed the generators that libraries fall back on, and return the 32 bits that all of them accept."""
+    seed = (seed ^ seed >> 32) & 0xFFFFFFFF
+    random.seed(seed)
+    np.random.seed(seed)
+    if "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(seed)
+    return seed
+
+
+def joined(chunks: Iterable[bytes], dtype: str) -> NDArray[Any]:
+    return np.frombuffer(b"".join(chunks), dtype)
+
+
+class PackedKeystrokes:
+    """Unpacks at first use, so that a method that only reads features pays nothing."""
+
+    def __init__(self, chunks: Sequence[wire.Attempts], key_names: Sequence[str]) -> None:
+        self.chunks, self.key_names = chunks, key_names
+
+    @cached_property
+    def columns(self) -> tuple[Any, ...]:
+        parts = [chunk.keystrokes for chunk in self.chunks]
+        lengths = [np.frombuffer(part.lengths, "<u4") for part in parts]
+        absent = [np.full(n.sum(), np.nan, "<f8").tobytes() for n in lengths]
+        return (
+            [0, *np.concatenate(lengths).cumsum().tolist()],
+            np.array(self.key_names, object)[joined((part.keys for part in parts), "<u2")],
+            joined((part.press for part in parts), "<i8") / 1000,
+            joined((part.release for part in parts), "<i8") / 1000,
+            {
+                name: joined((part.channels.get(name, nans) for part, nans in zip(parts, absent)), "<f8")
+                for name in sorted({name for part in parts for name in part.channels})
+            },
+        )
+
+    def __call__(self, row: int) -> Keystrokes:
+        starts, keys, press, release, channels = self.columns
+        part = slice(starts[row], starts[row + 1])
+        # Leaving out empty channels keeps an attempt the same whichever others came with it.
+        present = {name: values[part] for name, values in channels.items() if not np.isnan(values[part]).all()}
+        return Keystrokes(keys[part].tolist(), press[part], release[part], present)
+
+
+class MethodServer:
+    def __init__(self, plugin: type[Method], files: Files) -> None:
+        self.plugin, self.files = plugin, files
+
+    def configure(self, request: wire.Setup) -> wire.Configured:
+        self.setup = Setup(
+            "free" if request.text == wire.TEXT_FREE else "fixed",
+            tuple(request.feature_names),
+            tuple(request.key_names),
+            tuple(request.channels),
+        )
+        try:
+            self.method = instantiate(self.plugin, request.parameters, seed=seed_generators(request.seed))
+            self.method.configure(self.setup)
+        except Decline as reason:
+            return wire.Configured(declined=str(reason) or "the method declines this dataset")
+        return wire.Configured(saves=implements(self.plugin, "save") and implements(self.plugin, "train"))
+
+    def train(self, requests: Iterable[wire.TrainRequest]) -> wire.Empty:
+        chunks = list(requests)
+        background = Background._of(self.table([chunk.attempts for chunk in chunks]))
+        background.typist = joined((chunk.typists for chunk in chunks), "<i4").astype(np.int64)
+        background.session = joined((chunk.sessions for chunk in chunks), "<i4").astype(np.int64)
+        self.reseed(chunks[0].seed if chunks else 0)
+        self.method.train(background)
+        return wire.Empty()
+
+    def save(self, folder: wire.Folder) -> wire.Empty:
+        self.files.allow(folder.path)
+        self.method.save(Path(folder.path))
+        return wire.Empty()
+
+    def load(self, folder: wire.Folder) -> wire.Empty:
+        self.files.allow(folder.path)
+        self.method.load(Path(folder.path))
+        return wire.Empty()
+
+    def stock(self, chunks: Iterable[wire.Attempts]) -> wire.Empty:
+        self.stocked = self.table(list(chunks))
+        return wire.Empty()
+
+    def enroll(self, request: wire.EnrollRequest) -> wire.Enrolled:
+        self.template_seed = request.seed
+        self.reseed(request.seed)
+        try:
+            self.template = self.method.enroll(Attempts._of(self.table([request.attempts]), seed=request.seed))
+        except CannotEnroll:
+            return wire.Enrolled(refused=True)
+        weights = self.method.importances(self.template)
+        if weights is None:
+            return wire.Enrolled()
+        return wire.Enrolled(importances=one_each("importances", weights, len(self.setup.feature_names), "features"))
+
+    def score(self, request: wire.ScoreRequest) -> wire.Scores:
+        if request.HasField("stocked"):
+            probes = Attempts._of(self.stocked, np.frombuffer(request.stocked, "<u4"), self.template_seed)
+        else:
+            probes = Attempts._of(self.table([request.attempts]), seed=self.template_seed)
+        if not probes:  # scikit-learn, for one, rejects an empty batch
+            return wire.Scores()
+        return wire.Scores(scores=one_each("score", self.method.score(self.template, probes), len(probes), "attempts"))
+
+    def list_reads(self, _: wire.Empty) -> wire.Reads:
+        return wire.Reads(watched=self.files.watched, paths=self.files.data_read())
+
+    def reseed(self, seed: int) -> None:
+        self.method.seed = seed_generators(seed)
+        vars(self.method).pop("rng", None)
+
+    def table(self, chunks: Sequence[wire.Attempts]) -> Table:
+        names = self.setup.feature_names
+        features = joined((chunk.features for chunk in chunks), "<f8")
+        keystrokes = None if self.plugin.needs.features_only else PackedKeystrokes(chunks, self.setup.key_names)
+        return Table(features.reshape(sum(chunk.count for chunk in chunks), len(names)), names, keystrokes)
+
+
+def one_each(step: str, returned: ArrayLike | None, count: int, things: str) -> bytes:
+    if returned is None:
+        raise TypeError(f"{step} returned None, not a number for each of {count} {things}")
+    values = np.asarray(returned, "<f8")
+    if values.size != count or values.squeeze().ndim > 1:
+        raise ValueError(f"{step} returned {values.size} numbers, in the shape {values.shape}, for {count} {things}")
+    return values.tobytes()

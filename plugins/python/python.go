@@ -1,0 +1,62 @@
+// Package python embeds the Python SDK, and says how to run a plugin's script with it.
+package python
+
+//go:generate protoc -I ../wire --python_out=keybench --pyi_out=keybench keybench.proto
+
+import (
+	"embed"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// SDK holds the keybench package and the script that starts a plugin.
+//
+//go:embed launch.py keybench/*.py keybench/*.pyi keybench/py.typed
+var SDK embed.FS
+
+// Command returns the arguments that run a plugin's script under $KEYBENCH_PYTHON, or python3, from any folder.
+// It unpacks the SDK under scratchDir, once, and that copy wins over an installed one.
+func Command(script, scratchDir string) (argv []string, err error) {
+	python, err := interpreter()
+	if err != nil {
+		return nil, err
+	}
+	if script, err = filepath.Abs(script); err != nil {
+		return nil, err
+	}
+	folder, err := filepath.Abs(filepath.Join(scratchDir, "python-sdk"))
+	if err != nil {
+		return nil, err
+	}
+	if err := unpack(folder); err != nil {
+		return nil, fmt.Errorf("unpacking the Python SDK: %w", err)
+	}
+	return []string{python, filepath.Join(folder, "launch.py"), script}, nil
+}
+
+// unpack makes the folder appear whole, because several plugins may start at once.
+func unpack(folder string) error {
+	exists := func() bool {
+		_, err := os.Stat(folder)
+		return err == nil
+	}
+	if exists() {
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(folder), 0o700); err != nil {
+		return err
+	}
+	draft, err := os.MkdirTemp(filepath.Dir(folder), "unpacking")
+	if err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(draft) }()
+	if err := os.CopyFS(draft, SDK); err != nil {
+		return err
+	}
+	if err := os.Rename(draft, folder); err != nil && !exists() {
+		return err
+	}
+	return nil
+}
