@@ -31,7 +31,9 @@ def read(plugin: type[Source], request: wire.ReadRequest) -> Iterator[wire.ReadR
         if request.path and str(error.filename).startswith(request.path):
             raise InputError(f"{error.filename}: {error.strerror}") from error
         raise
-    notes = [wire.Note(what=what, count=n, dropped=dropped) for (what, dropped), n in sorted(source._notes.items()) if n]
+    notes = [
+        wire.Note(what=what, count=n, dropped=dropped) for (what, dropped), n in sorted(source._notes.items()) if n
+    ]
     yield wire.ReadReply(
         summary=wire.Summary(
             synthetic=source.synthetic,

@@ -109,7 +109,9 @@ class Handlers:
         message = self.host.advice(error) or str(error)
         context.abort(grpc.StatusCode.UNKNOWN, printable(f"{type(error).__name__}: {message}"))
 
-    def call(self, function: Callable[[Any], Any], request: Any, kind: Any = grpc.unary_unary_rpc_method_handler) -> Any:
+    def call(
+        self, function: Callable[[Any], Any], request: Any, kind: Any = grpc.unary_unary_rpc_method_handler
+    ) -> Any:
         def handle(message: Any, context: Any) -> Any:
             try:
                 return function(message).SerializeToString()

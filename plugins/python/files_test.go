@@ -1,0 +1,124 @@
+package python_test
+
+import (
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/keybench/keybench/plugins/python"
+	"github.com/keybench/keybench/plugins/python/pythontest"
+	"github.com/keybench/keybench/plugins/wire"
+)
+
+func beside(script string, names ...string) (paths []string) {
+	for _, name := range names {
+		paths = append(paths, filepath.Join(filepath.Dir(script), name))
+	}
+	return paths
+}
+
+func TestListsOwnModules(t *testing.T) {
+	script := writePlugin(t, imports+`
+import eager, importlib, os, sys
+importlib.import_module("comp" + "uted")
+sys.path.append(os.path.join(os.path.dirname(__file__), "venv", "site-packages"))
+import library
+def later():
+    from package import lazy
+    import space.inner
+    importlib.import_module("named")
+`+manhattan+serve, map[string]string{
+		"eager.py":            imports + manhattan + "Mine.name = 'imported'" + serve,
+		"package/__init__.py": "", "package/lazy.py": "from .deep import x", "package/deep.py": "", "package/unused.py": "",
+		"space/inner.py": "not Python", "named.py": "", "computed.py": "", "unused.py": "",
+		"venv/site-packages/library.py": "", "keybench.py": "raise SystemExit('the embedded SDK must win')",
+	})
+	d := must(start(t, script).Describe(ctx, &wire.Empty{}))
+	expect(t, d.Name, "mine")
+	expect(t, slices.DeleteFunc(d.Files, func(file string) bool { return filepath.Base(file) == "keybench.py" }), beside(script,
+		"computed.py", "eager.py", "named.py", "package/__init__.py", "package/deep.py", "package/lazy.py", "space/inner.py"))
+	if _, err := os.Stat(beside(script, "__pycache__")[0]); err == nil {
+		t.Error("bytecode was left beside the script")
+	}
+}
+
+func TestListsDataReads(t *testing.T) {
+	elsewhere := writePlugin(t, "", map[string]string{"fixed.bin": ""})
+	script := writePlugin(t, imports+fmt.Sprintf("FIXED = %q", beside(elsewhere, "fixed.bin")[0])+`
+import helper, mimetypes, os, pathlib, sqlite3, tempfile
+HERE = pathlib.Path(__file__).parent
+(HERE / "at-import.txt").read_text()
+(HERE / "weights" / "declared.txt").read_text()
+`+manhattan+`
+    assets = ["weights"]
+    def configure(self, setup):
+        import sklearn, json.tool
+        mimetypes.init()
+        open(os.devnull).close()
+        np.fromfile(FIXED)
+        sqlite3.connect(HERE / "cache.db")
+        (HERE / "written.txt").write_text("x")
+        for private in pathlib.Path("relative.txt"), pathlib.Path(tempfile.gettempdir(), "temp.txt"):
+            private.write_text("x")
+            private.read_text()
+        try:
+            open(HERE / "absent.txt")
+        except OSError:
+            pass
+`+serve, map[string]string{"helper.py": "", "at-import.txt": "", "weights/declared.txt": "", "written.txt": "", "cache.db": ""})
+	p := start(t, script)
+	must(p.Configure(ctx, setup))
+	expect(t, must(p.ListReads(ctx, &wire.Empty{})),
+		&wire.Reads{Watched: true, Paths: slices.Concat(beside(elsewhere, "fixed.bin"), beside(script, "at-import.txt", "cache.db"))})
+}
+
+func TestStartUpFailuresEndWithAdvice(t *testing.T) {
+	for script, want := range map[string]string{
+		"import no_such_library":               "-m pip install no_such_library",
+		imports + manhattan:                    "make its last line keybench.serve(YourClass)",
+		imports + manhattan + "def broken(:":   "SyntaxError",
+		imports + "keybench.serve(object())":   "as in keybench.serve(Mine)",
+		imports + "size = keybench.param([1])": "must be a bool, int, float or str",
+	} {
+		output, err := command(t, writePlugin(t, script, nil)).CombinedOutput()
+		if err == nil || !strings.Contains(lastLine(string(output)), want) || strings.Contains(string(output), "launch.py") {
+			t.Errorf("got %v, want the last line to hold %q:\n%s", err, want, output)
+		}
+	}
+}
+
+func TestBareVirtualEnvironment(t *testing.T) {
+	if runtime.GOOS == "windows" {
+		t.Skip("the layout of a virtual environment differs")
+	}
+	interpreter := pythontest.Interpreter(t)
+	t.Chdir(must(filepath.EvalSymlinks(t.TempDir())))
+	must(exec.Command(interpreter, "-m", "venv", "--without-pip", "env").Output())
+	t.Setenv(python.Variable, "env/bin/python")
+	env := must(filepath.Abs("env"))
+
+	output, _ := command(t, writePlugin(t, imports, nil)).CombinedOutput()
+	if !strings.HasSuffix(string(output), env+"/bin/python -m pip install grpcio protobuf numpy\n") || strings.Count(string(output), "\n") != 1 {
+		t.Errorf("want one line with the command, got:\n%s", output)
+	}
+	if paths := must(python.Environment()); !slices.Contains(paths, env) || slices.Contains(paths, filepath.Dir(env)) {
+		t.Errorf("want the environment and not the working folder in %q", paths)
+	}
+
+	must(0, os.Mkdir("shims", 0o755))
+	must(0, os.WriteFile("shims/python", []byte("#!/bin/sh\nexec env/bin/python \"$@\"\n"), 0o755))
+	t.Setenv(python.Variable, "shims/python")
+	expect(t, must(python.Command("mine.py", t.TempDir()))[0], env+"/bin/python")
+}
+
+func TestMissingInterpreter(t *testing.T) {
+	t.Setenv(python.Variable, "no-such-python")
+	if _, err := python.Command("mine.py", t.TempDir()); err == nil || !strings.Contains(err.Error(), " install ") {
+		t.Errorf("got %v, want the command that installs Python", err)
+	}
+}
