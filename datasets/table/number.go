@@ -1,0 +1,206 @@
+package table
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+	"strconv"
+	"sync"
+)
+
+// Unit is a unit of time, as a power of ten of microseconds.
+type Unit int
+
+// The units of time.
+const (
+	Seconds      Unit = 6
+	Milliseconds Unit = 3
+	Microseconds Unit = 0
+	Nanoseconds  Unit = -3
+)
+
+// UnitNames are the short names of the units, from the longest unit down.
+var UnitNames = []string{"s", "ms", "us", "ns"}
+
+// UnitNamed returns the unit that one of UnitNames stands for.
+func UnitNamed(name string) (Unit, bool) {
+	for i, known := range UnitNames {
+		if name == known {
+			return Seconds - Unit(3*i), true
+		}
+	}
+	return 0, false
+}
+
+// maxDigits is how many digits a time may have in microseconds, so that sums of a few cannot overflow.
+const maxDigits = 18
+
+var powersOfTen = [maxDigits + 1]int64{
+	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
+}
+
+// plainDecimal reads the usual number, -12.345, as a whole number and how many of its digits are decimals.
+func plainDecimal(cell []byte) (digits int64, decimals int, negative, ok bool) {
+	if negative = len(cell) > 0 && cell[0] == '-'; negative {
+		cell = cell[1:]
+	}
+	point := -1
+	for i, c := range cell {
+		switch {
+		case c-'0' <= 9:
+			digits = digits*10 + int64(c-'0')
+		case c == '.' && point < 0:
+			point = i
+		default:
+			return 0, 0, false, false
+		}
+	}
+	if point < 0 {
+		return digits, 0, negative, len(cell) > 0 && len(cell) <= maxDigits
+	}
+	return digits, len(cell) - point - 1, negative, len(cell) > 1 && len(cell) <= maxDigits+1
+}
+
+// ParseTime turns a decimal number of some unit into microseconds, exactly, rounding half away from zero.
+func ParseTime(cell []byte, unit Unit) (int64, bool) {
+	digits, decimals, negative, ok := plainDecimal(cell)
+	if shift := int(unit) - decimals; ok && shift >= 0 && digits < powersOfTen[maxDigits-shift] {
+		return signed(digits*powersOfTen[shift], negative), true
+	}
+	return parseAnyTime(cell, unit)
+}
+
+func signed[T int64 | float64](x T, negative bool) T {
+	if negative {
+		return -x
+	}
+	return x
+}
+
+// parseAnyTime also takes a plus sign, an exponent and any number of digits.
+func parseAnyTime(cell []byte, unit Unit) (int64, bool) {
+	negative := len(cell) > 0 && cell[0] == '-'
+	if negative || len(cell) > 0 && cell[0] == '+' {
+		cell = cell[1:]
+	}
+	shift := int(unit)
+	if e := bytes.IndexAny(cell, "eE"); e >= 0 {
+		exponent, err := strconv.ParseInt(string(cell[e+1:]), 10, 10)
+		if err != nil {
+			return 0, false
+		}
+		cell, shift = cell[:e], shift+int(exponent)
+	}
+	whole, fraction, _ := bytes.Cut(cell, []byte{'.'})
+	var space [32]byte
+	digits := append(append(space[:0], whole...), fraction...)
+	if len(digits) == 0 || len(bytes.TrimLeft(digits, "0123456789")) > 0 {
+		return 0, false
+	}
+	var micros int64
+	kept := len(whole) + shift
+	for i := range max(kept, 0) {
+		if micros >= powersOfTen[maxDigits-1] {
+			return 0, false
+		}
+		if micros *= 10; i < len(digits) {
+			micros += int64(digits[i] - '0')
+		}
+	}
+	if kept >= 0 && kept < len(digits) && digits[kept] >= '5' {
+		micros++
+	}
+	return signed(micros, negative), true
+}
+
+// Time returns cell i, a number of some unit, in microseconds.
+func (r *Reader) Time(i int, unit Unit) int64 {
+	cell := r.Raw(i)
+	digits, decimals, negative, ok := plainDecimal(cell)
+	if shift := int(unit) - decimals; ok && shift >= 0 && digits < powersOfTen[maxDigits-shift] && r.admitsPoint(decimals) {
+		return signed(digits*powersOfTen[shift], negative)
+	}
+	cell = r.withPoint(i)
+	micros, ok := ParseTime(cell, unit)
+	if !ok {
+		problem := "is not a number"
+		if x, err := strconv.ParseFloat(string(cell), 64); len(cell) == 0 {
+			problem = "is empty"
+		} else if err == nil && !math.IsNaN(x) {
+			problem = "is too large for a time: check its unit"
+		}
+		r.Fail(i, problem)
+	}
+	return micros
+}
+
+// Float returns cell i as a number. An empty cell, NA, N/A, null and None are NaN.
+func (r *Reader) Float(i int) float64 {
+	// Up to 2^53 both parts are exact, so their quotient is the nearest float.
+	if digits, decimals, negative, ok := plainDecimal(r.Raw(i)); ok && digits <= 1<<53 && r.admitsPoint(decimals) {
+		return signed(float64(digits)/float64(powersOfTen[decimals]), negative)
+	}
+	cell := r.withPoint(i)
+	if len(cell) == 0 {
+		return math.NaN()
+	}
+	x, err := strconv.ParseFloat(string(cell), 64)
+	if err == nil {
+		return x
+	}
+	if word := Fold(string(cell)); word != "na" && word != "null" && word != "none" {
+		r.Fail(i, "is not a number")
+	}
+	return math.NaN()
+}
+
+// admitsPoint notes that the file has decimal points, unless it has shown decimal commas.
+func (r *Reader) admitsPoint(decimals int) bool {
+	if decimals > 0 && r.decimalMark == 0 {
+		r.decimalMark = '.'
+	}
+	return decimals == 0 || r.decimalMark == '.'
+}
+
+var grouped = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[-+]?[1-9]\d{0,2}((,\d{3})+(\.\d+)?|(\.\d{3})+(,\d+)?)$`)
+})
+
+// withPoint returns cell i with a decimal point and no grouping of digits. A file must keep to one
+// decimal mark, since otherwise 1,234 could be either of two numbers.
+func (r *Reader) withPoint(i int) []byte {
+	cell := r.Cell(i)
+	commas, points := bytes.Count(cell, []byte{','}), bytes.Count(cell, []byte{'.'})
+	var mark byte
+	switch {
+	case commas+points == 0:
+		return cell
+	case commas+points == 1:
+		mark = ".,"[commas]
+		if commas == 1 && r.decimalMark == 0 && (r.delimited == nil || r.delimited.separator == ',') && grouped().Match(cell) {
+			r.Fail(i, "has a comma that may mark decimals or thousands: save the numbers with a decimal point and no grouping")
+		}
+	case !grouped().Match(cell):
+		return cell
+	default:
+		mark = '.' + ',' - cell[bytes.IndexAny(cell, ".,")]
+	}
+	if r.decimalMark == 0 {
+		r.decimalMark = mark
+	}
+	if mark != r.decimalMark {
+		r.Fail(i, "has another decimal mark than the numbers before it: save them all with one mark and no grouping")
+	}
+	if commas == 0 && mark == '.' {
+		return cell
+	}
+	r.number = r.number[:0]
+	for _, c := range cell {
+		if c == mark {
+			r.number = append(r.number, '.')
+		} else if c != '.' && c != ',' {
+			r.number = append(r.number, c)
+		}
+	}
+	return r.number
+}

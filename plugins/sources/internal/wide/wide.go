@@ -1,0 +1,176 @@
+// Package wide reads tables with a row for each entry of a password, and columns for each key's
+// hold and for the times between keys.
+package wide
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/keybench/keybench/datasets/table"
+	"github.com/keybench/keybench/plugins/sdk"
+)
+
+// Format names a dataset's columns.
+type Format struct {
+	// Subject, Session and Sample are whole names. With no Sample, a subject's rows are numbered in file order.
+	Subject, Session, Sample string
+	// Hold and PressToPress start names: a hold's goes on with its key, the other's with both keys.
+	Hold, PressToPress string
+	// Channels map the start of a name, which goes on with a key, to a channel.
+	Channels map[string]string
+}
+
+// UnitParam declares the unit of the times, with the published one as its default.
+func UnitParam(published string) sdk.Param {
+	return sdk.String("unit", published, "unit of the times").OneOf(table.UnitNames...)
+}
+
+// Recognizes reports whether the file or folder at path has this format.
+func (f Format) Recognizes(path string) bool { return table.Recognize(path, f.layout()) }
+
+func (f Format) layout() table.Layout {
+	return table.Layout{PrivateHeader: true, Missing: func(h table.Header) (missing []string) {
+		for _, name := range []string{f.Subject, f.Session, f.Sample} {
+			if name != "" && h.Index(name) < 0 {
+				missing = append(missing, "the column "+name)
+			}
+		}
+		for _, prefix := range []string{f.Hold, f.PressToPress} {
+			if columns, _ := starting(h, prefix); len(columns) == 0 {
+				missing = append(missing, fmt.Sprintf("columns that start with %q", prefix))
+			}
+		}
+		return missing
+	}}
+}
+
+// starting returns the columns whose names start with prefix, and the rest of those names in lower case.
+func starting(h table.Header, prefix string) (columns []int, rests []string) {
+	for i, name := range h {
+		if rest, ok := strings.CutPrefix(strings.ToLower(name), strings.ToLower(prefix)); ok {
+			columns, rests = append(columns, i), append(rests, rest)
+		}
+	}
+	return columns, rests
+}
+
+// Read is an sdk.Source's Read. The source must declare UnitParam.
+func (f Format) Read(request sdk.Request, out sdk.Output) error {
+	listing, err := table.List(request.Path)
+	if err != nil {
+		return err
+	}
+	defer listing.Close()
+	file, err := listing.Choose(f.layout())
+	if err != nil {
+		return err
+	}
+	out.Note("other data files left out", len(listing.Files)-1)
+	rows, err := file.Open(f.layout())
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	password, err := f.findPassword(rows)
+	if err != nil {
+		return err
+	}
+	unit, _ := table.UnitNamed(request.Params.String("unit"))
+	return f.readEntries(rows, password, unit, out)
+}
+
+// password holds, for each key in the order typed, its name and columns.
+type password struct {
+	keys []string
+	// toNext has one column fewer than holds.
+	holds, toNext []int
+	channels      map[string][]int
+}
+
+// findPassword takes the order of the keys from the hold columns, and checks the other columns
+// against it. It never splits a name, since a key may hold the separator ("Shift.r") or be it.
+func (f Format) findPassword(rows *table.Reader) (password, error) {
+	p := password{channels: map[string][]int{}}
+	p.holds, p.keys = starting(rows.Header(), f.Hold)
+	var pairs []string
+	p.toNext, pairs = starting(rows.Header(), f.PressToPress)
+	if len(pairs) != len(p.keys)-1 {
+		return p, rows.Errorf("%d columns start with %q, so %d should start with %q, not %d", len(p.keys), f.Hold, len(p.keys)-1, f.PressToPress, len(pairs))
+	}
+	for i, pair := range pairs {
+		if pair != p.keys[i]+"."+p.keys[i+1] {
+			return p, rows.Errorf("column %d is not named after the keys of columns %d and %d: keep the columns in the order typed", p.toNext[i]+1, p.holds[i]+1, p.holds[i+1]+1)
+		}
+	}
+	for prefix, channel := range f.Channels {
+		columns, keys := starting(rows.Header(), prefix)
+		if len(columns) == 0 {
+			continue
+		}
+		if strings.Join(keys, "\n") != strings.Join(p.keys, "\n") {
+			return p, rows.Errorf("the columns of a channel do not name the same keys as the holds, in the same order")
+		}
+		p.channels[channel] = columns
+	}
+	return p, nil
+}
+
+func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out sdk.Output) error {
+	entry := sdk.Recording{Keystrokes: make([]sdk.Keystroke, len(p.keys)), Channels: map[string][]float64{}}
+	for channel := range p.channels {
+		entry.Channels[channel] = make([]float64, len(p.keys))
+	}
+	label := func(name string) func(*string) {
+		column := rows.Header().Index(name)
+		return func(value *string) {
+			if name == "" {
+				return
+			}
+			if *value = rows.Label(column, *value); *value == "" {
+				rows.Fail(column, "is empty")
+			}
+		}
+	}
+	subject, session, sample := label(f.Subject), label(f.Session), label(f.Sample)
+	entries, lines := map[string]int{}, map[[3]string]int{}
+	for rows.Next() {
+		subject(&entry.Subject)
+		session(&entry.Session)
+		if sample(&entry.Sample); f.Sample == "" {
+			entries[entry.Subject]++
+			entry.Sample = strconv.Itoa(entries[entry.Subject])
+		}
+		labels := [3]string{entry.Subject, entry.Session, entry.Sample}
+		if line, twice := lines[labels]; twice {
+			return rows.Errorf("this entry has the same subject, session and repetition as line %d", line)
+		}
+		lines[labels] = rows.Line()
+		if p.fill(&entry, rows, unit); rows.Err() != nil {
+			break
+		}
+		if err := out.Write(entry); err != nil {
+			return err
+		}
+	}
+	if len(lines) == 0 {
+		return rows.Errorf("there are no rows below the header")
+	}
+	return rows.Err()
+}
+
+func (p password) fill(entry *sdk.Recording, rows *table.Reader, unit table.Unit) {
+	var press int64
+	for i, key := range p.keys {
+		entry.Keystrokes[i] = sdk.Keystroke{Key: key, Press: press, Release: press + rows.Time(p.holds[i], unit)}
+		if i < len(p.toNext) {
+			press += rows.Time(p.toNext[i], unit)
+		}
+	}
+	for channel, columns := range p.channels {
+		values := entry.Channels[channel]
+		for i, column := range columns {
+			values[i] = rows.Float(column)
+		}
+	}
+}
