@@ -1,7 +1,6 @@
+import keybench
 import numpy as np
 import pytest
-
-import keybench
 
 
 def test_features_are_copies():

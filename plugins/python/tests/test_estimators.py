@@ -1,3 +1,4 @@
+import keybench
 import numpy as np
 import pytest
 from sklearn.ensemble import IsolationForest, RandomForestClassifier
@@ -5,8 +6,6 @@ from sklearn.neighbors import KernelDensity
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC
-
-import keybench
 
 NOISE = np.random.default_rng(1).normal(size=(40, 3))
 
@@ -33,14 +32,17 @@ def test_the_subject_scores_higher(base, estimator):
     assert (method.importances(template) is not None) == isinstance(estimator, RandomForestClassifier)
 
 
+class Density(keybench.OneClass):
+    width = keybench.param(1.0)
+
+    def estimator(self):
+        return KernelDensity(bandwidth=self.width)
+
+
+keybench.serve(Density)  # must do nothing on import, or no test here runs
+
+
 def test_parameters_in_tests():
-    class Mine(keybench.OneClass):
-        width = keybench.param(1.0)
-
-        def estimator(self):
-            return KernelDensity(bandwidth=self.width)
-
-    keybench.serve(Mine)  # does nothing outside a plugin's script
-    assert (Mine(width=2.0).estimator().bandwidth, Mine().estimator().bandwidth) == (2, 1)
+    assert (Density(width=2.0).estimator().bandwidth, Density().estimator().bandwidth) == (2, 1)
     with pytest.raises(TypeError, match="no parameter 'widht'"):
-        Mine(widht=2)
+        Density(widht=2)
