@@ -12,7 +12,7 @@ import (
 
 // SDK holds the keybench package and the script that starts a plugin.
 //
-//go:embed launch.py keybench/*.py keybench/*.pyi keybench/py.typed
+//go:embed launch.py pyproject.toml keybench/*.py keybench/*.pyi keybench/py.typed
 var SDK embed.FS
 
 // Command returns the arguments that run a plugin's script under $KEYBENCH_PYTHON, or python3, from any folder.
