@@ -19,6 +19,7 @@ import (
 	"github.com/hashicorp/go-plugin/runner"
 	"google.golang.org/grpc"
 
+	"github.com/keybench/keybench/plugins/python"
 	"github.com/keybench/keybench/plugins/wire"
 )
 
@@ -134,7 +135,7 @@ func (p *Process) commandLine() ([]string, error) {
 	if !p.program.isPython() {
 		return append([]string{p.program.Path}, p.program.Args...), nil
 	}
-	argv, err := pythonCommand(p.program.Path, string(p.folder))
+	argv, err := python.Command(p.program.Path, string(p.folder))
 	return append(argv, p.program.Args...), err
 }
 

@@ -11,6 +11,8 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+
+	"github.com/keybench/keybench/plugins/python"
 )
 
 // Sandbox confines an external plugin with bubblewrap: no network, no other processes, and no
@@ -68,7 +70,7 @@ func (s *Sandbox) wrap(argv []string, program Program, readable []string, privat
 	own, dotted := ownFiles(program.Path)
 	visible := slices.Concat(glob(systemPaths), own, readable)
 	if program.isPython() {
-		interpreter, err := pythonEnvironment()
+		interpreter, err := python.Environment()
 		if err != nil {
 			return nil, err
 		}
