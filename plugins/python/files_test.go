@@ -77,6 +77,17 @@ HERE = pathlib.Path(__file__).parent
 		&wire.Reads{Watched: true, Paths: slices.Concat(beside(elsewhere, "fixed.bin"), beside(script, "at-import.txt", "cache.db"))})
 }
 
+func TestAssetsAreReadOnly(t *testing.T) {
+	p := start(t, writePlugin(t, imports+manhattan+`
+    assets = ["weights"]
+    def configure(self, setup):
+        np.save(__file__.replace("mine.py", "weights/checkpoint.npy"), [1])
+`+serve, map[string]string{"weights/first.npy": ""}))
+	if _, err := p.Configure(ctx, setup); err == nil || !strings.Contains(err.Error(), "is a declared asset") {
+		t.Errorf("got %v", err)
+	}
+}
+
 func TestStartUpFailuresEndWithAdvice(t *testing.T) {
 	for script, want := range map[string]string{
 		"import no_such_library":               "-m pip install no_such_library",

@@ -28,6 +28,7 @@ class Files:
         self.folder = self.script.parent
         self.watched = False
         self._opened: set[str] = set()
+        self._assets: list[Path] = []
         # keybench makes both folders anew for each process.
         self._allowed = resolved([os.getcwd(), os.environ.get("TEMP" if os.name == "nt" else "TMPDIR", ".")])
         self._interpreter = resolved({sys.prefix, sys.base_prefix, os.path.dirname(__file__)})
@@ -46,22 +47,38 @@ class Files:
         """Leave a file or folder out of data_read."""
         self._allowed += resolved([path])
 
+    def add_asset(self, path: str) -> None:
+        """Allow reading a file or folder, and forbid writing it: the audit would miss a checkpoint kept there."""
+        self.allow(path)
+        self._assets += resolved([path])
+
     def watch(self) -> None:
         """Note each existing file that Python opens for reading from now on."""
 
         def note(event: str, arguments: tuple[Any, ...]) -> None:
             if event == "open":
-                if arguments[2] & (os.O_WRONLY | os.O_TRUNC):
-                    return
-            elif event != "sqlite3.connect":
-                return
-            if isinstance(arguments[0], (str, bytes, os.PathLike)):
-                path = os.fsdecode(arguments[0])
-                if not path.endswith(_CODE) and os.path.isfile(path):
-                    self._opened.add(os.path.abspath(path))
+                path, _, flags = arguments
+                if flags & (os.O_WRONLY | os.O_RDWR):
+                    self._writing(path)
+                if not flags & (os.O_WRONLY | os.O_TRUNC):
+                    self._reading(path)
+            elif event == "os.rename":
+                self._writing(arguments[1])
+            elif event == "sqlite3.connect":
+                self._reading(arguments[0])
 
         sys.addaudithook(note)
         self.watched = True
+
+    def _reading(self, file: int | str | bytes) -> None:
+        if not isinstance(file, int):
+            path = os.fsdecode(file)
+            if not path.endswith(_CODE) and os.path.isfile(path):
+                self._opened.add(os.path.abspath(path))
+
+    def _writing(self, file: int | str | bytes) -> None:
+        if self._assets and not isinstance(file, int) and within(resolved([os.fsdecode(file)])[0], self._assets):
+            raise PermissionError(f"{os.fsdecode(file)} is a declared asset: keep what train learns with save and load")
 
     def data_read(self) -> list[str]:
         """List the files read so far that could carry something from another process."""

@@ -187,7 +187,7 @@ def bind(server: Any) -> str:
 
 def listen(plugin: type[Method] | type[Source], host: Host) -> None:
     for asset in strings(plugin.assets):
-        host.files.allow(str(host.files.folder / asset))
+        host.files.add_asset(str(host.files.folder / asset))
     main = MainThread()
     services = Handlers(host).of(plugin) | control_services(main)
     server = grpc.server(
