@@ -1,0 +1,227 @@
+package datasets
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/keybench/keybench/datasets/keys"
+	"github.com/keybench/keybench/plugins/params"
+)
+
+// MaxKeys is the most different keys that a dataset may have.
+const MaxKeys = math.MaxUint16
+
+// Builder collects what a source reads. The zero value is ready.
+type Builder struct {
+	Synthetic bool
+	// SessionsByTime and SamplesByTime say that these labels carry no order.
+	SessionsByTime, SamplesByTime bool
+	Notes                         []Note
+
+	pieces   []Recording
+	keyNames []string
+	keyIndex map[string]uint16
+}
+
+// Add takes over pieces of recordings, whose keys index keyNames. Pieces with the same labels
+// make one recording, and must share a clock.
+func (b *Builder) Add(keyNames []string, pieces []Recording) error {
+	indexes, err := b.indexKeys(keyNames)
+	if err != nil {
+		return err
+	}
+	for _, piece := range pieces {
+		for i, key := range piece.Keys {
+			if int(key) >= len(indexes) {
+				return errors.New("a keystroke's key is not among the key names")
+			}
+			piece.Keys[i] = indexes[key]
+		}
+		for name := range piece.Channels {
+			if !slices.Contains(ChannelNames, name) {
+				return params.Unknown("channel", name, ChannelNames)
+			}
+		}
+		if piece.Len() > 0 {
+			b.pieces = append(b.pieces, piece)
+		}
+	}
+	return nil
+}
+
+func (b *Builder) indexKeys(rawNames []string) ([]uint16, error) {
+	if b.keyIndex == nil {
+		b.keyIndex = map[string]uint16{}
+	}
+	indexes := make([]uint16, len(rawNames))
+	for i, raw := range rawNames {
+		name := keys.Name(raw)
+		index, known := b.keyIndex[name]
+		if !known {
+			if len(b.keyNames) == MaxKeys {
+				return nil, fmt.Errorf("the data has over %d different keys: is the right column read as the key?", MaxKeys)
+			}
+			index = uint16(len(b.keyNames))
+			b.keyIndex[name], b.keyNames = index, append(b.keyNames, name)
+		}
+		indexes[i] = index
+	}
+	return indexes, nil
+}
+
+// Build orders, checks and fingerprints the recordings. A password of 1 or more keeps only the
+// recordings of that password, counting from the commonest. The Builder is spent afterwards.
+func (b *Builder) Build(password int) (*Dataset, error) {
+	if len(b.pieces) == 0 {
+		return nil, errors.New("the data holds no keystrokes")
+	}
+	sorted := sortByLabels(b.pieces)
+	b.pieces = nil
+	d := &Dataset{Synthetic: b.Synthetic, Notes: b.Notes, KeyNames: b.keyNames, Recordings: sorted[:0]}
+	runs(sorted, sameSample, func(pieces []Recording) { d.Recordings = append(d.Recordings, join(pieces)) })
+	if b.SamplesByTime {
+		numberByTime(d.Recordings, sameSession, sameSample, func(r *Recording) *string { return &r.Sample })
+	}
+	if b.SessionsByTime {
+		numberByTime(d.Recordings, sameKeyboard, sameSession, func(r *Recording) *string { return &r.Session })
+	}
+	for i := range d.Recordings {
+		d.Recordings[i].startAtZero()
+	}
+	if password > 0 {
+		if err := d.keepPassword(password); err != nil {
+			return nil, err
+		}
+	}
+	d.listLabels()
+	d.sortKeys()
+	d.listChannels()
+	if err := d.check(); err != nil {
+		return nil, err
+	}
+	d.Fingerprint = d.fingerprint()
+	return d, nil
+}
+
+// join makes one recording of its pieces, in press order.
+func join(pieces []Recording) Recording {
+	whole := pieces[0]
+	if len(pieces) > 1 {
+		whole.Keystrokes = concat(pieces)
+	}
+	if !slices.IsSorted(whole.Press) {
+		order := make([]int, whole.Len())
+		for i := range order {
+			order[i] = i
+		}
+		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(whole.Press[i], whole.Press[j]) })
+		// In place, since the piece shares its memory with others, which a copy would not free.
+		sorted := whole.Pick(order)
+		copy(whole.Keys, sorted.Keys)
+		copy(whole.Press, sorted.Press)
+		copy(whole.Release, sorted.Release)
+		whole.Channels = sorted.Channels
+	}
+	return whole
+}
+
+func concat(pieces []Recording) Keystrokes {
+	total := 0
+	for _, piece := range pieces {
+		total += piece.Len()
+	}
+	whole := Keystrokes{
+		Keys: make([]uint16, 0, total), Press: make([]int64, 0, total), Release: make([]int64, 0, total),
+		Channels: map[string][]float64{},
+	}
+	for _, piece := range pieces {
+		for name, values := range piece.Channels {
+			if whole.Channels[name] == nil {
+				whole.Channels[name] = slices.Repeat([]float64{math.NaN()}, total)
+			}
+			copy(whole.Channels[name][whole.Len():], values)
+		}
+		whole.Keys = append(whole.Keys, piece.Keys...)
+		whole.Press = append(whole.Press, piece.Press...)
+		whole.Release = append(whole.Release, piece.Release...)
+	}
+	return whole
+}
+
+func (k Keystrokes) startAtZero() {
+	start := k.Press[0]
+	for i := range k.Press {
+		k.Press[i] -= start
+		k.Release[i] -= start
+	}
+}
+
+func (d *Dataset) listLabels() {
+	keyboards := map[string]bool{}
+	runs(d.Recordings, sameSubject, func(own []Recording) { d.Subjects = append(d.Subjects, own[0].Subject) })
+	runs(d.Recordings, sameKeyboard, func(own []Recording) { keyboards[own[0].Keyboard] = true })
+	d.Keyboards = slices.SortedFunc(maps.Keys(keyboards), CompareNatural)
+}
+
+// sortKeys makes the key table independent of the order in which the data came.
+func (d *Dataset) sortKeys() {
+	used := make([]bool, len(d.KeyNames))
+	for i := range d.Recordings {
+		for _, key := range d.Recordings[i].Keys {
+			used[key] = true
+		}
+	}
+	var sorted []string
+	for key, name := range d.KeyNames {
+		if used[key] {
+			sorted = append(sorted, name)
+		}
+	}
+	slices.Sort(sorted)
+	indexes := make([]uint16, len(d.KeyNames))
+	for key, name := range d.KeyNames {
+		index, _ := slices.BinarySearch(sorted, name)
+		indexes[key] = uint16(index)
+	}
+	for i := range d.Recordings {
+		for j, key := range d.Recordings[i].Keys {
+			d.Recordings[i].Keys[j] = indexes[key]
+		}
+	}
+	d.KeyNames = sorted
+}
+
+// listChannels also gives equal values equal bits, and removes channels without any value.
+func (d *Dataset) listChannels() {
+	present, total := map[string]int{}, 0
+	for i := range d.Recordings {
+		r := &d.Recordings[i]
+		total += r.Len()
+		for name, values := range r.Channels {
+			count := 0
+			for j, value := range values {
+				if math.IsNaN(value) || math.IsInf(value, 0) {
+					values[j] = math.NaN()
+					continue
+				}
+				if count++; value == 0 {
+					values[j] = 0 // not -0
+				}
+			}
+			if present[name] += count; count == 0 {
+				delete(r.Channels, name)
+			}
+		}
+	}
+	for _, name := range ChannelNames {
+		if present[name] == total {
+			d.Channels = append(d.Channels, name)
+		} else if present[name] > 0 {
+			d.PartialChannels = append(d.PartialChannels, name)
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package datasets
+
+import "fmt"
+
+// A median hold outside these microseconds means that the times were read in the wrong unit.
+const (
+	shortestMedianHold = 10_000
+	longestMedianHold  = 1_000_000
+)
+
+// check refuses data that would give wrong figures, and counts what is odd but harmless.
+func (d *Dataset) check() error {
+	var total, negative, implausible, doubled int
+	var firstDoubled *Recording
+	for i := range d.Recordings {
+		r := &d.Recordings[i]
+		total += r.Len()
+		for j := range r.Keys {
+			hold := r.Hold(j)
+			if hold < 0 {
+				negative++
+			}
+			if hold < shortestMedianHold || hold > longestMedianHold {
+				implausible++
+			}
+		}
+		if r.isDoubled() {
+			if doubled++; firstDoubled == nil {
+				firstDoubled = r
+			}
+		}
+	}
+	if 2*implausible >= total {
+		median := d.timings(0, Keystrokes.Hold).percentile(0.5)
+		if median < shortestMedianHold/1000 || median > longestMedianHold/1000 {
+			return fmt.Errorf("the median hold is %g ms, and people's is between 10 and 1,000 ms: the times are probably in another unit than they were read in", median)
+		}
+	}
+	// A logger's glitch doubles the odd recording. A file that was read twice doubles many.
+	if 100*doubled > len(d.Recordings) {
+		return fmt.Errorf("%d recordings hold every keystroke twice, first that of subject %q, session %q, sample %q: is a file or a block of rows there twice?",
+			doubled, firstDoubled.Subject, firstDoubled.Session, firstDoubled.Sample)
+	}
+	d.note("recordings that hold every keystroke twice", doubled, false)
+	d.note("negative holds", negative, false)
+	return nil
+}
+
+func (k Keystrokes) isDoubled() bool {
+	hasTwin := func(i, step int) bool {
+		for j := i + step; j >= 0 && j < k.Len() && k.Press[j] == k.Press[i]; j += step {
+			if k.Keys[j] == k.Keys[i] && k.Release[j] == k.Release[i] {
+				return true
+			}
+		}
+		return false
+	}
+	for i := range k.Keys {
+		if !hasTwin(i, 1) && !hasTwin(i, -1) {
+			return false
+		}
+	}
+	return true
+}

@@ -1,0 +1,53 @@
+package datasets
+
+import (
+	"encoding/csv"
+	"io"
+	"math"
+	"slices"
+	"strconv"
+
+	"github.com/keybench/keybench/datasets/table"
+)
+
+// Export writes the dataset as a CSV with a row a keystroke, which the events source reads back
+// to the same fingerprint.
+func (d *Dataset) Export(w io.Writer) error {
+	channels := slices.Concat(d.Channels, d.PartialChannels)
+	row := append([]string{"subject", "keyboard", "session", "sample", "key", "press_ms", "release_ms"}, channels...)
+	out := csv.NewWriter(w)
+	if err := out.Write(row); err != nil {
+		return err
+	}
+	for _, r := range d.Recordings {
+		row = append(row[:0], table.Escape(r.Subject), table.Escape(r.Keyboard), table.Escape(r.Session), table.Escape(r.Sample))
+		for i, key := range r.Keys {
+			row = append(row[:4], table.Escape(d.KeyNames[key]), milliseconds(r.Press[i]), milliseconds(r.Release[i]))
+			for _, name := range channels {
+				cell := ""
+				if values := r.Channels[name]; values != nil && !math.IsNaN(values[i]) {
+					cell = strconv.FormatFloat(values[i], 'f', -1, 64)
+				}
+				row = append(row, cell)
+			}
+			if err := out.Write(row); err != nil {
+				return err
+			}
+		}
+	}
+	out.Flush()
+	return out.Error()
+}
+
+// milliseconds is exact, and several times faster than formatting a float.
+func milliseconds(microseconds int64) string {
+	text := make([]byte, 0, 24)
+	if microseconds < 0 {
+		text, microseconds = append(text, '-'), -microseconds
+	}
+	text = strconv.AppendInt(text, microseconds/1000, 10)
+	point := len(text)
+	text = strconv.AppendInt(text, 1000+microseconds%1000, 10)
+	text[point] = '.'
+	return string(text)
+}

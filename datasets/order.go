@@ -1,0 +1,100 @@
+package datasets
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// CompareNatural orders "s2" before "s10": runs of digits compare as integers and come before
+// text, text compares by code point, and what is still equal compares as plain text.
+func CompareNatural(a, b string) int {
+	if a == b {
+		return 0
+	}
+	x, y := a, b
+	for x != "" && y != "" {
+		runX, runY := leadingRun(x), leadingRun(y)
+		if order := compareRuns(runX, runY); order != 0 {
+			return order
+		}
+		x, y = x[len(runX):], y[len(runY):]
+	}
+	return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(a, b))
+}
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
+func leadingRun(s string) string {
+	end := 1
+	for end < len(s) && isDigit(s[end]) == isDigit(s[0]) {
+		end++
+	}
+	return s[:end]
+}
+
+func compareRuns(x, y string) int {
+	switch numberX, numberY := isDigit(x[0]), isDigit(y[0]); {
+	case numberX && numberY:
+		x, y = strings.TrimLeft(x, "0"), strings.TrimLeft(y, "0")
+		return cmp.Or(cmp.Compare(len(x), len(y)), strings.Compare(x, y))
+	case numberX:
+		return -1
+	case numberY:
+		return 1
+	}
+	return strings.Compare(x, y)
+}
+
+// sortByLabels is stable, so the pieces of a recording stay in the order in which they came.
+func sortByLabels(recordings []Recording) []Recording {
+	bySubject := map[string][][]Recording{}
+	runs(recordings, sameSubject, func(run []Recording) {
+		bySubject[run[0].Subject] = append(bySubject[run[0].Subject], run)
+	})
+	sorted := make([]Recording, 0, len(recordings))
+	for _, subject := range slices.SortedFunc(maps.Keys(bySubject), CompareNatural) {
+		from := len(sorted)
+		for _, run := range bySubject[subject] {
+			sorted = append(sorted, run...)
+		}
+		if own := sorted[from:]; !slices.IsSortedFunc(own, compareLabels) {
+			slices.SortStableFunc(own, compareLabels)
+		}
+	}
+	return sorted
+}
+
+func compareLabels(a, b Recording) int {
+	return cmp.Or(CompareNatural(a.Keyboard, b.Keyboard), CompareNatural(a.Session, b.Session), CompareNatural(a.Sample, b.Sample))
+}
+
+// numberByTime replaces the labels that carry no order with 1, 2, 3... by first press, so that an
+// export keeps the order. Within each run of the same parent, a run of the same part gets one number.
+func numberByTime(recordings []Recording, sameParent, samePart func(a, b *Recording) bool, label func(*Recording) *string) {
+	type part struct {
+		start      int64
+		recordings []Recording
+	}
+	runs(recordings, sameParent, func(siblings []Recording) {
+		var parts []part
+		runs(slices.Clone(siblings), samePart, func(run []Recording) {
+			start := run[0].Press[0]
+			for _, r := range run {
+				start = min(start, r.Press[0])
+			}
+			parts = append(parts, part{start, run})
+		})
+		slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.start, b.start) })
+		for number, p := range parts {
+			for i := range p.recordings {
+				if text := label(&p.recordings[i]); *text != "" || len(parts) > 1 {
+					*text = strconv.Itoa(number + 1)
+				}
+			}
+			siblings = siblings[copy(siblings, p.recordings):]
+		}
+	})
+}

@@ -1,0 +1,133 @@
+// Package protocols turns a dataset into a plan: which attempts enroll, which are tried against
+// whom, and which results come of that. It starts no process, touches no file and draws no random number.
+package protocols
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/keybench/keybench/plugins/params"
+)
+
+// The protocols' names.
+const (
+	SameKeyboard   = "same-keyboard"
+	CrossKeyboard  = "cross-keyboard"
+	AttemptCount   = "attempt-count"
+	CMU2009        = "cmu-2009"
+	EnrollmentSize = "enrollment-size"
+	Aging          = "aging"
+	Relearning     = "relearning"
+	Imitation      = "imitation"
+	Continuous     = "continuous"
+)
+
+// Protocol is a fixed way to try a method on a dataset. Any change to its trials needs a new Version.
+type Protocol struct {
+	Name    string
+	Version int
+	Summary string
+	Params  []params.Param
+	plan    func(*planner, params.Values) error
+}
+
+// All lists the protocols. The first three run by default.
+func All() []Protocol {
+	impostors := params.Int("impostors", 50, "how many of the following subjects try each template").Between(1, 10_000)
+	with := func(more ...params.Param) []params.Param { return append(more, impostors) }
+	count := func(name string, value int, help string) params.Param {
+		return params.Int(name, value, help).Between(1, 1_000_000)
+	}
+	return []Protocol{
+		{SameKeyboard, 1, "enroll on the first sessions, probe with the later ones", with(), planSameKeyboard},
+		{CrossKeyboard, 1, "enroll on one keyboard, probe on another", with(), planCrossKeyboard},
+		{AttemptCount, 1, "FAR and FRR when a login allows several attempts", with(
+			params.Int("attempts", 5, "the most attempts that a login allows").Between(1, 100)), planAttemptCount},
+		{CMU2009, 1, "Killourhy and Maxion's evaluation of 2009", []params.Param{
+			count("enroll", 200, "attempts that enroll"),
+			count("genuine", 200, "attempts after those that are genuine probes"),
+			count("impostor", 5, "first attempts of each other subject that are impostor probes"),
+		}, planCMU2009},
+		{EnrollmentSize, 1, "error against the number of enrollment attempts", with(
+			params.String("sizes", "5,10,20,50,100,200", "the enrollment sizes")), planEnrollmentSize},
+		{Aging, 1, "error against the number of sessions since enrollment", with(), planAging},
+		{Relearning, 1, "enroll again on accepted attempts, with and without an impostor's", with(), planRelearning},
+		{Imitation, 1, "impostors who copy the subject's speed or timings", with(), planImitation},
+		{Continuous, 1, "keystrokes until a typist is locked out", with(
+			params.Int("rejections", 3, "rejections in a row that lock").Between(1, 1000)), planContinuous},
+	}
+}
+
+// Identity is what makes two runs of a protocol comparable.
+type Identity struct {
+	Name    string `json:"name"`
+	Version int    `json:"version"`
+	// Custom holds the parameters that differ from the protocol's own.
+	Custom map[string]string `json:"custom,omitempty"`
+}
+
+// Choice is a protocol with checked parameters.
+type Choice struct {
+	Identity
+	protocol Protocol
+	values   params.Values
+}
+
+// Choose checks what the user asked for. Nothing means the default protocols, and "all" means every one.
+func Choose(specs []params.Spec) ([]Choice, error) {
+	all := All()
+	names := make([]string, len(all))
+	for i, p := range all {
+		names[i] = p.Name
+	}
+	if len(specs) == 0 {
+		specs = []params.Spec{{Name: SameKeyboard}, {Name: CrossKeyboard}, {Name: AttemptCount}}
+	}
+	var chosen []Choice
+	for _, spec := range expandAll(specs, names) {
+		i := slices.Index(names, spec.Name)
+		if i < 0 {
+			return nil, params.Unknown("protocol", spec.Name, append(names, "all"))
+		}
+		if slices.ContainsFunc(chosen, func(c Choice) bool { return c.Name == spec.Name }) {
+			return nil, fmt.Errorf("protocol %s is asked for twice", spec.Name)
+		}
+		choice, err := all[i].choose(spec.Given)
+		if err != nil {
+			return nil, fmt.Errorf("protocol %s: %w", spec.Name, err)
+		}
+		chosen = append(chosen, choice)
+	}
+	return chosen, nil
+}
+
+// expandAll replaces "all" with the protocols that are not also named on their own.
+func expandAll(specs []params.Spec, names []string) []params.Spec {
+	var expanded []params.Spec
+	for _, spec := range specs {
+		if spec.Name != "all" {
+			expanded = append(expanded, spec)
+			continue
+		}
+		for _, name := range names {
+			if !slices.ContainsFunc(specs, func(s params.Spec) bool { return s.Name == name }) {
+				expanded = append(expanded, params.Spec{Name: name, Given: spec.Given})
+			}
+		}
+	}
+	return expanded
+}
+
+func (p Protocol) choose(given map[string]string) (Choice, error) {
+	values, err := params.Resolve(p.Params, given)
+	if err != nil {
+		return Choice{}, err
+	}
+	choice := Choice{Identity{Name: p.Name, Version: p.Version, Custom: map[string]string{}}, p, values}
+	for _, param := range p.Params {
+		if values[param.Name] != param.Default {
+			choice.Custom[param.Name] = fmt.Sprint(values[param.Name])
+		}
+	}
+	return choice, nil
+}

@@ -1,0 +1,175 @@
+package scorecards
+
+import (
+	"context"
+	"math"
+	"runtime"
+	"slices"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/scorecards/figures"
+)
+
+// trialsInMemory bounds how many trials are ranked at once. A larger set is ranked alone.
+const trialsInMemory = 32 << 20
+
+// Compute derives the scorecard from the evidence.
+func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
+	outline := evidence.Outline()
+	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}}
+	card := &Scorecard{
+		Schema: Schema, Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
+		Custom: outline.CustomSettings != datasets.Options{} ||
+			slices.ContainsFunc(outline.Protocols, func(p protocols.Identity) bool { return len(p.Custom) > 0 }),
+		Protocols: outline.Protocols,
+		Results:   make([]Result, len(outline.Results)*len(outline.Entrants)),
+	}
+	// Sets on which thresholds are chosen go first, since the others need them.
+	var bases, others workList
+	for m, entrant := range outline.Entrants {
+		card.Methods = append(card.Methods, entrant.Method)
+		audit, err := evidence.Audit(m)
+		if err != nil {
+			return nil, err
+		}
+		for i, planned := range outline.Results {
+			result := &card.Results[i*len(outline.Entrants)+m]
+			*result = Result{Method: entrant.Label, Case: CaseOf(planned), Warnings: []string{}, Audit: audit.Status, AuditReason: audit.Reason}
+			if result.Status, result.Reason = entrant.Excuse(planned); result.Status != OK {
+				continue
+			}
+			if planned.Thresholds == "" || planned.Thresholds == planned.Set {
+				bases.add(methodSet{m, planned.Set}, row{planned, result})
+			} else {
+				bases.add(methodSet{m, planned.Thresholds})
+				others.add(methodSet{m, planned.Set}, row{planned, result})
+			}
+		}
+	}
+	for _, work := range []workList{bases, others} {
+		if err := c.do(ctx, work); err != nil {
+			return nil, err
+		}
+	}
+	card.Ranking = card.Rank()
+	return card, nil
+}
+
+type methodSet struct {
+	method int
+	set    string
+}
+
+// row is a result to fill in.
+type row struct {
+	planned protocols.Result
+	result  *Result
+}
+
+// workList groups rows by the scores they need, so that those are loaded and sorted once.
+type workList struct {
+	order []methodSet
+	rows  map[methodSet][]row
+}
+
+func (w *workList) add(key methodSet, rows ...row) {
+	if w.rows == nil {
+		w.rows = map[methodSet][]row{}
+	}
+	if _, listed := w.rows[key]; !listed {
+		w.order = append(w.order, key)
+	}
+	w.rows[key] = append(w.rows[key], rows...)
+}
+
+// base is what a set passes on to the results that use its thresholds.
+type base struct {
+	thresholds figures.Thresholds
+	failure    string
+}
+
+type computation struct {
+	evidence Evidence
+	outline  *Outline
+	mutex    sync.Mutex
+	bases    map[methodSet]base
+}
+
+func (c *computation) do(ctx context.Context, work workList) error {
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	memory := semaphore.NewWeighted(trialsInMemory)
+	for _, key := range work.order {
+		group.Go(func() error {
+			weight := int64(min(c.outline.Trials[key.set], trialsInMemory))
+			if err := memory.Acquire(ctx, weight); err != nil {
+				return err
+			}
+			defer memory.Release(weight)
+			return c.fill(key, work.rows[key])
+		})
+	}
+	return group.Wait()
+}
+
+func (c *computation) base(method int, planned protocols.Result) base {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	switch {
+	case planned.Threshold != nil:
+		return base{thresholds: figures.Thresholds{*planned.Threshold, *planned.Threshold}}
+	case planned.Thresholds == "":
+		return base{thresholds: figures.Thresholds{math.NaN(), math.NaN()}}
+	}
+	return c.bases[methodSet{method, planned.Thresholds}]
+}
+
+func (c *computation) fill(key methodSet, rows []row) error {
+	outcome := &Outcome{}
+	if len(rows) > 0 {
+		outcome.Failure = c.base(key.method, rows[0].planned).failure
+	}
+	if outcome.Failure == "" {
+		var err error
+		if outcome, err = c.evidence.Outcome(key.method, key.set); err != nil {
+			return err
+		}
+	}
+	own := base{failure: outcome.Failure}
+	var whole *measurement
+	if own.failure == "" {
+		whole = newMeasurement(outcome.Scored, c.outline)
+		own.thresholds = whole.ranking.Thresholds()
+	}
+	c.mutex.Lock()
+	c.bases[key] = own
+	c.mutex.Unlock()
+
+	for _, r := range rows {
+		if own.failure != "" {
+			r.result.Status, r.result.Reason = Failed, own.failure
+			continue
+		}
+		m := whole
+		scored, err := TrialsOf(c.evidence, r.planned, outcome.Scored)
+		if err != nil {
+			return err
+		} else if scored != outcome.Scored {
+			m = newMeasurement(scored, c.outline)
+		}
+		if err := m.fill(r, c.base(key.method, r.planned).thresholds, c.evidence); err != nil {
+			return err
+		}
+		if r.planned.Protocol == protocols.SameKeyboard || r.planned.Protocol == protocols.CMU2009 {
+			for i, importance := range outcome.Importances {
+				r.result.Importances = append(r.result.Importances, Importance{c.outline.Dataset.Features[i], importance})
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+// Package figures is the arithmetic from scores to error rates. A higher score means more like the
+// claimed subject, a trial is accepted when its score is at least the threshold, and a failed
+// trial (NaN) is never accepted. An undefined figure is NaN.
+package figures
+
+import (
+	"math"
+	"math/bits"
+
+	"github.com/keybench/keybench/protocols/trials"
+)
+
+// entry is a trial that has a score.
+type entry struct {
+	// key orders like the score.
+	key             uint64
+	claimed, typist int32
+}
+
+func keyOf(score float64) uint64 {
+	raw := math.Float64bits(score + 0) // adding zero turns -0 into 0
+	return raw ^ (uint64(int64(raw)>>63) | 1<<63)
+}
+
+func (e entry) score() float64 {
+	return math.Float64frombits(e.key ^ (uint64(int64(^e.key)>>63) | 1<<63))
+}
+
+// Ranking is a set's trials sorted by score. Sorting is the costly step, so it is done once, and
+// every curve and resample comes from that order.
+type Ranking struct {
+	*trials.Scored
+	// Pooled is the curve of all trials, and Folds those of each fold's templates.
+	Pooled Curve
+	Folds  [trials.Folds]Curve
+
+	entries []entry
+	// subjects is one more than the highest subject number.
+	subjects int
+}
+
+// Rank sorts the trials.
+func Rank(scored *trials.Scored) *Ranking {
+	r := &Ranking{Scored: scored, entries: make([]entry, 0, len(scored.Scores))}
+	for stream, scores := range scored.All() {
+		r.subjects = max(r.subjects, int(stream.Claimed)+1, int(stream.Typist)+1)
+		for _, score := range scores {
+			if !math.IsNaN(score) {
+				r.entries = append(r.entries, entry{keyOf(score), stream.Claimed, stream.Typist})
+			}
+		}
+	}
+	sortEntries(r.entries, make([]entry, len(r.entries)), true)
+	r.Pooled = r.curves(1, func(int32) int { return 0 })[0]
+	copy(r.Folds[:], r.curves(trials.Folds, trials.Fold))
+	return r
+}
+
+// BySubject returns a curve for each subject number. It is empty for those who are not claimed.
+func (r *Ranking) BySubject() []Curve {
+	return r.curves(r.subjects, func(claimed int32) int { return int(claimed) })
+}
+
+// curves deals the sorted scores out to groups of claimed subjects.
+func (r *Ranking) curves(groups int, groupOf func(claimed int32) int) []Curve {
+	curves := make([]Curve, groups)
+	// sides has each subject's impostor side, then its genuine side.
+	sides := make([]*Side, 2*r.subjects)
+	for subject := range r.subjects {
+		curve := &curves[groupOf(int32(subject))]
+		sides[2*subject], sides[2*subject+1] = &curve.Impostor, &curve.Genuine
+	}
+	sideOf := func(claimed, typist int32) *Side {
+		if claimed == typist {
+			return sides[2*claimed+1]
+		}
+		return sides[2*claimed]
+	}
+	for _, stream := range r.Streams {
+		sideOf(stream.Claimed, stream.Typist).Trials += int(stream.Count)
+	}
+	room := make([]float64, len(r.Scores))
+	for i := range curves {
+		for _, side := range []*Side{&curves[i].Genuine, &curves[i].Impostor} {
+			side.Scores, room = room[:0:side.Trials], room[side.Trials:]
+		}
+	}
+	for _, e := range r.entries {
+		side := sideOf(e.claimed, e.typist)
+		side.Scores = append(side.Scores, e.score())
+	}
+	return curves
+}
+
+// sortEntries is a stable radix sort from the highest differing bit down, several times faster than
+// a comparison sort. The result ends up in from if inPlace, and otherwise in spare.
+func sortEntries(from, spare []entry, inPlace bool) {
+	const digitBits, fewEntries = 11, 24
+	low, high := uint64(math.MaxUint64), uint64(0)
+	for _, e := range from {
+		low, high = min(low, e.key), max(high, e.key)
+	}
+	if len(from) <= fewEntries || low == high {
+		if !inPlace {
+			from = spare[:copy(spare, from)]
+		}
+		insertionSort(from)
+		return
+	}
+	shift := max(0, bits.Len64(high-low)-min(digitBits, bits.Len(uint(len(from)))-2))
+	var room [1 << digitBits]uint32
+	ends := room[:(high-low)>>shift+1]
+	for _, e := range from {
+		ends[(e.key-low)>>shift]++
+	}
+	total := uint32(0)
+	for digit, count := range ends {
+		ends[digit], total = total, total+count
+	}
+	for _, e := range from {
+		digit := (e.key - low) >> shift
+		spare[ends[digit]] = e
+		ends[digit]++
+	}
+	start := uint32(0)
+	for _, end := range ends {
+		if end-start > fewEntries {
+			sortEntries(spare[start:end], from[start:end], !inPlace)
+		} else if inPlace {
+			insertionSort(from[start:][:copy(from[start:], spare[start:end])])
+		} else {
+			insertionSort(spare[start:end])
+		}
+		start = end
+	}
+}
+
+func insertionSort(entries []entry) {
+	for i := 1; i < len(entries); i++ {
+		e, j := entries[i], i
+		for ; j > 0 && entries[j-1].key > e.key; j-- {
+			entries[j] = entries[j-1]
+		}
+		entries[j] = e
+	}
+}

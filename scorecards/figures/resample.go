@@ -1,0 +1,98 @@
+package figures
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/stat"
+	"gonum.org/v1/gonum/stat/distuv"
+
+	"github.com/keybench/keybench/protocols/trials"
+)
+
+// MinSubjectsForInterval is the fewest claimed subjects whose resampling says anything.
+const MinSubjectsForInterval = 10
+
+// Resamples is how often the subjects are drawn. Only the spread of the draws is used, which a few hundred settle.
+const Resamples = 400
+
+// Resampled is the EER under each draw of subjects.
+type Resampled struct {
+	// EERs are NaN where a draw left trials of one kind only. With one seed and the same trials,
+	// every method gets the same draws, so that differences can be paired.
+	EERs []float64
+	// Subjects is the number of claimed subjects.
+	Subjects int
+}
+
+// Resample draws the subjects of each fold with replacement. A genuine trial weighs as often as its
+// subject was drawn, and an impostor trial the product for both of its subjects. EERs is nil with
+// too few subjects.
+func (r *Ranking) Resample(seed uint64) Resampled {
+	folds, claimed := r.participants()
+	result := Resampled{Subjects: claimed}
+	if claimed < MinSubjectsForInterval || !r.Pooled.Defined() {
+		return result
+	}
+	w := r.newWalker()
+	rng := rand.New(rand.NewPCG(seed, 0))
+	weights := make([]int32, r.subjects)
+	for range Resamples {
+		clear(weights)
+		for _, fold := range folds {
+			for range fold {
+				weights[fold[rng.IntN(len(fold))]]++
+			}
+		}
+		result.EERs = append(result.EERs, w.eer(weights))
+	}
+	return result
+}
+
+// participants lists each fold's subjects in either role, and counts the claimed ones.
+func (r *Ranking) participants() (folds [trials.Folds][]int32, claimed int) {
+	isClaimed, isTypist := make([]bool, r.subjects), make([]bool, r.subjects)
+	for _, stream := range r.Streams {
+		isClaimed[stream.Claimed], isTypist[stream.Typist] = true, true
+	}
+	for subject := range int32(r.subjects) {
+		if isClaimed[subject] {
+			claimed++
+		}
+		if fold := trials.Fold(subject); isClaimed[subject] || isTypist[subject] {
+			folds[fold] = append(folds[fold], subject)
+		}
+	}
+	return folds, claimed
+}
+
+// Quantile is the factor on a resampled SD that leaves this chance outside, on both sides together.
+func (s Resampled) Quantile(chance float64) float64 {
+	return distuv.StudentsT{Sigma: 1, Nu: float64(s.Subjects - trials.Folds)}.Quantile(1 - chance/2)
+}
+
+// Interval is the 95 % t interval on the logits of the resampled EERs. It is not ok without resamples.
+func (r *Ranking) Interval(s Resampled) (low, high float64, ok bool) {
+	// Half an error keeps the logit finite where a draw has none.
+	margin := 0.5 / float64(min(r.Pooled.Genuine.Trials, r.Pooled.Impostor.Trials))
+	logit := func(rate float64) float64 { return math.Log((rate + margin) / (1 - rate + margin)) }
+	rate := func(logit float64) float64 { return min(1, max(0, (1+2*margin)/(1+math.Exp(-logit))-margin)) }
+	logits := slices.DeleteFunc(slices.Clone(s.EERs), math.IsNaN)
+	if len(logits) < 2 {
+		return 0, 0, false
+	}
+	// Every draw from flawless trials is flawless. All they show is that failing subjects are rare.
+	eer, unseen := r.Pooled.EER(), 1-math.Pow(0.025, 1/float64(s.Subjects))
+	switch eer {
+	case 0:
+		return 0, unseen, true
+	case 1:
+		return 1 - unseen, 1, true
+	}
+	for i, resampled := range logits {
+		logits[i] = logit(resampled)
+	}
+	reach := s.Quantile(0.05) * stat.StdDev(logits, nil)
+	return min(eer, rate(logit(eer)-reach)), max(eer, rate(logit(eer)+reach)), true
+}

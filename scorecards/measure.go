@@ -1,0 +1,155 @@
+package scorecards
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/keybench/keybench/protocols/trials"
+	"github.com/keybench/keybench/scorecards/figures"
+)
+
+const (
+	worstSubjects = 3
+	// backwardsEER is far enough over chance to suggest that the scores point the wrong way.
+	backwardsEER = 0.6
+)
+
+// measurement is some scored trials, with the figures that need no threshold computed at most once.
+type measurement struct {
+	ranking  *figures.Ranking
+	outline  *Outline
+	once     sync.Once
+	common   Figures
+	warnings []string
+}
+
+func newMeasurement(scored *trials.Scored, outline *Outline) *measurement {
+	return &measurement{ranking: figures.Rank(scored), outline: outline}
+}
+
+func (m *measurement) warn(format string, args ...any) {
+	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
+}
+
+func (m *measurement) measure() {
+	r, curve := m.ranking, m.ranking.Pooled
+	m.common = Figures{
+		Trials: &Trials{curve.Genuine.Trials, curve.Impostor.Trials},
+		EER:    Of(curve.EER()), AUC: Of(curve.AUC()),
+		FER: Of(figures.Ratio(len(r.Unenrolled), len(r.Claimed))), FTA: Of(figures.FailuresToAcquire(r.Scored)),
+		FRRAtFAR: &FRRAtFAR{Of(curve.FRRAtFAR(100)), Of(curve.FRRAtFAR(1000)), Of(curve.FRRAtFAR(10_000))},
+	}
+	if !r.Anonymous {
+		m.measureSubjects()
+	}
+	if !curve.Defined() {
+		m.warn("with %d genuine and %d impostor trials, the EER is undefined", curve.Genuine.Trials, curve.Impostor.Trials)
+		return
+	}
+	if scoredOnly(curve).EER() > backwardsEER {
+		m.warn("impostors score higher than genuine typists: the scores look like distances, but higher must mean more alike")
+	}
+	m.judge()
+	if r.Anonymous {
+		return
+	}
+	if low, high, ok := r.Interval(r.Resample(m.outline.Seed)); ok {
+		m.common.EERInterval = &[2]float64{low, high}
+	} else {
+		m.warn("an interval needs %d subjects", figures.MinSubjectsForInterval)
+	}
+}
+
+func scoredOnly(curve figures.Curve) figures.Curve {
+	curve.Genuine.Trials, curve.Impostor.Trials = len(curve.Genuine.Scores), len(curve.Impostor.Scores)
+	return curve
+}
+
+func (m *measurement) measureSubjects() {
+	var subjects []SubjectEER
+	var all []float64
+	var byFold [trials.Folds][]float64
+	for subject, curve := range m.ranking.BySubject() {
+		if curve.Defined() {
+			eer, fold := curve.EER(), trials.Fold(int32(subject))
+			subjects, all, byFold[fold] = append(subjects, SubjectEER{m.outline.Subjects[subject], eer}), append(all, eer), append(byFold[fold], eer)
+		}
+	}
+	for fold, curve := range m.ranking.Folds {
+		m.common.Folds = append(m.common.Folds, Fold{Fold: trials.FoldName(fold), EER: Of(curve.EER()), SubjectEERMean: Of(stat.Mean(byFold[fold], nil))})
+	}
+	m.common.SubjectEERMean = Of(stat.Mean(all, nil))
+	if len(all) > 1 {
+		m.common.SubjectEERSD = Of(stat.StdDev(all, nil))
+	}
+	slices.SortStableFunc(subjects, func(a, b SubjectEER) int { return cmp.Compare(b.EER, a.EER) })
+	m.common.WorstSubjects = slices.Clone(subjects[:min(worstSubjects, len(subjects))])
+}
+
+func (m *measurement) judge() {
+	c := m.ranking.EN50133()
+	m.common.EN50133 = &EN50133{
+		Verdict: c.Verdict, FRRAtFARLimit: Of(m.ranking.Pooled.FRRAtFAR(figures.FARLimit)),
+		Threshold: Of(c.Threshold), Pairs: c.Pairs, Subjects: c.Subjects,
+	}
+	units := [2]string{"impostor pairs", "subjects"}
+	if m.ranking.Anonymous {
+		units = [2]string{"impostor trials", "genuine trials"}
+		m.warn("without subject ids, the EN-50133 verdict takes every trial as independent, which repeated trials are not")
+	}
+	if c.Verdict == figures.Unproven {
+		m.common.EN50133.Needed = fmt.Sprintf("at least %d %s and %d %s, if there are no errors; there are %d and %d",
+			figures.Needed(figures.FARLimit), units[0], figures.Needed(figures.FRRLimit), units[1], c.Pairs, c.Subjects)
+	}
+}
+
+// fill completes a result.
+func (m *measurement) fill(r row, thresholds figures.Thresholds, evidence Evidence) error {
+	m.once.Do(m.measure)
+	result, planned, scored := r.result, r.planned, m.ranking.Scored
+	result.Figures = m.common
+	result.Warnings = append(append(result.Warnings, planned.Warnings...), m.warnings...)
+	result.Folds = slices.Clone(result.Folds)
+	for fold := range result.Folds {
+		result.Folds[fold].Threshold = Of(thresholds[fold])
+	}
+	if planned.EnrollKeystrokes > 0 {
+		result.Keystrokes = &Keystrokes{planned.EnrollKeystrokes, planned.ProbeKeystrokes}
+	}
+	counts, ok := m.ranking.Decide(thresholds)
+	if !ok {
+		if planned.Thresholds != "" {
+			result.Warnings = append(result.Warnings, "FAR, FRR and what follows from them are undefined: one fold has no scores of both kinds to choose the other's threshold on")
+		}
+		return nil
+	}
+	result.decide(counts, m.ranking.Pooled)
+	for k := 1; k <= planned.Attempts; k++ {
+		logins := figures.Logins(scored, thresholds, k)
+		far, frr := figures.IndependentLogins(counts.FAR(), counts.FRR(), k)
+		result.Attempts = append(result.Attempts, Login{k, Of(logins.FAR()), Of(logins.FRR()), Of(far), Of(frr)})
+	}
+	if planned.Rejections > 0 {
+		probes, err := evidence.Probes()
+		if err != nil {
+			return err
+		}
+		locks := figures.Lock(scored, probes, thresholds, planned.Rejections)
+		result.Continuous = &Continuous{Of(locks.ImpostorKeystrokes), Of(locks.NeverLocked), Of(locks.OwnerLocks)}
+	}
+	return nil
+}
+
+func (f *Figures) decide(counts figures.Counts, curve figures.Curve) {
+	convert := func(c figures.Classification) Classification {
+		return Classification{Of(c.Accuracy), Of(c.Precision), Of(c.Recall), Of(c.F1)}
+	}
+	f.Counts, f.FAR, f.FRR = &counts, Of(counts.FAR()), Of(counts.FRR())
+	f.Classification, f.Unweighted = convert(counts.Balanced()), new(convert(counts.Unweighted()))
+	f.FMR = Of(figures.Ratio(counts.FalseAccepts, len(curve.Impostor.Scores)))
+	f.FNMR = Of(figures.Ratio(len(curve.Genuine.Scores)-counts.TrueAccepts, len(curve.Genuine.Scores)))
+}

@@ -1,0 +1,124 @@
+// Package scorecards turns stored scores into the figures that keybench publishes.
+package scorecards
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/protocols"
+)
+
+// Schema is the version of scorecard.json. Adding a field does not change it.
+const Schema = 1
+
+// Scorecard is scorecard.json. It holds no clock time, duration or absolute path, so the same
+// inputs give the same bytes.
+type Scorecard struct {
+	Schema  int     `json:"schema"`
+	Dataset Dataset `json:"dataset"`
+	Seed    uint64  `json:"seed"`
+	// Custom marks a scorecard with CustomSettings or a protocol with custom parameters.
+	Custom         bool                 `json:"custom"`
+	CustomSettings datasets.Options     `json:"custom_settings"`
+	Protocols      []protocols.Identity `json:"protocols"`
+	Methods        []Method             `json:"methods"`
+	Ranking        Ranking              `json:"ranking"`
+	Results        []Result             `json:"results"`
+}
+
+// Dataset identifies the data.
+type Dataset struct {
+	Source      string `json:"source"`
+	Fingerprint string `json:"fingerprint"`
+	Synthetic   bool   `json:"synthetic"`
+	Subjects    int    `json:"subjects"`
+	// Profile is nil for scores from elsewhere.
+	*datasets.Profile
+	// Plugin is set for an external source.
+	Plugin *Plugin `json:"plugin,omitempty"`
+}
+
+// Plugin identifies a method or source.
+type Plugin struct {
+	Name       string         `json:"name"`
+	Version    string         `json:"version"`
+	Parameters map[string]any `json:"parameters"`
+	External   bool           `json:"external"`
+	// Hash is a SHA-256 over Files: an external plugin's entry file, modules and assets.
+	Hash  string `json:"hash,omitempty"`
+	Files []File `json:"files,omitempty"`
+}
+
+// File is one of a plugin's files, named from the plugin's folder.
+type File struct {
+	Name   string `json:"name"`
+	SHA256 string `json:"sha256"`
+}
+
+// Method is a plugin in one run.
+type Method struct {
+	// Label is what results call the method.
+	Label string `json:"label"`
+	Plugin
+	// Channels are those that the method needs.
+	Channels []string `json:"channels,omitempty"`
+	// Neither a control nor a method that was pretrained on this dataset is ranked.
+	Control    bool `json:"control,omitempty"`
+	Pretrained bool `json:"pretrained,omitempty"`
+}
+
+// Method returns the one with this label, or the zero value.
+func (s *Scorecard) Method(label string) Method {
+	if i := slices.IndexFunc(s.Methods, func(m Method) bool { return m.Label == label }); i >= 0 {
+		return s.Methods[i]
+	}
+	return Method{}
+}
+
+// Select returns the results that keep accepts.
+func (s *Scorecard) Select(keep func(*Result) bool) []*Result {
+	var kept []*Result
+	for i := range s.Results {
+		if keep(&s.Results[i]) {
+			kept = append(kept, &s.Results[i])
+		}
+	}
+	return kept
+}
+
+// JSON is the bytes of scorecard.json.
+func (s *Scorecard) JSON() ([]byte, error) { return IndentedJSON(s) }
+
+// IndentedJSON is how keybench writes JSON for people and for diffs.
+func IndentedJSON(value any) ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	err := encoder.Encode(value)
+	return text.Bytes(), err
+}
+
+// Parse reads scorecard.json.
+func Parse(text []byte) (*Scorecard, error) {
+	// The version is read alone first, since a newer schema may give any field another type.
+	var version struct{ Schema int }
+	if err := json.Unmarshal(text, &version); err != nil {
+		return nil, fmt.Errorf("not a scorecard: %w", err)
+	}
+	if version.Schema > Schema {
+		return nil, fmt.Errorf("the scorecard has schema %d, and this keybench reads up to %d: upgrade keybench", version.Schema, Schema)
+	}
+	if version.Schema < 1 {
+		return nil, errors.New(`not a scorecard: it has no "schema"`)
+	}
+	var s Scorecard
+	if err := json.Unmarshal(text, &s); err != nil {
+		return nil, fmt.Errorf("not a scorecard: %w", err)
+	}
+	return &s, nil
+}
