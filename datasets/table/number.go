@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"strconv"
 	"sync"
+
+	"github.com/keybench/keybench/plugins/params"
 )
 
 // Unit is a unit of time, as a power of ten of microseconds.
@@ -30,6 +32,11 @@ func UnitNamed(name string) (Unit, bool) {
 		}
 	}
 	return 0, false
+}
+
+// UnitParam declares the parameter "unit" of a source whose format has a unit of its own.
+func UnitParam(published string) params.Param {
+	return params.String("unit", published, "unit of the times").OneOf(UnitNames...)
 }
 
 // maxDigits is how many digits a time may have in microseconds, so that sums of a few cannot overflow.

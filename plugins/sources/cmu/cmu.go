@@ -2,6 +2,7 @@
 package cmu
 
 import (
+	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
 	"github.com/keybench/keybench/plugins/sources/internal/wide"
 )
@@ -13,7 +14,7 @@ func Source() sdk.Source {
 	return sdk.Source{
 		Name: "cmu", Version: "1",
 		Summary: "The CMU password benchmark (Killourhy and Maxion 2009)",
-		Params:  []sdk.Param{wide.UnitParam("s")},
+		Params:  []sdk.Param{table.UnitParam("s")},
 		Read:    format.Read,
 	}
 }

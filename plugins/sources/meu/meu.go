@@ -2,6 +2,7 @@
 package meu
 
 import (
+	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
 	"github.com/keybench/keybench/plugins/sources/internal/wide"
 )
@@ -18,7 +19,7 @@ func Source() sdk.Source {
 	return sdk.Source{
 		Name: "meu-mobile", Version: "1",
 		Summary: "A password on a tablet, with pressure and size (Al-Obaidi and Al-Jarrah 2016)",
-		Params:  []sdk.Param{wide.UnitParam("ms")},
+		Params:  []sdk.Param{table.UnitParam("ms")},
 		Read:    format().Read,
 	}
 }

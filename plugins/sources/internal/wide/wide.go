@@ -21,11 +21,6 @@ type Format struct {
 	Channels map[string]string
 }
 
-// UnitParam declares the unit of the times, with the published one as its default.
-func UnitParam(published string) sdk.Param {
-	return sdk.String("unit", published, "unit of the times").OneOf(table.UnitNames...)
-}
-
 // Recognizes reports whether the file or folder at path has this format.
 func (f Format) Recognizes(path string) bool { return table.Recognize(path, f.layout()) }
 
@@ -55,7 +50,7 @@ func starting(h table.Header, prefix string) (columns []int, rests []string) {
 	return columns, rests
 }
 
-// Read is an sdk.Source's Read. The source must declare UnitParam.
+// Read is an sdk.Source's Read. The source must declare table.UnitParam.
 func (f Format) Read(request sdk.Request, out sdk.Output) error {
 	listing, err := table.List(request.Path)
 	if err != nil {

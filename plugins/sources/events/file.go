@@ -1,0 +1,246 @@
+package events
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/keybench/keybench/datasets/table"
+	"github.com/keybench/keybench/plugins/sdk"
+)
+
+// labelJoint stands between the parts of a label that comes from several columns.
+const labelJoint = "/"
+
+// fileReader reads one file.
+type fileReader struct {
+	format Format
+	file   table.File
+	// named holds the labels that the file's path gives.
+	named map[string]string
+	out   sdk.Output
+	// keepSpans says that there are other files to compare this one with.
+	keepSpans bool
+	// unitOnTrial says that the unit may be wrong, so that no length of time can be judged.
+	unitOnTrial bool
+
+	rows   *table.Reader
+	header table.Header
+	columns
+	// start is the time of the press or event; end that of the release, or the hold.
+	start, end  clock
+	keys, codes keyColumn
+	directions  directions
+	// channels are the roles of those that the file has, and slab is room for their values.
+	channels []int
+	slab     []float64
+
+	// cells are the label columns as last read, and rowLabels what they make.
+	cells     [labelCount][]string
+	rowLabels labels
+
+	recordings  map[labels]*recording
+	current     *recording
+	waiting     []*recording
+	waitingRows int
+	piece       sdk.Recording
+
+	count                                   tally
+	written, unnamed, filtered, otherEvents int
+}
+
+func (r *fileReader) read() (err error) {
+	if r.rows, err = r.file.Open(r.format.layout(r.named)); err != nil {
+		return r.explainNoHeader(err)
+	}
+	defer r.rows.Close()
+	if err := r.prepare(); err != nil {
+		return err
+	}
+	if err := r.readRows(); errors.Is(err, errNoUnit) && !r.unitOnTrial {
+		return r.explainNoUnit(r.rows.Line())
+	} else if err != nil {
+		return err
+	}
+	return r.report()
+}
+
+func (r *fileReader) explainNoHeader(err error) error {
+	var noHeader *table.NoHeaderError
+	if errors.As(err, &noHeader) && len(noHeader.Missing) >= 2 && len(r.format.Header)+len(r.format.Columns) == 0 {
+		return fmt.Errorf("%w. Parameters follow the source, as in --source events,key=COLUMN; a file with no header needs columns=key+event+time or the like", err)
+	}
+	return err
+}
+
+func (r *fileReader) prepare() (err error) {
+	if r.header = r.format.Header; len(r.header) == 0 {
+		r.header = r.rows.Header()
+	}
+	if r.columns = r.format.findColumns(r.header, r.named); r.ambiguous != "" {
+		return r.rows.Errorf("%s", r.ambiguous)
+	}
+	if r.start, err = newClock(r.header, max(r.of[pressRole], r.of[timeRole]), r.format.Unit); err != nil {
+		return err
+	}
+	endRole := releaseRole
+	if r.of[holdRole] >= 0 {
+		endRole = holdRole
+	}
+	if r.end, err = newClock(r.header, r.of[endRole], r.format.Unit); err != nil {
+		return err
+	}
+	r.openKeys()
+	r.rows.Verbatim(r.of[keyRole])
+	r.directions = newDirections(r.header, r.of[eventRole], r.format)
+	r.recordings, r.piece.Channels = map[labels]*recording{}, map[string][]float64{}
+	for role := range r.rowLabels {
+		r.rowLabels[role], r.cells[role] = r.named[roles[role].name], make([]string, len(r.labels[role]))
+	}
+	for role := firstChannelRole; role < len(roles); role++ {
+		if r.of[role] >= 0 {
+			r.channels = append(r.channels, role)
+		}
+	}
+	return nil
+}
+
+func (r *fileReader) readRows() error {
+	readRow, limit := r.readKeystroke, waitingKeystrokes
+	if r.of[eventRole] >= 0 {
+		readRow, limit = r.readEvent, waitingEvents
+	}
+	for first := true; r.rows.Next(); first = false {
+		if first {
+			if err := r.sniffCodes(); err != nil {
+				return err
+			}
+		}
+		if r.only >= 0 && string(r.rows.Cell(r.only)) != r.format.OnlyValue {
+			r.filtered++
+			continue
+		}
+		if err := readRow(); err != nil {
+			return err
+		}
+		if r.waitingRows++; r.waitingRows >= limit && r.rows.Err() == nil {
+			if err := r.flush(false); err != nil {
+				return err
+			}
+		}
+	}
+	if err := r.rows.Err(); err != nil {
+		return err
+	}
+	return r.flush(true)
+}
+
+func (r *fileReader) readKeystroke() (err error) {
+	var s stroke
+	if s.press, err = r.start.read(r.rows); err != nil {
+		return err
+	}
+	if s.release, err = r.end.read(r.rows); err != nil {
+		return err
+	}
+	if r.of[holdRole] >= 0 {
+		s.release += s.press
+	}
+	if s.release < s.press && r.rows.Unterminated() {
+		return r.rows.Errorf("the file is cut short: its last row has no line end, and a release before its press")
+	}
+	s.key, _ = r.readKey()
+	s.channels = r.readChannels()
+	rec := r.recordingOf(r.readLabels(), s.press)
+	rec.strokes = append(rec.strokes, s)
+	return nil
+}
+
+func (r *fileReader) readEvent() (err error) {
+	e := event{direction: r.directions.read(r.rows)}
+	if e.direction == neither {
+		r.otherEvents++
+		return nil
+	}
+	if e.press, err = r.start.read(r.rows); err != nil {
+		return err
+	}
+	if e.key, e.physical = r.readKey(); e.direction == down {
+		repeat := r.rows.Cell(r.repeat)
+		e.repeat = bytes.EqualFold(repeat, []byte("true"))
+		e.channels = r.readChannels()
+	}
+	rec := r.recordingOf(r.readLabels(), e.press)
+	switch {
+	case rec.jumpLine == r.rows.Line() && r.rows.Unterminated() && r.start.column == r.rows.Width()-1 && e.press == rec.first && !r.unitOnTrial:
+		return r.rows.Errorf("the file is cut short: its last row has no line end, and a time before all the others")
+	case e.press < rec.pairedUntil:
+		return r.rows.Errorf("this event is over %d rows from its place in time: sort the rows by time", waitingEvents)
+	}
+	rec.events = append(rec.events, e)
+	return nil
+}
+
+func (r *fileReader) readLabels() labels {
+	for role, columns := range r.labels {
+		changed := false
+		for i, column := range columns {
+			changed = changed || string(r.rows.Cell(column)) != r.cells[role][i]
+		}
+		if changed {
+			r.rowLabels[role] = r.joinLabel(columns, r.cells[role])
+		}
+	}
+	if r.rowLabels[subjectRole] == "" {
+		r.rows.Fail(r.labels[subjectRole][0], "is empty")
+	}
+	return r.rowLabels
+}
+
+func (r *fileReader) joinLabel(columns []int, cells []string) string {
+	parts := make([]string, 0, 2)
+	for i, column := range columns {
+		cells[i] = r.rows.Label(column, cells[i])
+		parts = append(parts, table.Unescape(cells[i]))
+	}
+	return strings.Join(parts, labelJoint)
+}
+
+func (r *fileReader) readChannels() []float64 {
+	n := len(r.channels)
+	if len(r.slab) < n {
+		r.slab = make([]float64, 1024*n)
+	}
+	values := r.slab[:n:n]
+	r.slab = r.slab[n:]
+	for i, role := range r.channels {
+		values[i] = r.rows.Float(r.of[role])
+	}
+	return values
+}
+
+// report counts what was not read as it stood, and refuses a file that gave little else.
+func (r *fileReader) report() error {
+	unpaired := r.count.orphanUps + r.count.lostUps
+	switch {
+	case r.written == 0 && r.otherEvents > 0:
+		return fmt.Errorf("%s: no down and up events were found: add down=VALUE and up=VALUE, or event=COLUMN", r.file.Path)
+	case unpaired > max(r.written, 10) && !r.unitOnTrial:
+		return fmt.Errorf("%s: %d events have no partner, against %d whole keystrokes: check the unit, the columns, and which event is the press", r.file.Path, unpaired, r.written)
+	case r.written+r.filtered+unpaired+r.count.repeats == 0 && !r.keepSpans:
+		return fmt.Errorf("%s: there are no rows below the header", r.file.Path)
+	case r.written == 0 && r.filtered > 0 && !r.keepSpans:
+		return fmt.Errorf("%s: no keystroke has that value in the column %q", r.file.Path, r.format.OnlyColumn)
+	case r.written == 0:
+		r.out.Note("files with no keystrokes", 1)
+	}
+	r.out.Drop("auto-repeat events", r.count.repeats)
+	r.out.Drop("up events with no down", r.count.orphanUps)
+	r.out.Drop("down events with no up", r.count.lostUps)
+	r.out.Drop("events that are neither down nor up", r.otherEvents)
+	r.out.Drop("rows with another "+r.format.OnlyColumn, r.filtered)
+	r.out.Note("keys released under another name, as after Shift", r.count.renamed)
+	r.out.Note("keystrokes with no key name", r.unnamed)
+	return nil
+}

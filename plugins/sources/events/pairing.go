@@ -1,0 +1,153 @@
+package events
+
+import (
+	"cmp"
+	"slices"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/keybench/keybench/datasets/keys"
+)
+
+// In microseconds.
+const (
+	// longestRepeatDelay is the longest that a system waits before it repeats a held key.
+	longestRepeatDelay = 2_000_000
+	// shortestRepeatDelay is the shortest.
+	shortestRepeatDelay = 250_000
+)
+
+// maxHeld is more keys than anyone holds. Past it, the oldest has lost its up event.
+const maxHeld = 64
+
+type event struct {
+	stroke
+	physical  string
+	direction direction
+	// repeat is set where the logger itself says so.
+	repeat bool
+}
+
+// stroke is a keystroke. An event has its time in press.
+type stroke struct {
+	key            *key
+	press, release int64
+	// number orders strokes with the same press.
+	number   int
+	channels []float64
+}
+
+type heldKey struct {
+	stroke
+	physical string
+	// lastDown is the time of the latest down event, and lastNumber the count of presses by then.
+	lastDown   int64
+	lastNumber int
+	// shiftMoved says that Shift went down or up while this key was held.
+	shiftMoved bool
+}
+
+// tally counts what pairing met.
+type tally struct{ repeats, orphanUps, lostUps, renamed int }
+
+// pairer turns one recording's events, in time order, into keystrokes.
+type pairer struct {
+	held    []heldKey
+	presses int
+}
+
+func (p *pairer) add(e event, done []stroke, count *tally) []stroke {
+	if e.key.name == keys.Shift {
+		for i := range p.held {
+			p.held[i].shiftMoved = true
+		}
+	}
+	if e.direction == down {
+		p.press(e, count)
+		return done
+	}
+	i := p.find(e)
+	if i < 0 {
+		count.orphanUps++
+		return done
+	}
+	s := p.held[i].stroke
+	if s.release = e.press; s.key != e.key {
+		count.renamed++
+	}
+	p.held = slices.Delete(p.held, i, i+1)
+	return append(done, s)
+}
+
+func (p *pairer) press(e event, count *tally) {
+	i := slices.IndexFunc(p.held, func(h heldKey) bool { return h.physical == e.physical })
+	switch {
+	case i >= 0 && (e.repeat || p.isRepeat(p.held[i], e.press)):
+		p.held[i].lastDown, p.held[i].lastNumber = e.press, p.presses
+		count.repeats++
+		return
+	case e.repeat:
+		count.repeats++
+		return
+	case i >= 0 || len(p.held) == maxHeld:
+		i = max(i, 0)
+		p.held = slices.Delete(p.held, i, i+1)
+		count.lostUps++
+	}
+	p.presses++
+	e.number = p.presses
+	p.held = append(p.held, heldKey{stroke: e.stroke, physical: e.physical, lastDown: e.press, lastNumber: p.presses})
+}
+
+// isRepeat tells a held key from one whose up event was lost. A key stops repeating once typing moves on.
+func (p *pairer) isRepeat(h heldKey, now int64) bool {
+	gap := now - h.lastDown
+	movedOn := p.presses-h.lastNumber >= 2 && gap > shortestRepeatDelay && !keys.IsModifier(h.key.name)
+	return gap <= longestRepeatDelay && !movedOn
+}
+
+// find returns the held key that an up event releases, or -1.
+func (p *pairer) find(e event) int {
+	if i := slices.IndexFunc(p.held, func(h heldKey) bool { return h.physical == e.physical }); i >= 0 {
+		return i
+	}
+	if i := slices.IndexFunc(p.held, func(h heldKey) bool { return h.key.name == e.key.name }); i >= 0 {
+		return i
+	}
+	// Other layouts than the US one pair other symbols on a key, such as 7 and /.
+	found := -1
+	for i, h := range p.held {
+		if h.shiftMoved && isSymbol(h.key.name) && isSymbol(e.key.name) && e.press-h.lastDown <= longestRepeatDelay {
+			if found >= 0 {
+				return -1
+			}
+			found = i
+		}
+	}
+	return found
+}
+
+func isSymbol(name string) bool {
+	c, _ := utf8.DecodeRuneInString(name)
+	return keys.Prints(name) && (c >= utf8.RuneSelf || !unicode.IsLetter(c))
+}
+
+func byPress(a, b stroke) int {
+	if a.press != b.press {
+		return cmp.Compare(a.press, b.press)
+	}
+	return a.number - b.number
+}
+
+// ready sorts finished strokes and counts those that no held key precedes at the same instant,
+// which it puts first. keybench orders such ties as it receives them.
+func (p *pairer) ready(done []stroke) int {
+	slices.SortFunc(done, byPress)
+	tied := slices.IndexFunc(done, func(s stroke) bool {
+		return slices.ContainsFunc(p.held, func(h heldKey) bool { return h.press == s.press })
+	})
+	if tied < 0 {
+		return len(done)
+	}
+	return tied
+}

@@ -1,0 +1,151 @@
+package events
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/keybench/keybench/plugins/sdk"
+)
+
+// How many rows wait in memory. Events wait longer, because they are sorted before they are paired.
+const (
+	waitingKeystrokes = 1 << 14
+	waitingEvents     = 1 << 20
+)
+
+type labels [labelCount]string
+
+// recording is what has been read of one recording and not yet written.
+type recording struct {
+	span
+	strokes []stroke
+	events  []event
+	pairer
+	// pairedUntil is the time of the last event that was paired.
+	pairedUntil int64
+	// jumpLine is where the times first went back by over a second, or 0.
+	jumpLine int
+	waiting  bool
+}
+
+// recordingOf returns the recording with these labels, and notes that it has a row at this time.
+func (r *fileReader) recordingOf(l labels, at int64) *recording {
+	rec := r.current
+	if rec == nil || rec.labels != l {
+		if rec = r.recordings[l]; rec == nil {
+			rec = &recording{span: span{labels: l, first: at, last: at}, pairedUntil: math.MinInt64}
+			r.recordings[l] = rec
+		}
+		r.current = rec
+	}
+	if !rec.waiting {
+		rec.waiting, r.waiting = true, append(r.waiting, rec)
+	}
+	if at < rec.last-1_000_000 && rec.jumpLine == 0 {
+		rec.jumpLine = r.rows.Line()
+	}
+	rec.first, rec.last = min(rec.first, at), max(rec.last, at)
+	return rec
+}
+
+func (r *fileReader) spans() []span {
+	var spans []span
+	for _, rec := range r.recordings {
+		spans = append(spans, rec.span)
+	}
+	return spans
+}
+
+// flush writes the waiting rows. At the end of the file, keys that are still held are given up.
+func (r *fileReader) flush(final bool) error {
+	var unfinished []*recording
+	for _, rec := range r.waiting {
+		ready, err := r.finish(rec, final)
+		if err != nil {
+			return err
+		}
+		if err := r.write(rec.labels, rec.strokes[:ready]); err != nil {
+			return err
+		}
+		rec.strokes, rec.events = slices.Clone(rec.strokes[ready:]), nil
+		if rec.waiting = len(rec.held) > 0; rec.waiting {
+			unfinished = append(unfinished, rec)
+		} else if len(rec.strokes) == 0 {
+			rec.strokes = nil
+		}
+	}
+	if r.waiting, r.waitingRows = unfinished, 0; !r.keepSpans && r.of[eventRole] < 0 {
+		clear(r.recordings)
+		r.current = nil
+	}
+	return nil
+}
+
+// finish pairs a recording's events, and returns how many of its strokes can be written.
+func (r *fileReader) finish(rec *recording, final bool) (ready int, _ error) {
+	if r.of[eventRole] < 0 {
+		if rec.jumpLine > 0 {
+			return len(rec.strokes), r.checkOneClock(rec, pressedWhileHeld(rec.strokes))
+		}
+		return len(rec.strokes), nil
+	}
+	byTime := func(a, b event) int { return cmp.Compare(a.press, b.press) }
+	if !slices.IsSortedFunc(rec.events, byTime) {
+		slices.SortStableFunc(rec.events, byTime)
+	}
+	orphansBefore := r.count.orphanUps
+	rec.strokes = slices.Grow(rec.strokes, len(rec.events)/2)
+	for _, e := range rec.events {
+		rec.strokes, rec.pairedUntil = rec.add(e, rec.strokes, &r.count), e.press
+	}
+	if final {
+		r.count.lostUps += len(rec.held)
+		rec.held = nil
+	}
+	return rec.ready(rec.strokes), r.checkOneClock(rec, r.count.orphanUps-orphansBefore)
+}
+
+// checkOneClock refuses a recording whose times go back and which, once sorted, no one could have
+// typed. That is several recordings under the same labels; rows that are only shuffled pass.
+func (r *fileReader) checkOneClock(rec *recording, clashes int) error {
+	if rec.jumpLine == 0 || clashes < 2 || clashes*100 < len(rec.strokes) || r.unitOnTrial {
+		return nil
+	}
+	return fmt.Errorf("%s:%d: the time goes back here, over other typing with the same subject, session and sample. "+
+		"If a column tells the recordings apart, add session=COLUMN or sample=COLUMN; if rows are there twice, remove them",
+		r.file.Path, rec.jumpLine)
+}
+
+func pressedWhileHeld(strokes []stroke) (clashes int) {
+	released := map[*key]int64{}
+	for _, s := range slices.SortedStableFunc(slices.Values(strokes), byPress) {
+		if last, seen := released[s.key]; seen && s.press < last {
+			clashes++
+		}
+		released[s.key] = s.release
+	}
+	return clashes
+}
+
+func (r *fileReader) write(l labels, strokes []stroke) error {
+	out := &r.piece
+	out.Subject, out.Keyboard, out.Session, out.Sample = l[subjectRole], l[keyboardRole], l[sessionRole], l[sampleRole]
+	out.Keystrokes = out.Keystrokes[:0]
+	for _, s := range strokes {
+		if s.key.name == "" {
+			r.unnamed++
+		}
+		out.Keystrokes = append(out.Keystrokes, sdk.Keystroke{Key: s.key.name, Press: s.press, Release: s.release})
+	}
+	for i, role := range r.channels {
+		values := out.Channels[roles[role].name][:0]
+		for _, s := range strokes {
+			values = append(values, s.channels[i])
+		}
+		out.Channels[roles[role].name] = values
+	}
+	r.written += len(strokes)
+	return r.out.Write(*out)
+}
