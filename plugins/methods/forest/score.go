@@ -73,9 +73,14 @@ func (f *forest) Score(attempts []sdk.Attempt) ([]float64, error) {
 	for start := 0; start < len(attempts); start += blockSize {
 		block := attempts[start:min(start+blockSize, len(attempts))]
 		f.compare(atOrBelow, block)
-		sums := f.descend(atOrBelow, pending)
+		var present probeSet
 		for i := range block {
-			scores[start+i] = sums[i] / float64(f.trees)
+			present[i/64] |= 1 << (i % 64)
+		}
+		var votes ballot
+		f.descend(atOrBelow, pending, &present, &votes)
+		for i := range block {
+			scores[start+i] = float64(votes.sums[i]) / (wholeShare * float64(f.trees))
 		}
 	}
 	return scores, nil
@@ -122,34 +127,71 @@ func countBelow(counts []int, values, thresholds []float64) {
 	}
 }
 
-// descend adds up each probe's leaves, in the order of the trees.
-func (f *forest) descend(atOrBelow, pending []probeSet) (sums [blockSize]float64) {
+// descend adds up the shares of the leaves that each probe reaches.
+func (f *forest) descend(atOrBelow, pending []probeSet, present *probeSet, votes *ballot) {
 	top := -1 // pending[top] reaches the next node, and those under it wait at upper sides
 	for _, n := range f.nodes {
 		if top < 0 {
-			top = 0
-			for w := range pending[0] {
-				pending[0][w] = math.MaxUint64
-			}
+			top, pending[0] = 0, *present
 		}
 		here := &pending[top]
 		if n.feature >= 0 {
 			top++
 			lower, test := &pending[top], &atOrBelow[n.cut]
-			for w, word := range here {
+			for w := range here {
+				word := here[w]
 				lower[w], here[w] = word&test[w], word&^test[w]
 			}
 			continue
 		}
 		top--
-		if n.share == 0 {
-			continue
-		}
-		for w, word := range here {
-			for ; word != 0; word &= word - 1 {
-				sums[w*64+bits.TrailingZeros64(word)] += n.share
-			}
+		if n.share != 0 {
+			votes.add(here, n.share)
 		}
 	}
-	return sums
+	votes.count()
 }
+
+// ballot sums the leaves' shares for each probe. Looping over the few bits of each set as it comes
+// would mispredict at every word, so the words are queued and counted in bulk.
+type ballot struct {
+	sums   [blockSize]uint64
+	queue  [512]vote
+	queued int
+}
+
+// vote gives a share to the probe first+i for each bit i of probes.
+type vote struct {
+	probes       uint64
+	first, share uint32
+}
+
+func (b *ballot) add(set *probeSet, share uint32) {
+	if b.queued > len(b.queue)-len(set) {
+		b.count()
+	}
+	queued := b.queued
+	for w := range set {
+		b.queue[queued] = vote{set[w], uint32(64 * w), share}
+		queued += nonzero(set[w])
+	}
+	b.queued = queued
+}
+
+// count empties the queue. Each pass takes one bit from every vote, and keeps those with more.
+func (b *ballot) count() {
+	for queue := b.queue[:b.queued]; len(queue) > 0; {
+		kept := 0
+		for _, v := range queue {
+			b.sums[(v.first+uint32(bits.TrailingZeros64(v.probes)))%blockSize] += uint64(v.share)
+			v.probes &= v.probes - 1
+			queue[kept] = v
+			kept += nonzero(v.probes)
+		}
+		queue = queue[:kept]
+	}
+	b.queued = 0
+}
+
+// nonzero is 1 or 0, without a branch.
+func nonzero(x uint64) int { return int((x | -x) >> 63) }

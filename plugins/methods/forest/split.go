@@ -6,20 +6,20 @@ import (
 )
 
 // tally packs three counts, so that one addition updates them all: draws of background rows,
-// draws of the subject's rows, and distinct rows.
+// distinct rows, and draws of the subject's rows.
 type tally uint64
 
 const (
 	countBits       = 21
 	maxRows         = 1<<countBits - 1
 	oneOther  tally = 1
-	oneOwn    tally = 1 << countBits
-	oneRow    tally = 1 << (2 * countBits)
+	oneRow    tally = 1 << countBits
+	oneOwn    tally = 1 << (2 * countBits)
 )
 
 func (t tally) others() int { return int(t & maxRows) }
-func (t tally) own() int    { return int(t >> countBits & maxRows) }
-func (t tally) rows() int   { return int(t >> (2 * countBits)) }
+func (t tally) rows() int   { return int(t >> countBits & maxRows) }
+func (t tally) own() int    { return int(t >> (2 * countBits)) }
 
 // sample is a row that the bootstrap drew.
 type sample struct {
@@ -27,91 +27,67 @@ type sample struct {
 	row   int32
 }
 
-// split divides a node between two levels that are neighbors within it.
+// split divides a node on one feature.
 type split struct {
-	// gain is proportional to the fall in weighted Gini impurity, and negative if there is no split.
-	gain         float64
-	below, above int32
-	lower        tally
+	// gain is the fall in weighted Gini impurity, times a factor that depends only on the node's
+	// total weight. It is negative where the feature cannot split the node.
+	gain float32
+	// level is the highest of the node's levels on the lower side, the lowest such on a tie.
+	level int32
 }
 
 // splitter finds the best split of a node on one feature.
 type splitter struct {
+	features []feature
 	// Each class is weighted by the size of the other, which balances them.
 	ownWeight, otherWeight int
 	leastRows              int
 
 	histogram []tally  // by level, and empty between calls
 	occupied  []uint64 // a bit for each level, likewise
-	levels    []int32  // the node's levels, ascending
-	upTo      []tally  // the node's rows at or below each of those
+	vector    vectorScratch
 }
 
-func newSplitter(rows, others, minLeaf int) splitter {
+func newSplitter(features []feature, others, minLeaf int) splitter {
+	rows := len(features[0].levels)
 	return splitter{
-		ownWeight: others, otherWeight: rows - others, leastRows: minLeaf,
+		features: features, ownWeight: others, otherWeight: rows - others, leastRows: minLeaf,
 		histogram: make([]tally, rows), occupied: make([]uint64, (rows+63)/64),
-		levels: make([]int32, rows), upTo: make([]tally, rows),
+		vector: newVectorScratch(features),
 	}
 }
 
-func (s *splitter) weigh(t tally) (own, all float64) {
-	weight := t.own() * s.ownWeight
-	return float64(weight), float64(weight + t.others()*s.otherWeight)
-}
+func (s *splitter) weight(t tally) int { return t.own()*s.ownWeight + t.others()*s.otherWeight }
 
-func (s *splitter) bestSplit(f *feature, bag []sample, total tally) split {
-	count := s.accumulate(f.levels, bag)
-	first, end := 0, count-1
-	for first < end && s.upTo[first].rows() < s.leastRows {
-		first++
-	}
-	for first < end && (total-s.upTo[end-1]).rows() < s.leastRows {
-		end--
-	}
-	if first == end {
-		return split{gain: -1}
-	}
-	i, gain := s.bestGain(s.upTo[first:end], total)
-	i += first
-	return split{gain, s.levels[i], s.levels[i+1], s.upTo[i]}
-}
-
-// accumulate fills levels and upTo by a counting sort, and returns their length.
-func (s *splitter) accumulate(levels []int32, bag []sample) int {
-	histogram, occupied := s.histogram, s.occupied
+// bestSplitPortable counts the node's rows by level, and tries each cut on the way up the levels.
+//
+// With two classes, the fall in impurity is proportional to excess² / (lower weight * upper weight),
+// where the excess says how far the lower side's mix of classes is from the node's.
+func (s *splitter) bestSplitPortable(feature int32, bag []sample, total tally) split {
+	levels, histogram, occupied := s.features[feature].levels, s.histogram, s.occupied
 	for _, sample := range bag {
 		level := uint32(levels[sample.row])
 		histogram[level] += sample.tally
 		occupied[level/64] |= 1 << (level % 64)
 	}
-	count, sum := 0, tally(0)
-	found, upTo := s.levels, s.upTo[:len(s.levels)]
+	// Gains order as their bits do, and integers compare without a branch.
+	most, best := int32(math.Float32bits(-1)), 0
+	lower, totalWeight := tally(0), s.weight(total)
 	for w, word := range occupied {
 		for ; word != 0; word &= word - 1 {
 			level := w*64 + bits.TrailingZeros64(word)
-			sum += histogram[level]
+			lower += histogram[level]
 			histogram[level] = 0
-			found[count], upTo[count] = int32(level), sum
-			count++
+			if lower.rows() < s.leastRows || len(bag)-lower.rows() < s.leastRows {
+				continue
+			}
+			excess, weight := float32(lower.own()*total.others()-lower.others()*total.own()), s.weight(lower)
+			gain := int32(math.Float32bits(excess * excess / (float32(weight) * float32(totalWeight-weight))))
+			if gain > most {
+				most, best = gain, level
+			}
 		}
 	}
 	clear(occupied)
-	return count
-}
-
-// bestGain finds the lower side that lowers the Gini impurity most. With two classes the fall is
-// proportional to (own weight there - its expected part)² / (weight there * weight elsewhere).
-func (s *splitter) bestGain(lowerSides []tally, total tally) (best int, gain float64) {
-	totalOwn, totalAll := s.weigh(total)
-	share := totalOwn / totalAll
-	var most uint64 // floats of one sign order as their bits do, and integers compare without a branch
-	for i, lower := range lowerSides {
-		own, all := s.weigh(lower)
-		excess := own - share*all
-		if g := math.Float64bits(excess * excess / (all * (totalAll - all))); g > most {
-			best, most = i, g
-		}
-	}
-	return best, math.Float64frombits(most) * totalAll
+	return split{math.Float32frombits(uint32(most)), int32(best)}
 }
