@@ -163,5 +163,5 @@ func (s *solver) fit(transform columns.Transform, tolerance float64) (sdk.Templa
 
 func newSolver(k kernel, points [][]float64) *solver {
 	zeros := func() []float64 { return make([]float64, len(points)) }
-	return &solver{kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), pull: zeros()}
+	return &solver{kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), reward: zeros(), pull: zeros()}
 }

@@ -3,19 +3,23 @@ package svm
 import (
 	"fmt"
 	"math"
+	"slices"
 )
 
 // solver minimizes ½ aᵀQa + pᵀa, where Q[i][j] = y[i] y[j] K(i, j), keeping yᵀa as it starts and
 // each a[i] between 0 and bound[i]. It is the sequential minimal optimization of LIBSVM (Fan, Chen
-// and Lin 2005), without shrinking.
+// and Lin 2005), and takes the same steps until it starts to shrink the problem.
 //
 // It works on the signed coefficients y[i] a[i], which takes the labels out of every loop.
 type solver struct {
 	kernel *gram
 	// low[i] <= coefficients[i] <= high[i], and one of the two limits is 0.
 	coefficients, low, high []float64
-	// pull[i] is how fast the objective falls as coefficients[i] rises. It starts as -y[i] p[i].
-	pull []float64
+	// reward[i] is -y[i] p[i].
+	reward []float64
+	// pull[i] is how fast the objective falls as coefficients[i] rises. It is up to date only for the active ones.
+	pull   []float64
+	active []int
 }
 
 // leastCurvature stands in for the curvature between identical points.
@@ -23,33 +27,61 @@ const leastCurvature = 1e-12
 
 // solve returns the offset: a point's decision value is Σ coefficients[i] K(i, point) + offset.
 func (s *solver) solve(tolerance float64) (offset float64, err error) {
-	for i, c := range s.coefficients {
-		if c != 0 {
-			for k, similarity := range s.kernel.row(i) {
-				s.pull[k] -= c * float64(similarity)
-			}
-		}
-	}
-	limit := max(10_000_000, 100*len(s.pull))
-	for range limit {
+	s.activateAll()
+	n := len(s.pull)
+	limit, nextShrink := max(10_000_000, 100*n), min(n, 1000)
+	recheckAt := math.Inf(1)
+	for steps := range limit {
 		up := s.steepest()
-		if up < 0 {
-			return s.offset(), nil
-		}
 		down, violation := s.partner(up)
+		// Coefficients may have been set aside too soon, so all come back at each tenfold gain, and at the end.
+		if len(s.active) < n && violation < max(tolerance, recheckAt) {
+			s.activateAll()
+			up = s.steepest()
+			down, violation = s.partner(up)
+			nextShrink = steps
+		}
 		if violation < tolerance {
 			return s.offset(), nil
+		}
+		if steps >= nextShrink {
+			if len(s.active) == n {
+				recheckAt = violation / 10
+			}
+			s.shrink(s.pull[up]-violation, s.pull[up])
+			nextShrink = steps + 100
 		}
 		s.step(up, down)
 	}
 	return 0, fmt.Errorf("the SVM did not converge in %d steps: lower C or raise the tolerance", limit)
 }
 
+// activateAll works out every pull afresh.
+func (s *solver) activateAll() {
+	s.active = s.active[:0]
+	copy(s.pull, s.reward)
+	for i, c := range s.coefficients {
+		s.active = append(s.active, i)
+		if c != 0 {
+			for k, similarity := range s.kernel.row(i) {
+				s.pull[k] -= c * float64(similarity)
+			}
+		}
+	}
+}
+
+// shrink sets aside coefficients that are pulled against their limit harder than any partner could undo.
+func (s *solver) shrink(leastPull, mostPull float64) {
+	s.active = slices.DeleteFunc(s.active, func(i int) bool {
+		return s.coefficients[i] == s.low[i] && s.pull[i] < leastPull || s.coefficients[i] == s.high[i] && s.pull[i] > mostPull
+	})
+}
+
 // steepest finds the coefficient that most wants to rise and can, the last on a tie, or -1.
 func (s *solver) steepest() int {
 	up, most := -1, math.Inf(-1)
-	for i, pull := range s.pull {
-		if pull >= most && s.coefficients[i] < s.high[i] {
+	for _, i := range s.active {
+		if pull := s.pull[i]; pull >= most && s.coefficients[i] < s.high[i] {
 			up, most = i, pull
 		}
 	}
@@ -59,10 +91,15 @@ func (s *solver) steepest() int {
 // partner finds the coefficient whose fall, against the rise of up, lowers the objective most.
 // The violation of the optimality conditions is 0 where there is none.
 func (s *solver) partner(up int) (down int, violation float64) {
+	if up < 0 {
+		return -1, 0
+	}
 	row, most := s.kernel.row(up), 0.0
-	for i, pull := range s.pull {
-		if gap := s.pull[up] - pull; gap > 0 && s.coefficients[i] > s.low[i] {
-			violation = max(violation, gap)
+	for _, i := range s.active {
+		if gap := s.pull[up] - s.pull[i]; gap > 0 && s.coefficients[i] > s.low[i] {
+			if gap > violation {
+				violation = gap
+			}
 			if gain := gap * gap / s.curvature(up, i, row); gain >= most {
 				down, most = i, gain
 			}
@@ -92,8 +129,9 @@ func (s *solver) step(up, down int) {
 	if amount == roomDown {
 		s.coefficients[down] = s.low[down]
 	}
-	for i := range s.pull {
-		s.pull[i] -= amount * (float64(rowUp[i]) - float64(rowDown[i]))
+	pull := s.pull
+	for _, i := range s.active {
+		pull[i] -= amount * (float64(rowUp[i]) - float64(rowDown[i]))
 	}
 }
 
