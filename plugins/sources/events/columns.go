@@ -26,7 +26,7 @@ var roles = []role{
 	{"release", "the time of the release", "release up keyup keyrelease released"},
 	{"hold", "how long the key was down", "hold dwell duration"},
 	{"event", "down or up", "event eventtype keyevent action direction type state isdown ispressed pressed down"},
-	{"time", "the time of the event", "timestamp time eventtime ts t datetime epoch unixtime elapsed"},
+	{"time", "the time of the event", "timestamp time timestamps times eventtime ts t datetime epoch unixtime elapsed"},
 	{"pressure", "pressure", "pressure force"},
 	{"size", "the size of the touch", "size area fingerarea touchsize toolmajor"},
 	{"x", "the touch's x", "x rawx"},

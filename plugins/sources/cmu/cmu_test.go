@@ -1,0 +1,49 @@
+package cmu_test
+
+import (
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/keybench/keybench/plugins/sources/cmu"
+	"github.com/keybench/keybench/plugins/sources/internal/sourcetest"
+)
+
+const (
+	header = "subject,sessionIndex,rep,H.five,DD.five.Shift.r,UD.five.Shift.r,H.Shift.r,DD.Shift.r.Return,UD.Shift.r.Return,H.Return\r\n"
+	entry  = "s002,1,7,0.1491,0.1,-0.0491,0.08,0.3,0.22,0.0742\r\n"
+	want   = "s002||1|7: 5 0-149.1, r 100-180, enter 400-474.2"
+)
+
+func TestRead(t *testing.T) {
+	spaced := strings.ReplaceAll(header+entry, ",", "   ")
+	for name, c := range map[string]struct{ path, parameters string }{
+		"commas":       {sourcetest.Folder(t, "a.csv", header+entry), ""},
+		"spaces":       {sourcetest.Folder(t, "a.txt", spaced), ""},
+		"both formats": {sourcetest.Folder(t, "a.csv", header+entry, "a.txt", spaced), ""},
+		"milliseconds": {sourcetest.Folder(t, "a.csv", header+"s002,1,7,149.1,100,-49.1,80,300,220,74.2\n"), "unit=ms"},
+	} {
+		if got := sourcetest.MustRead(t, cmu.Source(), c.path, c.parameters).String(); got != want || !cmu.Recognizes(c.path) {
+			t.Errorf("%s: got %s, recognized %v", name, got, cmu.Recognizes(c.path))
+		}
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for want, content := range map[string]string{
+		"a.csv:1: the header lacks the column sessionIndex": "subject,rep,H.a,DD.a.b,H.b\n",
+		"a.csv:1: column 5 is not named after":              "subject,sessionIndex,rep,H.secret,DD.b.secret,H.b\n",
+		"so 2 should start with":                            "subject,sessionIndex,rep,H.a,DD.a.b,H.b,H.c\n",
+		"no rows below the header":                          header,
+		"a.csv:2: the file is cut short":                    header + entry[:20],
+		"a.csv:2: column 4 is not a number":                 header + strings.Replace(entry, "0.1491", "secret", 1),
+		"a.csv:3: this entry has the same":                  header + entry + entry,
+	} {
+		sourcetest.MustRefuse(t, cmu.Source(), sourcetest.Folder(t, "a.csv", content), "", want)
+	}
+	sourcetest.MustRefuse(t, cmu.Source(), sourcetest.Folder(t, "a.csv", header+entry, "b.csv", header+entry), "", "there are 2 datasets here")
+	sourcetest.MustRefuse(t, cmu.Source(), filepath.Join(t.TempDir(), "absent.csv"), "", "absent.csv")
+	sourcetest.MustRefuse(t, cmu.Source(), "", "", "--data")
+}
+
+func FuzzRead(f *testing.F) { sourcetest.Fuzz(f, cmu.Source(), "", header+entry) }
