@@ -1,0 +1,112 @@
+// Package likelihood is the likelihood-ratio method: how much more probable an attempt is for the
+// subject than for other people. Passwords and running text have a model each;
+// docs/likelihood-ratio.md explains both.
+package likelihood
+
+import (
+	"math/rand/v2"
+
+	"github.com/keybench/keybench/plugins/sdk"
+)
+
+const (
+	// backgroundLimit bounds memory and training time on any number of subjects.
+	backgroundLimit = 20_000
+	// longestPassword is the most keystrokes of fixed text that get the password model, whose cost
+	// grows with the cube of the length. Longer fixed text is treated as running text.
+	longestPassword = 40
+)
+
+// Method is likelihood-ratio.
+func Method() sdk.Method {
+	return sdk.Method{
+		Name: "likelihood-ratio", Version: "1",
+		Summary: "How much more probable the typing is for the subject than for other people",
+		Params: []sdk.Param{
+			sdk.Float("half_life", 0.15, "passwords: share of the enrollment, counted back from its end, over which an attempt's weight halves").
+				Between(0, 1000),
+			sdk.Float("contrast", 3, "passwords: weight of the kernel regression against the background").Between(0, 1000),
+			sdk.Int("cohort", 100, "running text: most background typists whom the subject is compared with").Between(0, 1000),
+		},
+		Needs: sdk.Needs{Background: sdk.BackgroundOptional, BackgroundLimit: backgroundLimit},
+		New: func(setup sdk.Setup) (sdk.Model, error) {
+			p := setup.Params
+			return &model{settings: settings{
+				halfLife: p.Float("half_life"), contrast: p.Float("contrast"), cohort: p.Int("cohort"),
+				fixedText: setup.Text == sdk.FixedText, measures: measuresFor(setup.Channels),
+			}}, nil
+		},
+	}
+}
+
+type settings struct {
+	halfLife, contrast float64
+	cohort             int
+	fixedText          bool
+	measures           []measure
+}
+
+// population is what is known or assumed of people in general.
+type population interface {
+	enroll(attempts []sdk.Attempt) (sdk.ScoreEach, error)
+}
+
+type model struct {
+	settings
+	trained population
+}
+
+func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) (err error) {
+	if len(background) == 0 {
+		return nil
+	}
+	typists := byTypist(background)
+	if m.isPassword(typists[0]) {
+		m.trained, err = learnPassword(m.settings, typists)
+	} else {
+		m.trained = learnProse(m.settings, typists)
+	}
+	return err
+}
+
+func (m *model) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, error) {
+	switch {
+	case m.trained != nil:
+		return m.trained.enroll(attempts)
+	case m.isPassword(attempts):
+		assumed, err := assumePassword(m.settings, attempts)
+		if err != nil {
+			return nil, err
+		}
+		return assumed.enroll(attempts)
+	default:
+		return assumeProse(m.settings, attempts).enroll(attempts)
+	}
+}
+
+func (s settings) isPassword(attempts []sdk.Attempt) bool {
+	return s.fixedText && len(attempts[0].Keys) <= longestPassword
+}
+
+// byTypist groups the background, keeping the order of typists and of each one's attempts.
+func byTypist(background []sdk.LabeledAttempt) [][]sdk.Attempt {
+	var typists [][]sdk.Attempt
+	places := map[int]int{}
+	for _, a := range background {
+		if _, known := places[a.Typist]; !known {
+			places[a.Typist] = len(typists)
+			typists = append(typists, nil)
+		}
+		typists[places[a.Typist]] = append(typists[places[a.Typist]], a.Attempt)
+	}
+	return typists
+}
+
+// thin takes at most limit items, evenly spaced.
+func thin[T any](items []T, limit int) []T {
+	kept := make([]T, min(limit, len(items)))
+	for i := range kept {
+		kept[i] = items[i*len(items)/len(kept)]
+	}
+	return kept
+}
