@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // Backspace is the name of the key that erases the last character.
@@ -20,9 +22,9 @@ const Shift = "shift"
 // Name returns the one name of the key that a logger called raw. A name that it does not know is
 // kept, in lower case. Name(Name(x)) is Name(x).
 func Name(raw string) string {
-	name := strings.ToLower(raw)
+	name := raw
 	for {
-		simpler := unwrap(name)
+		simpler := unwrap(strings.ToLower(norm.NFC.String(name)))
 		if simpler == name {
 			break
 		}
@@ -36,7 +38,7 @@ func Name(raw string) string {
 
 // unwrap takes off one layer of what loggers put around a name.
 func unwrap(name string) string {
-	if trimmed := strings.Trim(name, " "); trimmed != name && trimmed != "" {
+	if trimmed := strings.Trim(name, " \u00a0"); trimmed != name && trimmed != "" {
 		return trimmed
 	} else if trimmed == "" && name != "" {
 		return "space"
@@ -73,7 +75,7 @@ func pythonCharacter(text string) string {
 	case text[1] == 'x' && c >= 1 && c <= 26:
 		return string('a' + c - 1) // a letter pressed with Ctrl
 	}
-	return strings.ToLower(string(c))
+	return string(c)
 }
 
 // squeeze makes "caps_lock", "caps lock" and "capslock" one.

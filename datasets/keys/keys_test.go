@@ -24,7 +24,7 @@ func TestName(t *testing.T) {
 		"_":         {"_"},
 		"caps_lock": {"CAPS_LOCK", "CapsLock", "Capital", "Caps"},
 		"left":      {"ARW_LEFT", "ArrowLeft", "Key.left"},
-		"é":         {"É"},
+		"é":         {"É", "e\u0301"},
 		"123?":      {"123?"},
 		"!":         {"!"},
 		"":          {""},

@@ -172,7 +172,12 @@ func Recognize(root string, layout Layout) bool {
 		return false
 	}
 	defer l.Close()
-	return slices.ContainsFunc(l.Files[:min(few, len(l.Files))], func(f File) bool { return f.fits(layout) == nil })
+	files := l.Files[:min(few, len(l.Files))]
+	if slices.ContainsFunc(files, func(f File) bool { return f.Extension() == ".csv" }) {
+		// A workbook must be unpacked whole to show its header, and beside a CSV it is most likely a copy.
+		files = slices.DeleteFunc(files, func(f File) bool { return f.Extension() == ".xlsx" })
+	}
+	return slices.ContainsFunc(files, func(f File) bool { return f.fits(layout) == nil })
 }
 
 func (f File) fits(layout Layout) error {

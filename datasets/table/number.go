@@ -133,7 +133,7 @@ func (r *Reader) Time(i int, unit Unit) int64 {
 		problem := "is not a number"
 		if x, err := strconv.ParseFloat(string(cell), 64); len(cell) == 0 {
 			problem = "is empty"
-		} else if err == nil && !math.IsNaN(x) {
+		} else if err == nil && !math.IsNaN(x) && !math.IsInf(x, 0) {
 			problem = "is too large for a time: check its unit"
 		}
 		r.Fail(i, problem)

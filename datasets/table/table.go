@@ -20,6 +20,8 @@ import (
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // The limits on input.
@@ -73,9 +75,10 @@ func (r *row) build(cells []string) {
 	}
 }
 
+// blankFrom takes #DIV/0! as blank, since a spreadsheet shows it for the average of a blank row.
 func (r *row) blankFrom(first int) bool {
 	for i := first; i < r.width(); i++ {
-		if len(trim(r.cell(i))) > 0 {
+		if cell := trim(r.cell(i)); len(cell) > 0 && string(cell) != "#DIV/0!" {
 			return false
 		}
 	}
@@ -246,7 +249,7 @@ func (r *Reader) Raw(i int) []byte {
 // Cell is Raw without the spaces around it.
 func (r *Reader) Cell(i int) []byte { return trim(r.Raw(i)) }
 
-// Label returns cell i as text. If that equals previous, it returns previous and allocates nothing.
+// Label returns cell i as text, with its accents composed. If that equals previous, it returns previous and allocates nothing.
 func (r *Reader) Label(i int, previous string) string {
 	cell := r.Cell(i)
 	switch {
@@ -257,7 +260,7 @@ func (r *Reader) Label(i int, previous string) string {
 	case !utf8.Valid(cell):
 		r.Fail(i, "is not UTF-8: save the file as UTF-8")
 	default:
-		return string(cell)
+		return norm.NFC.String(string(cell))
 	}
 	return ""
 }

@@ -81,7 +81,7 @@ func read(path string) (rows []string, _ error) {
 
 const plain = "name,value\n007,1234.5\nZoë,-0.25\n"
 
-var sheet = [][]any{{"A title"}, {}, {"name", "value", "remark"}, {"007", 1234.5}, {}, {"Zoë", -0.25, "fine"}}
+var sheet = [][]any{{"A title"}, {}, {"name", "value", "remark"}, {"007", 1234.5}, {"", "", "#DIV/0!"}, {"Zoë", -0.25, "fine"}}
 
 func forms() map[string]string {
 	return map[string]string{

@@ -18,10 +18,12 @@ const (
 func TestRead(t *testing.T) {
 	spaced := strings.ReplaceAll(header+entry, ",", "   ")
 	for name, c := range map[string]struct{ path, parameters string }{
-		"commas":       {sourcetest.Folder(t, "a.csv", header+entry), ""},
-		"spaces":       {sourcetest.Folder(t, "a.txt", spaced), ""},
-		"both formats": {sourcetest.Folder(t, "a.csv", header+entry, "a.txt", spaced), ""},
-		"milliseconds": {sourcetest.Folder(t, "a.csv", header+"s002,1,7,149.1,100,-49.1,80,300,220,74.2\n"), "unit=ms"},
+		"commas":        {sourcetest.Folder(t, "a.csv", header+entry), ""},
+		"spaces":        {sourcetest.Folder(t, "a.txt", spaced), ""},
+		"both formats":  {sourcetest.Folder(t, "a.csv", header+entry, "a.txt", spaced), ""},
+		"total row":     {sourcetest.Folder(t, "a.csv", header+entry+"Total,1,7,1,1,1,1,1,1,1\n"), ""},
+		"moved columns": {sourcetest.Folder(t, "a.csv", "DD.Shift.r.Return,DD.five.Shift.r,H.Return,H.Shift.r,H.five,rep,sessionIndex,subject\n0.3,0.1,0.0742,0.08,0.1491,7,1,s002\n"), ""},
+		"milliseconds":  {sourcetest.Folder(t, "a.csv", header+"s002,1,7,149.1,100,-49.1,80,300,220,74.2\n"), "unit=ms"},
 	} {
 		if got := sourcetest.MustRead(t, cmu.Source(), c.path, c.parameters).String(); got != want || !cmu.Recognizes(c.path) {
 			t.Errorf("%s: got %s, recognized %v", name, got, cmu.Recognizes(c.path))
@@ -32,7 +34,7 @@ func TestRead(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for want, content := range map[string]string{
 		"a.csv:1: the header lacks the column sessionIndex": "subject,rep,H.a,DD.a.b,H.b\n",
-		"a.csv:1: column 5 is not named after":              "subject,sessionIndex,rep,H.secret,DD.b.secret,H.b\n",
+		"do not join the keys in one order":                 "subject,sessionIndex,rep,H.secret,DD.b.secret,H.b\n",
 		"so 2 should start with":                            "subject,sessionIndex,rep,H.a,DD.a.b,H.b,H.c\n",
 		"no rows below the header":                          header,
 		"a.csv:2: the file is cut short":                    header + entry[:20],

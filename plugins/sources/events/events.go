@@ -13,6 +13,7 @@ import (
 func Source() sdk.Source {
 	declared := []sdk.Param{
 		sdk.String("unit", "", "unit of the times, if their columns' names do not say: s, ms, us or ns"),
+		sdk.String("dates", "ymd", "order of day, month and year in dates such as 01/02/2024").OneOf("ymd", "dmy", "mdy"),
 		sdk.String("names", "", "labels in the files' paths, such as {subject}/{session}.csv or {subject:3}{session:1}*.txt"),
 		sdk.String("columns", "", "column names for files with no header, such as key+event+time"),
 		sdk.String("down", "", "what the event column holds for a press, if not a usual word"),
@@ -41,7 +42,7 @@ func read(request sdk.Request, out sdk.Output) error {
 	f := Format{
 		Columns: map[string]string{},
 		Unit:    p.String("unit"), Names: p.String("names"), Sheet: p.String("sheet"),
-		Down: p.String("down"), Up: p.String("up"),
+		Down: p.String("down"), Up: p.String("up"), Dates: p.String("dates"),
 		Header: strings.FieldsFunc(p.String("columns"), func(c rune) bool { return strings.ContainsRune("+, ", c) }),
 	}
 	f.OnlyColumn, f.OnlyValue, _ = strings.Cut(p.String("only"), ":")
@@ -68,6 +69,8 @@ type Format struct {
 	Header []string
 	// Unit is one of table.UnitNames. It overrides the columns' names.
 	Unit string
+	// Dates is "dmy" or "mdy" where dates with slashes end in the year.
+	Dates string
 	// Names is a pattern for the ends of the files' paths, which picks files and gives labels.
 	Names string
 	// Down and Up are the values of the event column.

@@ -40,6 +40,7 @@ var layouts = []struct{ name, content, parameters string }{
 	{"X11", "user event keysym time_ms\nann KeyPress a 1000\nann KeyRelease a 1080.5\nann KeyPress BackSpace 1200\nann KeyRelease BackSpace 1290\n", ""},
 	{"newest first", "user,event,key,time_s\nann,RELEASE,Key.backspace,1.29\nann,PRESS,Key.backspace,1.2\nann,RELEASE,'a',1.0805\nann,PRESS,'a',1\n", ""},
 	{"BB-MAS", "user,EID,key,direction,time\nann,0,a,0,1970-01-01 00:00:01.000\nann,1,a,1,1970-01-01 00:00:01.0805\nann,2,BACKSPACE,0,1970-01-01T01:00:01.2+01:00\nann,3,BACKSPACE,1,1970-01-01T00:00:01.29Z\n", ""},
+	{"day first", "user,key,press,release\nann,a,01/01/1970 00:00:01,01/01/1970 00:00:01.0805\nann,bksp,1/1/1970 12:00:01.2 AM,1/1/1970 12:00:01.29 AM\n", "dates=dmy"},
 	{"one is down", "user,key,state,time_ms\nann,a,1,1000\nann,a,0,1080.5\nann,bksp,1,1200\nann,bksp,0,1290\n", "down=1"},
 	{"headerless", "ann A KeyDown 1000\nann A KeyUp 1080.5\nann Back KeyDown 1200\nann Back KeyUp 1290\n", "columns=subject+key+event+time,unit=ms"},
 	{"nested JSON", `{"keys": [{"key": "a", "press_ms": 1000, "release_ms": 1080.5}, {"key": "\b", "press_ms": "1200", "release_ms": 1290}], "meta": {"user": "ann"}}`, ""},

@@ -81,14 +81,14 @@ func (r *fileReader) prepare() (err error) {
 	if r.columns = r.format.findColumns(r.header, r.named); r.ambiguous != "" {
 		return r.rows.Errorf("%s", r.ambiguous)
 	}
-	if r.start, err = newClock(r.header, max(r.of[pressRole], r.of[timeRole]), r.format.Unit); err != nil {
+	if r.start, err = newClock(r.header, max(r.of[pressRole], r.of[timeRole]), r.format); err != nil {
 		return err
 	}
 	endRole := releaseRole
 	if r.of[holdRole] >= 0 {
 		endRole = holdRole
 	}
-	if r.end, err = newClock(r.header, r.of[endRole], r.format.Unit); err != nil {
+	if r.end, err = newClock(r.header, r.of[endRole], r.format); err != nil {
 		return err
 	}
 	r.openKeys()

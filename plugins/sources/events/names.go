@@ -8,6 +8,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/sdk"
@@ -32,7 +34,7 @@ func matchNames(pattern string, all []table.File) (files []table.File, named []m
 			if labels[label] != "" {
 				labels[label] += labelJoint
 			}
-			labels[label] += match[i+1]
+			labels[label] += norm.NFC.String(match[i+1]) // macOS may store accents apart
 		}
 		files, named = append(files, file), append(named, labels)
 	}

@@ -25,13 +25,21 @@ type clock struct {
 	hasUnit bool
 	// layout is that of the last date and time read.
 	layout string
+	dates  []string
 }
 
-func newClock(header table.Header, column int, unit string) (clock, error) {
+func newClock(header table.Header, column int, f Format) (clock, error) {
+	unit := f.Unit
 	if unit == "" && column >= 0 {
 		_, unit = splitUnit(header[column])
 	}
-	c := clock{column: column}
+	c := clock{column: column, dates: dateLayouts}
+	switch f.Dates {
+	case "dmy":
+		c.dates = slices.Concat([]string{"2/1/2006 ", "2/1/06 ", "2-1-2006 "}, dateLayouts)
+	case "mdy":
+		c.dates = slices.Concat([]string{"1/2/2006 ", "1/2/06 ", "1-2-2006 "}, dateLayouts)
+	}
 	if c.unit, c.hasUnit = table.UnitNamed(unit); !c.hasUnit && unit != "" {
 		return c, params.Unknown("unit", unit, table.UnitNames)
 	}
@@ -60,12 +68,12 @@ var (
 
 func (c *clock) readDate(rows *table.Reader, text string) int64 {
 	moment, err := time.Parse(c.layout, text)
-	for i := 0; err != nil && i < len(dateLayouts)*len(timeLayouts); i++ {
-		c.layout = dateLayouts[i/len(timeLayouts)] + timeLayouts[i%len(timeLayouts)]
+	for i := 0; err != nil && i < len(c.dates)*len(timeLayouts); i++ {
+		c.layout = c.dates[i/len(timeLayouts)] + timeLayouts[i%len(timeLayouts)]
 		moment, err = time.Parse(c.layout, text)
 	}
 	if err != nil {
-		rows.Fail(c.column, "is not a date and time that can be read one way only: write it as 2024-01-31 12:00:00.123")
+		rows.Fail(c.column, "is not a date and time that can be read one way only: add dates=dmy or dates=mdy, or write it as 2024-01-31 12:00:00.123")
 	}
 	return moment.Round(time.Microsecond).UnixMicro()
 }

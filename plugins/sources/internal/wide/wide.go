@@ -4,6 +4,7 @@ package wide
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -75,40 +76,9 @@ func (f Format) Read(request sdk.Request, out sdk.Output) error {
 	return f.readEntries(rows, password, unit, out)
 }
 
-// password holds, for each key in the order typed, its name and columns.
-type password struct {
-	keys []string
-	// toNext has one column fewer than holds.
-	holds, toNext []int
-	channels      map[string][]int
-}
-
-// findPassword takes the order of the keys from the hold columns, and checks the other columns
-// against it. It never splits a name, since a key may hold the separator ("Shift.r") or be it.
-func (f Format) findPassword(rows *table.Reader) (password, error) {
-	p := password{channels: map[string][]int{}}
-	p.holds, p.keys = starting(rows.Header(), f.Hold)
-	var pairs []string
-	p.toNext, pairs = starting(rows.Header(), f.PressToPress)
-	if len(pairs) != len(p.keys)-1 {
-		return p, rows.Errorf("%d columns start with %q, so %d should start with %q, not %d", len(p.keys), f.Hold, len(p.keys)-1, f.PressToPress, len(pairs))
-	}
-	for i, pair := range pairs {
-		if pair != p.keys[i]+"."+p.keys[i+1] {
-			return p, rows.Errorf("column %d is not named after the keys of columns %d and %d: keep the columns in the order typed", p.toNext[i]+1, p.holds[i]+1, p.holds[i+1]+1)
-		}
-	}
-	for prefix, channel := range f.Channels {
-		columns, keys := starting(rows.Header(), prefix)
-		if len(columns) == 0 {
-			continue
-		}
-		if strings.Join(keys, "\n") != strings.Join(p.keys, "\n") {
-			return p, rows.Errorf("the columns of a channel do not name the same keys as the holds, in the same order")
-		}
-		p.channels[channel] = columns
-	}
-	return p, nil
+// isSummary knows the row that people add below a table of numbers.
+func isSummary(subject string) bool {
+	return slices.ContainsFunc([]string{"total", "sum", "average", "mean"}, func(word string) bool { return strings.EqualFold(subject, word) })
 }
 
 func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out sdk.Output) error {
@@ -130,7 +100,10 @@ func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out
 	subject, session, sample := label(f.Subject), label(f.Session), label(f.Sample)
 	entries, lines := map[string]int{}, map[[3]string]int{}
 	for rows.Next() {
-		subject(&entry.Subject)
+		if subject(&entry.Subject); isSummary(entry.Subject) {
+			out.Drop("rows of totals or averages", 1)
+			continue
+		}
 		session(&entry.Session)
 		if sample(&entry.Sample); f.Sample == "" {
 			entries[entry.Subject]++
@@ -152,20 +125,4 @@ func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out
 		return rows.Errorf("there are no rows below the header")
 	}
 	return rows.Err()
-}
-
-func (p password) fill(entry *sdk.Recording, rows *table.Reader, unit table.Unit) {
-	var press int64
-	for i, key := range p.keys {
-		entry.Keystrokes[i] = sdk.Keystroke{Key: key, Press: press, Release: press + rows.Time(p.holds[i], unit)}
-		if i < len(p.toNext) {
-			press += rows.Time(p.toNext[i], unit)
-		}
-	}
-	for channel, columns := range p.channels {
-		values := entry.Channels[channel]
-		for i, column := range columns {
-			values[i] = rows.Float(column)
-		}
-	}
 }
