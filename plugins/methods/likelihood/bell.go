@@ -64,12 +64,13 @@ type logSum struct{ sum, product float64 }
 
 func newLogSum() logSum { return logSum{product: 1} }
 
-func (s *logSum) add(x float64) {
-	if s.product *= x; s.product > 1e100 {
-		s.sum, s.product = s.total(), 1
+func (s logSum) plus(x float64) logSum {
+	if s.product > 1e100 {
+		return logSum{s.sum + math.Log(s.product), x}
 	}
+	return logSum{s.sum, s.product * x}
 }
 
-func (s *logSum) total() float64 { return s.sum + math.Log(s.product) }
+func (s logSum) total() float64 { return s.sum + math.Log(s.product) }
 
 func ones(n int) []float64 { return slices.Repeat([]float64{1}, n) }

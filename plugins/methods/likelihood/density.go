@@ -94,7 +94,7 @@ func (d *density) logAt(row []float64) float64 {
 	for j, b := range d.bells {
 		z := b.standardize(row[j]) / tailStart
 		d.normalized[j] = asinh(z)
-		stretch.add(1 + z*z)
+		stretch = stretch.plus(1 + z*z)
 	}
 	squares, w := 0.0, d.whitener.RawTriangular()
 	for j := range d.normalized {

@@ -82,13 +82,12 @@ type effects struct {
 // standardize sets out to the values' distances from their predictions, in spreads. It returns
 // the sum of the logarithms of those spreads.
 func (e *effects) standardize(out, values []float64, contexts []int32) (logSpreads float64) {
+	// The three factors are spelled out, because this loop is the method's hottest.
+	first, second, third := contexts[e.factors[0].offset:], contexts[e.factors[1].offset:], contexts[e.factors[2].offset:]
 	for i, x := range values {
-		precision := e.overall.precision
-		for f := range e.factors {
-			part := &e.byContext[f][contexts[2*i+e.factors[f].offset]]
-			x, precision, logSpreads = x-part.center, precision*part.precision, logSpreads+part.logSpread
-		}
-		out[i] = (x - e.overall.center) * precision
+		a, b, c := &e.byContext[0][first[2*i]], &e.byContext[1][second[2*i]], &e.byContext[2][third[2*i]]
+		out[i] = (x - e.overall.center - a.center - b.center - c.center) * e.overall.precision * a.precision * b.precision * c.precision
+		logSpreads += a.logSpread + b.logSpread + c.logSpread
 	}
 	return logSpreads + float64(len(values))*e.overall.logSpread
 }

@@ -26,7 +26,7 @@ func Method() sdk.Method {
 			sdk.Float("half_life", 0.15, "passwords: share of the enrollment, counted back from its end, over which an attempt's weight halves").
 				Between(0, 1000),
 			sdk.Float("contrast", 3, "passwords: weight of the kernel regression against the background").Between(0, 1000),
-			sdk.Int("cohort", 100, "running text: most background typists whom the subject is compared with").Between(0, 1000),
+			sdk.Int("cohort", 64, "running text: most background typists whom the subject is compared with").Between(0, 1000),
 		},
 		Needs: sdk.Needs{Background: sdk.BackgroundOptional, BackgroundLimit: backgroundLimit},
 		New: func(setup sdk.Setup) (sdk.Model, error) {

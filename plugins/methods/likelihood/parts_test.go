@@ -43,7 +43,7 @@ func TestDensityIntegratesToOne(t *testing.T) {
 func TestLogSumDoesNotOverflow(t *testing.T) {
 	sum := newLogSum()
 	for range 1000 {
-		sum.add(1e30)
+		sum = sum.plus(1e30)
 	}
 	tryout.Near(t, []float64{sum.total()}, []float64{30_000 * math.Ln10}, 1e-8)
 }

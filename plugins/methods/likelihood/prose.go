@@ -140,7 +140,7 @@ func logLikelihood(values []float64) float64 {
 	stretch := shrunkSpread(squares, n, 1, evennessWeight)
 	tails, rate := newLogSum(), 1/(freedom*stretch*stretch)
 	for _, z := range values {
-		tails.add(1 + rate*(z-shift)*(z-shift))
+		tails = tails.plus(1 + rate*(z-shift)*(z-shift))
 	}
 	return -(freedom+1)*tails.total()/2 - n*math.Log(stretch) - tempoWeight*shift*shift/2
 }
