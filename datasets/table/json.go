@@ -40,7 +40,7 @@ func isJSON(extension string, start []byte) bool {
 // openJSON reads the file twice, since any row may bring a new field, and the header must hold them all.
 func (r *Reader) openJSON(content io.Reader, again func() (io.Reader, error)) error {
 	columns := map[string]int{}
-	scan := &jsonRows{line: &r.line}
+	scan := &jsonRows{line: &r.line, limit: MaxJSONValue}
 	err := scan.each(content, func(fields []field) error {
 		for _, f := range fields {
 			if _, known := columns[f.name]; !known {
@@ -72,7 +72,7 @@ func (r *Reader) openJSON(content io.Reader, again func() (io.Reader, error)) er
 func (r *Reader) pullJSON(content io.Reader, columns map[string]int) {
 	cells := make([]string, len(r.header))
 	next, stop := iter.Pull(func(yield func(error) bool) {
-		err := (&jsonRows{line: &r.line}).each(content, func(fields []field) error {
+		err := (&jsonRows{line: &r.line, limit: MaxJSONValue}).each(content, func(fields []field) error {
 			clear(cells)
 			for _, f := range fields {
 				cells[columns[f.name]] = f.value
@@ -100,6 +100,8 @@ type field struct{ name, value string }
 // jsonRows flattens JSON. An object that holds lists of objects lends its fields to them; any other is a row.
 type jsonRows struct {
 	input io.Reader
+	// limit is the most bytes in one value.
+	limit int
 	// uncounted holds the input from offset counted on, whose line ends are not yet in line.
 	uncounted bytes.Buffer
 	counted   int64
@@ -111,7 +113,7 @@ type jsonRows struct {
 }
 
 func (j *jsonRows) Read(p []byte) (int, error) {
-	if j.uncounted.Len() > MaxJSONValue {
+	if j.uncounted.Len() > j.limit {
 		return 0, errLargeJSON
 	}
 	n, err := j.input.Read(p)

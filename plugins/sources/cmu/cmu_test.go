@@ -34,7 +34,7 @@ func TestRead(t *testing.T) {
 func TestRefusals(t *testing.T) {
 	for want, content := range map[string]string{
 		"a.csv:1: the header lacks the column sessionIndex": "subject,rep,H.a,DD.a.b,H.b\n",
-		"do not join the keys in one order":                 "subject,sessionIndex,rep,H.secret,DD.b.secret,H.b\n",
+		"do not join the keys in one order":                 "subject,sessionIndex,rep,H.secret,DD.c.secret,H.b\n",
 		"so 2 should start with":                            "subject,sessionIndex,rep,H.a,DD.a.b,H.b,H.c\n",
 		"no rows below the header":                          header,
 		"a.csv:2: the file is cut short":                    header + entry[:20],
