@@ -38,17 +38,12 @@ func (f File) Extension() string { return strings.ToLower(path.Ext(f.Name())) }
 // extensions are those of data files, the quickest to read first.
 var extensions = []string{".csv", ".tsv", ".txt", ".tab", ".dat", ".log", ".jsonl", ".ndjson", ".json", ".xlsx", ".xlsm"}
 
-func (f File) isData() bool {
-	name := strings.ToLower(path.Base(f.Name()))
-	return slices.Contains(extensions, f.Extension()) && !strings.HasPrefix(name, "readme") && !strings.HasPrefix(name, "licen")
-}
-
 // Listing is the files at a path.
 type Listing struct {
 	// Files are the data files, in order of path. There is at least one.
 	Files []File
-	// Others counts what is not data by its name, such as a README. Hidden files do not count.
-	Others   int
+	// others counts files that are not data by their names.
+	others   int
 	archives []io.Closer
 	most     int
 }
@@ -98,11 +93,18 @@ func isHidden(name string) bool {
 }
 
 func (l *Listing) add(file File) {
-	if file.isData() {
+	switch name := strings.ToLower(path.Base(file.Name())); {
+	case strings.HasPrefix(name, "readme") || strings.HasPrefix(name, "licen"):
+	case slices.Contains(extensions, file.Extension()):
 		l.Files = append(l.Files, file)
-	} else {
-		l.Others++
+	default:
+		l.others++
 	}
+}
+
+// LeftOut counts the files, READMEs, licenses and hidden ones aside, that are not among those read.
+func (l *Listing) LeftOut(read int) (note string, count int) {
+	return "files left out", l.others + len(l.Files) - read
 }
 
 // addFolder follows links, but not into a folder that it is already inside.
@@ -132,7 +134,7 @@ func (l *Listing) addEntry(name string, mode fs.FileMode, inside []fs.FileInfo) 
 	}
 	switch {
 	case !mode.IsRegular():
-		l.Others++
+		l.others++
 	case isZip(name):
 		return l.addArchive(name)
 	default:

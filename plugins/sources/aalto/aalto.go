@@ -44,7 +44,7 @@ func read(request sdk.Request, out sdk.Output) error {
 	if err := refuseCopies(files); err != nil {
 		return err
 	}
-	out.Note("other data files left out", len(listing.Files)-len(files))
+	out.Note(listing.LeftOut(len(files)))
 	out.OrderSamplesByTime()
 	var kept, dropped atomic.Int64
 	err = table.ReadEach(files, func(_ int, file table.File) error {

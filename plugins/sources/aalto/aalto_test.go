@@ -29,7 +29,7 @@ func TestRead(t *testing.T) {
 	if got.String() != want || !got.SamplesByTime || !aalto.Recognizes(folder) {
 		t.Errorf("got %s, by time %v", got, got.SamplesByTime)
 	}
-	counts := map[string]int{"rows with shifted or missing columns": 3, "rows with shifted columns that could be read": 2, "other data files left out": 1}
+	counts := map[string]int{"rows with shifted or missing columns": 3, "rows with shifted columns that could be read": 2, "files left out": 1}
 	if diff := cmp.Diff(counts, got.Counts); diff != "" {
 		t.Error(diff)
 	}

@@ -102,7 +102,7 @@ func (f Format) Read(path string, out sdk.Output) error {
 	if err != nil {
 		return err
 	}
-	out.Note("other data files left out", len(listing.Files)-len(files))
+	out.Note(listing.LeftOut(len(files)))
 	spans := make([][]span, len(files))
 	err = table.ReadEach(files, func(i int, file table.File) error {
 		reader := fileReader{format: f, file: file, named: named[i], out: out, keepSpans: len(files) > 1}

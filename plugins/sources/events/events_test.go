@@ -125,7 +125,7 @@ func TestLabelsInPaths(t *testing.T) {
 	folder := sourcetest.Folder(t, "s0/001001.txt", log, "s1/001121.txt", log, "s1/001120.txt", log, "README.txt", "Hello")
 	got := sourcetest.MustRead(t, events.Source(), folder, "names={subject:3}{session:1}{keyboard:1}1.txt,columns=key+event+time,unit=ms")
 	check(t, got.String(), "001|0|0|: a 63578872784000-63578872784090\n001|2|1|: a 63578872784000-63578872784090")
-	check(t, got.Counts, map[string]int{"other data files left out": 1})
+	check(t, got.Counts, map[string]int{"files left out": 1})
 }
 
 func TestFilesOfOneRecording(t *testing.T) {

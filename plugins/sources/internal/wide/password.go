@@ -99,7 +99,8 @@ func (p password) fill(entry *sdk.Recording, rows *table.Reader, unit table.Unit
 	for channel, columns := range p.channels {
 		values := entry.Channels[channel]
 		for i, column := range columns {
-			values[i] = rows.Float(column)
+			// A touch screen reports 32-bit floats, which a workbook and its CSV round to different digits.
+			values[i] = float64(float32(rows.Float(column)))
 		}
 	}
 }

@@ -62,7 +62,7 @@ func (f Format) Read(request sdk.Request, out sdk.Output) error {
 	if err != nil {
 		return err
 	}
-	out.Note("other data files left out", len(listing.Files)-1)
+	out.Note(listing.LeftOut(1))
 	rows, err := file.Open(f.layout())
 	if err != nil {
 		return err
