@@ -25,7 +25,6 @@ func newView(visible, hidden []string) *view {
 			secret = append(secret, realPath(path))
 		}
 	}
-	links := map[string]string{}
 	for _, path := range visible {
 		target := realPath(path)
 		if _, err := os.Stat(target); err != nil || withinAny(target, secret) {
@@ -33,19 +32,22 @@ func newView(visible, hidden []string) *view {
 		}
 		v.mounts[target] = []string{"--ro-bind", target, target}
 		v.shown = append(v.shown, target)
-		if path = filepath.Clean(path); path != target && filepath.IsAbs(path) {
-			links[path] = target
-		}
 	}
-	present := slices.Clone(v.shown)
-	for _, path := range slices.Sorted(maps.Keys(links)) {
-		if !withinAny(path, present) {
-			v.mounts[path] = []string{"--symlink", links[path], path}
-			present = append(present, path)
-		}
+	for _, path := range visible {
+		v.link(path)
 	}
 	v.cover(secret)
 	return v
+}
+
+// link recreates the symbolic links on the way to a path, so that it can be reached as it is spelt.
+func (v *view) link(path string) {
+	for path = filepath.Clean(path); path != filepath.Dir(path); path = filepath.Dir(path) {
+		at := filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
+		if target := realPath(at); target != at && !withinAny(at, v.shown) {
+			v.mounts[at] = []string{"--symlink", target, at}
+		}
+	}
 }
 
 // cover puts something empty over each of these real paths that would be seen, and was not asked for by name.
@@ -65,7 +67,11 @@ func (v *view) cover(paths []string) {
 
 // scratch makes an empty folder in memory, of at most size bytes if that is not 0.
 func (v *view) scratch(path string, size int64) {
-	if path = filepath.Clean(path); !filepath.IsAbs(path) || path == "/" || v.mounts[path] != nil || withinAny(path, v.shown) {
+	if !filepath.IsAbs(path) {
+		return
+	}
+	v.link(path)
+	if path = realPath(path); path == "/" || v.mounts[path] != nil || withinAny(path, v.shown) {
 		return
 	}
 	if size > 0 {
