@@ -47,7 +47,7 @@ func (s size) read(values params.Values, n *int) error {
 func parameters() []params.Param {
 	return []params.Param{
 		params.String("preset", "population", "typists fitted to real ones, or the published model").OneOf("population", "paper"),
-		params.Int("seed", 1, "another seed gives other typists").Between(0, math.MaxUint32),
+		params.Int("seed", 1, "another seed gives other typists").Between(0, math.MaxInt32),
 		subjectsSize.declare(), sessionsSize.declare(), samplesSize.declare(), keystrokesSize.declare(),
 		params.String("keyboards", "laptop,mechanical", "names, or a list of {name, hold_ms, flight_ms, error_factor}"),
 		params.String("agents", "", "a list of {name, wpm, error_rate, fatigue, agility, hold_factor, hand}"),
