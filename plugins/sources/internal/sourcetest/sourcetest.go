@@ -120,7 +120,8 @@ func (r *Result) Write(piece sdk.Recording) error {
 	labels := strings.Join([]string{piece.Subject, piece.Keyboard, piece.Session, piece.Sample}, "|")
 	whole, known := r.Recordings[labels]
 	if !known {
-		whole = sdk.Recording{Subject: piece.Subject, Channels: map[string][]float64{}}
+		whole = piece
+		whole.Keystrokes, whole.Channels = nil, map[string][]float64{}
 	}
 	whole.Keystrokes = append(whole.Keystrokes, piece.Keystrokes...)
 	for name, values := range piece.Channels {
