@@ -1,6 +1,7 @@
 package protocols
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -65,6 +66,14 @@ type Enrollment struct {
 	Relearner *Relearner
 
 	backgrounds [trials.Folds]*Background
+}
+
+// Template returns that of a subject who has one.
+func (e *Enrollment) Template(subject int32) Template {
+	i, _ := slices.BinarySearchFunc(e.Templates, subject, func(t Template, subject int32) int {
+		return cmp.Or(cmp.Compare(trials.Fold(t.Subject), trials.Fold(subject)), cmp.Compare(t.Subject, subject))
+	})
+	return e.Templates[i]
 }
 
 // Template is the usable attempts with which a subject enrolls.

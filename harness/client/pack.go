@@ -1,0 +1,77 @@
+package client
+
+import (
+	"encoding/binary"
+	"iter"
+	"math"
+	"slices"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/plugins/wire"
+)
+
+// chunkBytes is the size at which a batch of attempts is sent, far under the limit on a message.
+const chunkBytes = 1 << 20
+
+// Packer puts attempts in the form in which a method gets them. That form holds no id, and no
+// time but those within an attempt.
+type Packer struct {
+	Features *datasets.Features
+	// FeaturesOnly leaves out the keystrokes.
+	FeaturesOnly bool
+	// Channels are all those that any keystroke has.
+	Channels []string
+}
+
+// Pack makes one batch of count attempts.
+func (p Packer) Pack(count int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
+	return p.pack(0, count, math.MaxInt, attempt)
+}
+
+// Chunks makes batches of a bounded size from count attempts, each with the number of its first.
+func (p Packer) Chunks(count int, attempt func(i int) datasets.Keystrokes) iter.Seq2[int, *wire.Attempts] {
+	return func(yield func(int, *wire.Attempts) bool) {
+		for from := 0; from < count; {
+			batch := p.pack(from, count, chunkBytes, attempt)
+			if !yield(from, batch) {
+				return
+			}
+			from += int(batch.Count)
+		}
+	}
+}
+
+func (p Packer) pack(from, to, maxBytes int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
+	rowBytes := 8 * len(p.Features.Names)
+	batch := &wire.Attempts{Features: make([]byte, 0, min((to-from)*rowBytes, chunkBytes+rowBytes))}
+	if !p.FeaturesOnly {
+		batch.Keystrokes = &wire.Keystrokes{Channels: map[string][]byte{}}
+	}
+	var row []float64
+	for i, size := from, 0; i < to && size < maxBytes; i++ {
+		k := attempt(i)
+		row = p.Features.Append(row[:0], k)
+		batch.Count, batch.Features, size = batch.Count+1, wire.Append(batch.Features, row), size+rowBytes
+		if !p.FeaturesOnly {
+			p.appendKeystrokes(batch.Keystrokes, k)
+			size += k.Len() * (18 + 8*len(p.Channels))
+		}
+	}
+	return batch
+}
+
+func (p Packer) appendKeystrokes(packed *wire.Keystrokes, k datasets.Keystrokes) {
+	le := binary.LittleEndian
+	packed.Lengths, packed.Keys = le.AppendUint32(packed.Lengths, uint32(k.Len())), wire.Append(packed.Keys, k.Keys)
+	for i := range k.Keys {
+		packed.Press = le.AppendUint64(packed.Press, uint64(k.Press[i]-k.Press[0]))
+		packed.Release = le.AppendUint64(packed.Release, uint64(k.Release[i]-k.Press[0]))
+	}
+	for _, name := range p.Channels {
+		values := k.Channels[name]
+		if values == nil {
+			values = slices.Repeat([]float64{math.NaN()}, k.Len())
+		}
+		packed.Channels[name] = wire.Append(packed.Channels[name], values)
+	}
+}

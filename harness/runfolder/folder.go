@@ -1,0 +1,197 @@
+// Package runfolder stores a run: what was asked, the trials, every score, and the scorecard.
+// Each file appears whole or not at all, and carries a checksum and the stamp of its run.
+package runfolder
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/keybench/keybench/protocols/trials"
+	"github.com/keybench/keybench/scorecards"
+)
+
+// The names in a run folder.
+const (
+	ManifestFile  = "run.json"
+	ScorecardFile = "scorecard.json"
+	trialsDir     = "trials"
+	scoresDir     = "scores"
+	modelsDir     = "models"
+	logsDir       = "logs"
+)
+
+// DefaultParent is where runs go when the user names no folder.
+const DefaultParent = "keybench-runs"
+
+// ErrNoRun says that a folder has no manifest.
+var ErrNoRun = errors.New("holds no run")
+
+// Folder is an open run folder. It is the evidence for a scorecard.
+type Folder struct {
+	Dir      string
+	Manifest *Manifest
+
+	probes func() ([]trials.Probe, error)
+}
+
+func newFolder(dir string, manifest *Manifest) *Folder {
+	f := &Folder{Dir: dir, Manifest: manifest}
+	f.probes = sync.OnceValues(f.readProbes)
+	return f
+}
+
+// Open reads the manifest of an existing run.
+func Open(dir string) (*Folder, error) {
+	path := filepath.Join(dir, ManifestFile)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, fmt.Errorf("%s %w: there is no %s in it", dir, ErrNoRun, ManifestFile)
+	} else if err != nil {
+		return nil, err
+	}
+	manifest, err := parseManifest(path, text)
+	if err != nil {
+		return nil, err
+	}
+	return newFolder(dir, manifest), nil
+}
+
+// Create starts a run in a folder that is new or empty; with no name, in a new one under DefaultParent.
+func Create(dir string, manifest *Manifest) (*Folder, error) {
+	if dir == "" {
+		var err error
+		if dir, err = newDefaultDir(); err != nil {
+			return nil, err
+		}
+	}
+	if err := CheckUnused(dir); err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	// Of two runs that start at once, only one can make this.
+	if err := os.Mkdir(filepath.Join(dir, scoresDir), 0o777); errors.Is(err, fs.ErrExist) {
+		return nil, inUse(dir)
+	} else if err != nil {
+		return nil, err
+	}
+	f := newFolder(dir, manifest)
+	return f, f.writeManifest()
+}
+
+// Join opens the run in dir if it is the same run as the manifest's, and starts it if there is none yet.
+func Join(dir string, manifest *Manifest) (*Folder, error) {
+	f, err := Open(dir)
+	if errors.Is(err, ErrNoRun) {
+		entries, _ := os.ReadDir(dir) // a missing folder has none
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isOurs(e.Name()) }) {
+			return nil, fmt.Errorf("%s holds other files and no run: name a new folder with --out", dir)
+		}
+		f = newFolder(dir, manifest)
+		return f, f.writeManifest()
+	} else if err != nil {
+		return nil, err
+	}
+	changed, err := f.Manifest.adopt(manifest)
+	if err != nil {
+		return nil, fmt.Errorf("%s holds another run: %w", dir, err)
+	}
+	if changed {
+		err = f.writeManifest()
+	}
+	return f, err
+}
+
+// isOurs reports whether a run that was killed while starting, or a shard that is starting now, could have left this name.
+func isOurs(name string) bool {
+	return slices.Contains([]string{ManifestFile, trialsDir, scoresDir, modelsDir, logsDir}, name) || strings.HasSuffix(name, partialSuffix)
+}
+
+// CheckUnused fails if dir holds anything, since a run never overwrites another.
+func CheckUnused(dir string) error {
+	entries, err := os.ReadDir(dir)
+	if len(entries) > 0 {
+		return inUse(dir)
+	} else if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func inUse(dir string) error {
+	return fmt.Errorf("%s is not empty: name a new folder with --out, or add --resume to finish the run in it", dir)
+}
+
+func newDefaultDir() (string, error) {
+	if err := os.MkdirAll(DefaultParent, 0o777); err != nil {
+		return "", err
+	}
+	name := filepath.Join(DefaultParent, time.Now().Format("20060102-150405"))
+	for dir, n := name, 2; ; dir, n = fmt.Sprintf("%s-%d", name, n), n+1 {
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// Outline implements scorecards.Evidence.
+func (f *Folder) Outline() *scorecards.Outline { return &f.Manifest.Outline }
+
+// Started is when the run began.
+func (f *Folder) Started() (time.Time, error) {
+	info, err := os.Stat(filepath.Join(f.Dir, ManifestFile))
+	if err != nil {
+		return time.Time{}, err
+	}
+	return info.ModTime(), nil
+}
+
+// WriteScorecard marks the run as finished.
+func (f *Folder) WriteScorecard(card *scorecards.Scorecard) error {
+	text, err := card.JSON()
+	if err != nil {
+		return err
+	}
+	return WriteFile(filepath.Join(f.Dir, ScorecardFile), 0o666, text)
+}
+
+// RemoveScorecard marks the run as unfinished.
+func (f *Folder) RemoveScorecard() error { return os.RemoveAll(filepath.Join(f.Dir, ScorecardFile)) }
+
+// methodDir is named by number, with as much of the label as is safe in a file name.
+func (f *Folder) methodDir(parent string, method int) string {
+	label := strings.Map(func(r rune) rune {
+		if 'a' <= r && r <= 'z' || '0' <= r && r <= '9' {
+			return r
+		}
+		return '-'
+	}, strings.ToLower(f.Manifest.Outline.Entrants[method].Label))
+	return filepath.Join(parent, fmt.Sprintf("%d-%.40s", method+1, label))
+}
+
+// privatePath is for what a plugin wrote, which may hold typed text: only the owner can reach it.
+func (f *Folder) privatePath(parent string, method int, name string) (string, error) {
+	dir := filepath.Join(f.Dir, f.methodDir(parent, method))
+	return filepath.Join(dir, name), os.MkdirAll(dir, 0o700)
+}
+
+// LogPath is where a process of the method keeps what it prints.
+func (f *Folder) LogPath(method int, name string) (string, error) {
+	return f.privatePath(logsDir, method, name+".log")
+}
+
+// ModelPath is the folder for what the method trained on one background.
+func (f *Folder) ModelPath(method int, background string) (string, error) {
+	return f.privatePath(modelsDir, method, background)
+}
+
+// RemoveModels deletes what the methods trained, which may hold typed text.
+func (f *Folder) RemoveModels() error { return os.RemoveAll(filepath.Join(f.Dir, modelsDir)) }

@@ -1,0 +1,124 @@
+package harness
+
+import (
+	"encoding/json"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/plugins/params"
+)
+
+// Settings are what a user asks of a run. The run folder keeps them for --resume.
+type Settings struct {
+	Data string `json:"data,omitempty"`
+	// Source may have no name if there is Data: then it is the one that recognizes the data.
+	Source params.Spec `json:"source"`
+	// Password chooses among several, counting from the commonest.
+	Password int              `json:"password,omitempty"`
+	Attempts datasets.Options `json:"attempts"`
+	// Methods may have the parameter "as", which labels their results.
+	Methods []params.Spec `json:"methods"`
+	// Protocols are the default ones if there are none.
+	Protocols []params.Spec `json:"protocols,omitempty"`
+	Seed      uint64        `json:"seed"`
+	NoAudit   bool          `json:"no_audit,omitempty"`
+	// AuditBuiltins audits those too, and not only external methods.
+	AuditBuiltins bool `json:"audit_builtins,omitempty"`
+
+	// Timeout bounds every call to a plugin but training. 0 is no limit.
+	Timeout time.Duration `json:"timeout"`
+	// Sandbox confines external plugins, with this cap on their memory and with or without the GPUs.
+	Sandbox       bool  `json:"sandbox,omitempty"`
+	SandboxMemory int64 `json:"sandbox_memory,omitempty"`
+	SandboxGPUs   bool  `json:"sandbox_gpus,omitempty"`
+	// Env extends the environment variables that plugins get.
+	Env []string `json:"env,omitempty"`
+}
+
+// Withheld stands in a run folder for a source parameter that spells typed text.
+const Withheld = "<typed text>"
+
+// StoredSettings reads those of an earlier run.
+func StoredSettings(folder *runfolder.Folder) (Settings, error) {
+	var s Settings
+	if len(folder.Manifest.Settings) == 0 {
+		return s, fmt.Errorf("%s holds scores from elsewhere, so there is nothing to resume", folder.Dir)
+	}
+	return s, json.Unmarshal(folder.Manifest.Settings, &s)
+}
+
+// LaunchOptions are those for a plugin that must see none of the hidden paths.
+func (s Settings) LaunchOptions(hidden ...string) launch.Options {
+	options := launch.Options{Env: s.Env, Timeout: s.Timeout}
+	if s.Sandbox {
+		options.Sandbox = &launch.Sandbox{MemoryBytes: s.SandboxMemory, GPUs: s.SandboxGPUs}
+		for _, path := range hidden {
+			if path != "" {
+				options.Sandbox.Hidden = append(options.Sandbox.Hidden, absolute(path))
+			}
+		}
+	}
+	return options
+}
+
+// absolute leaves an empty path empty, and any path as it is if the working folder is gone.
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil && path != "" {
+		return whole
+	}
+	return path
+}
+
+// withoutSecrets drops what a run folder must not hold: typed text, and the values of variables.
+func (s Settings) withoutSecrets(attempts *datasets.Attempts) Settings {
+	s.Source.Given = maps.Clone(s.Source.Given)
+	for name, value := range s.Source.Given {
+		if attempts.Quoted(value) {
+			s.Source.Given[name] = Withheld
+		}
+	}
+	s.Env = slices.Clone(s.Env)
+	for i, entry := range s.Env {
+		s.Env[i], _, _ = strings.Cut(entry, "=")
+	}
+	return s
+}
+
+// command is the words after "keybench" that repeat the run.
+func (s Settings) command() []string {
+	words := []string{"run"}
+	flag := func(name, value string) {
+		if value != "" && value != "0" {
+			words = append(words, "--"+name, value)
+		}
+	}
+	flag("data", s.Data)
+	flag("source", s.Source.String())
+	flag("password", strconv.Itoa(s.Password))
+	flag("text", s.Attempts.Text)
+	flag("cut", s.Attempts.Cut)
+	flag("features", s.Attempts.Features)
+	flag("dither", s.Attempts.Dither)
+	for _, method := range s.Methods {
+		flag("method", method.String())
+	}
+	for _, protocol := range s.Protocols {
+		flag("protocol", protocol.String())
+	}
+	flag("seed", strconv.FormatUint(s.Seed, 10))
+	if s.NoAudit {
+		words = append(words, "--no-audit")
+	}
+	if s.Sandbox {
+		words = append(words, "--sandbox")
+	}
+	return words
+}

@@ -1,0 +1,69 @@
+package harness
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
+)
+
+// stock is the probes that a process holds. They are sent once, shuffled together before any
+// template is named, and each template's are asked for in one call in that same order. So no
+// position or batch tells a genuine probe from an impostor's.
+type stock struct {
+	block *protocols.Block
+	// attempts are sorted, and positions say where each is in the process's order.
+	attempts  []int32
+	positions []int
+	// slots has, for each position, one more than the index of the score that it is wanted for.
+	slots  []int32
+	wanted []uint32
+	// habits are those of the subjects that imitation has met in this block.
+	habits map[int32]*protocols.Habits
+}
+
+func (w *worker) restock(ctx context.Context, block *protocols.Block) error {
+	if w.stock != nil && w.stock.block == block {
+		return nil
+	}
+	attempts := block.Probes(w.run.attempts)
+	w.stock = &stock{
+		block: block, attempts: attempts, positions: w.run.secretOrder(len(attempts), "stock", block.Name),
+		slots: make([]int32, len(attempts)), habits: map[int32]*protocols.Habits{},
+	}
+	shuffled := make([]int32, len(attempts))
+	for i, position := range w.stock.positions {
+		shuffled[position] = attempts[i]
+	}
+	return w.Stock(ctx, w.packer.Chunks(len(shuffled), w.run.keystrokesOf(shuffled)))
+}
+
+// scoreStocked scores probes as they were typed.
+func (w *worker) scoreStocked(ctx context.Context, into *trials.Scored) error {
+	s, first := w.stock, int32(0)
+	clear(s.slots)
+	for _, stream := range into.Streams {
+		i, _ := slices.BinarySearch(s.attempts, stream.Probe)
+		for ; i < len(s.attempts) && s.attempts[i] < stream.Probe+stream.Count; i++ {
+			s.slots[s.positions[i]] = first + s.attempts[i] - stream.Probe + 1
+		}
+		first += stream.Count
+	}
+	s.wanted = s.wanted[:0]
+	for position, slot := range s.slots {
+		if slot > 0 {
+			s.wanted = append(s.wanted, uint32(position))
+		}
+	}
+	if len(s.wanted) == 0 {
+		return nil
+	}
+	defer w.charge(&w.cost.Scores, &w.cost.ScoreSeconds, len(s.wanted), time.Now())
+	scores, err := w.ScoreStocked(ctx, s.wanted)
+	for i, score := range scores {
+		into.Scores[s.slots[s.wanted[i]]-1] = score
+	}
+	return err
+}

@@ -1,0 +1,157 @@
+package harness
+
+import (
+	"context"
+	"math"
+	"slices"
+	"time"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/harness/client"
+	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
+)
+
+// worker is a method's process that is ready for the jobs of one background.
+type worker struct {
+	*client.Method
+	run    *Run
+	method int
+	packer client.Packer
+	// startUp is what it would cost to get another process this far.
+	startUp time.Duration
+	stock   *stock
+	// lastJob is the latest job that this process has done.
+	lastJob string
+	cost    runfolder.Cost
+}
+
+func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worker, err error) {
+	e, start := r.entrants[task.method], time.Now()
+	if e.startFailure != nil {
+		return nil, e.startFailure
+	}
+	options := r.launchOptions()
+	options.Threads, options.Readable = threads, e.assets
+	if options.Log, err = r.Folder.LogPath(task.method, task.logName()); err != nil {
+		return nil, err
+	}
+	process, err := client.StartMethod(ctx, e.program, options)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			process.Close()
+		}
+	}()
+	w := &worker{Method: process, run: r, method: task.method, packer: NewPacker(r.attempts, e.traits)}
+	configured, err := w.Configure(ctx, Setup(r.attempts, e.values, r.settings.Seed))
+	w.startUp = time.Since(start)
+	switch {
+	case err != nil:
+	case configured.Declined != "":
+		err = w.Fail("setup: it declined the data that it had accepted before: " + configured.Declined)
+	case r.trains(task) && configured.Saves:
+		err = w.trainOnce(ctx, task.background)
+	case r.trains(task):
+		err = w.train(ctx, task.background)
+		w.startUp = time.Since(start)
+	}
+	return w, err
+}
+
+// logName is that of the first task of a process, so that no two shards write one file.
+func (t Task) logName() string {
+	if t.job == nil {
+		return "audit-" + t.background.Name
+	}
+	return t.job.Name
+}
+
+func (r *Run) keystrokesOf(attempts []int32) func(int) datasets.Keystrokes {
+	return func(i int) datasets.Keystrokes { return r.attempts.Keystrokes(attempts[i]) }
+}
+
+// do enrolls each of the job's templates, and scores all its trials.
+func (w *worker) do(ctx context.Context, job *protocols.Job) (*runfolder.JobRecord, error) {
+	if err := w.restock(ctx, job.Block); err != nil {
+		return nil, err
+	}
+	sets := job.Enrollment.Sets
+	record := &runfolder.JobRecord{Scores: make([][]float64, len(sets)), After: w.lastJob}
+	for i, set := range sets {
+		count := 0
+		for _, template := range job.Templates {
+			count += trials.Count(set.Against(template.Subject))
+		}
+		record.Scores[i] = slices.Repeat([]float64{math.NaN()}, count)
+	}
+	w.lastJob, w.cost = job.Name, runfolder.Cost{}
+	for _, template := range job.Templates {
+		enrolled, importances, err := w.enroll(ctx, job.Enrollment, template)
+		if err != nil {
+			return nil, err
+		} else if !enrolled {
+			record.Unenrolled = append(record.Unenrolled, template.Subject)
+			continue
+		}
+		if len(importances) > 0 {
+			if record.Explained++; record.Importances == nil {
+				record.Importances = make([]float64, len(importances))
+			}
+			floats.Add(record.Importances, importances)
+		}
+		for i, set := range sets {
+			if err := w.probe(ctx, job.Enrollment, set, template, trialsOf(job, record, i, template.Subject)); err != nil {
+				return nil, err
+			}
+		}
+	}
+	var err error
+	record.Cost = w.cost
+	if w.run.entrants[w.method].Audited {
+		record.Reads, err = w.reads(ctx)
+	}
+	return record, err
+}
+
+// trialsOf returns the streams of one of the job's sets against one template, with their part of the record's scores.
+func trialsOf(job *protocols.Job, record *runfolder.JobRecord, set int, subject int32) *trials.Scored {
+	scores, against := record.Scores[set], job.Enrollment.Sets[set].Against
+	for _, template := range job.Templates {
+		if template.Subject == subject {
+			break
+		}
+		scores = scores[trials.Count(against(template.Subject)):]
+	}
+	return &trials.Scored{Set: trials.Set{Streams: against(subject)}, Scores: scores[:trials.Count(against(subject))]}
+}
+
+func (w *worker) enroll(ctx context.Context, e *protocols.Enrollment, template protocols.Template) (enrolled bool, importances []float64, err error) {
+	if !template.Enrollable() {
+		return false, nil, nil
+	}
+	attempts := w.packer.Pack(len(template.Attempts), w.run.keystrokesOf(template.Attempts))
+	seed := deriveSeed(w.run.settings.Seed, "template", e.Keyboard, w.run.attempts.Subjects[template.Subject])
+	defer w.charge(&w.cost.Enrollments, &w.cost.EnrollSeconds, 1, time.Now())
+	return w.Enroll(ctx, attempts, seed)
+}
+
+func (w *worker) charge(count *int, seconds *float64, items int, since time.Time) {
+	*count, *seconds = *count+items, *seconds+time.Since(since).Seconds()
+}
+
+// probe fills in the scores of the trials against the enrolled template. Failed acquisitions stay NaN.
+func (w *worker) probe(ctx context.Context, e *protocols.Enrollment, set *protocols.Set, template protocols.Template, into *trials.Scored) error {
+	switch {
+	case e.Relearner != nil:
+		return w.relearn(ctx, e, template, into)
+	case set.Effort != "":
+		return w.scoreImitated(ctx, e, set, template, into)
+	}
+	return w.scoreStocked(ctx, into)
+}
