@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/harness/inspect"
+	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/scorecards/document"
+)
+
+func (a *app) dataCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "data",
+		Short:   "Inspect, export or fetch a dataset",
+		Example: "  keybench data inspect --data typing.csv",
+		Args:    cobra.NoArgs,
+		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(
+		a.dataInspectCommand(),
+		a.dataExportCommand(),
+	)
+	return cmd
+}
+
+func (p *pluginFlags) load(cmd *cobra.Command) (*harness.Data, harness.Settings, error) {
+	settings, catalog, err := p.resolve()
+	if err == nil {
+		err = settings.Attempts.Check()
+	}
+	if err != nil {
+		return nil, settings, err
+	}
+	data, err := harness.Load(cmd.Context(), catalog, settings)
+	return data, settings, err
+}
+
+func (a *app) dataInspectCommand() *cobra.Command {
+	var f pluginFlags
+	cmd := &cobra.Command{
+		Use:     "inspect",
+		Short:   "Show what a dataset holds, what was dropped, and which protocols apply",
+		Example: "  keybench data inspect --data typing.csv",
+		Args:    cobra.NoArgs,
+	}
+	f.addDataTo(cmd)
+	format := formatFlag(cmd, document.Text, document.JSON, document.Markdown)
+	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		data, settings, err := f.load(cmd)
+		if err != nil {
+			return err
+		}
+		doc, err := inspect.Data(data, settings)
+		if err != nil {
+			return err
+		}
+		return doc.Write(a.stdout, *format)
+	}
+	return cmd
+}
+
+func (a *app) dataExportCommand() *cobra.Command {
+	var f pluginFlags
+	var out string
+	cmd := &cobra.Command{
+		Use:     "export --out FILE",
+		Short:   "Write a dataset as a CSV with a row a keystroke, readable by you alone",
+		Example: "  keybench data export --source abm,subjects=10 --out typing.csv",
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if out == "" {
+				return errors.New("name the file to write with --out; typed text is never printed")
+			}
+			if _, err := os.Lstat(out); !errors.Is(err, fs.ErrNotExist) {
+				return fmt.Errorf("%s exists, and an export overwrites nothing", out)
+			}
+			data, _, err := f.load(cmd)
+			if err != nil {
+				return err
+			}
+			a.warnOfDrops(data)
+			return runfolder.WriteStream(out, 0o600, data.Export)
+		},
+	}
+	f.addDataTo(cmd)
+	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write")
+	for _, unused := range []string{"text", "cut", "features", "dither"} {
+		cmd.Flags().Lookup(unused).Hidden = true // an export holds recordings, not attempts
+	}
+	return cmd
+}

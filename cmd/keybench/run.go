@@ -1,0 +1,230 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/scorecards/render"
+)
+
+const maxJobs = 4096
+
+type runFlags struct {
+	pluginFlags
+	out, shard string
+	format     *string
+	jobs       int
+	resume     bool
+}
+
+func (a *app) runCommand() *cobra.Command {
+	var f runFlags
+	cmd := &cobra.Command{
+		Use:   "run",
+		Short: "Run methods on a dataset and print the scorecard",
+		Example: `  keybench run
+  keybench run --data typing.csv --method ./mine.py --method oc-svm,nu=0.1 --out runs/first
+  keybench run --resume --out runs/first`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd.Context(), &f) },
+	}
+	f.addDataTo(cmd)
+	flags, s := cmd.Flags(), &f.settings
+	flags.Var(specsFlag{&s.Methods}, "method", "a method, as `NAME|PATH[,key=value...]`; repeatable (default: the four core methods)")
+	flags.Var(specsFlag{&s.Protocols}, "protocol", "a protocol or all, as `NAME[,key=value...]`; repeatable (default: the three core protocols)")
+	flags.Uint64Var(&s.Seed, "seed", 0, "seeds the methods and the intervals")
+	flags.BoolVar(&s.NoAudit, "no-audit", false, "do not audit external methods; their results are marked")
+	flags.StringVar(&f.out, "out", "", "the run's `DIR` (default: a new one under "+runfolder.DefaultParent+"/)")
+	flags.IntVar(&f.jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
+	flags.BoolVar(&f.resume, "resume", false, "finish the run in --out, and retry what failed")
+	flags.StringVar(&f.shard, "shard", "", "do only share `I/N` of the jobs; --resume then writes the scorecard")
+	f.format = formatFlag(cmd, document.Formats...)
+	var methods, protocolNames []string
+	for _, method := range builtinMethods() {
+		methods = append(methods, method.Name)
+	}
+	for _, protocol := range protocols.All() {
+		protocolNames = append(protocolNames, protocol.Name)
+	}
+	complete(cmd, "method", methods)
+	complete(cmd, "protocol", append(protocolNames, "all"))
+	return cmd
+}
+
+func (a *app) run(ctx context.Context, f *runFlags) error {
+	var shard harness.Shard
+	if f.shard != "" {
+		var err error
+		if shard, err = harness.ParseShard(f.shard); err != nil {
+			return err
+		}
+	}
+	progress := newProgress(a.stderr)
+	defer progress.clear()
+	run, err := a.prepare(ctx, f, progress)
+	if err != nil {
+		return err
+	}
+	a.warnOfDrops(run.Data)
+	if err = run.Open(); err == nil {
+		err = run.Retry(shard)
+	}
+	if err == nil {
+		err = run.Work(ctx, shard)
+	}
+	progress.clear()
+	if err == nil && f.shard != "" {
+		return a.reportShard(run, shard)
+	}
+	var card *scorecards.Scorecard
+	if err == nil {
+		card, err = run.Finish(ctx)
+	}
+	if err != nil {
+		return unfinished(ctx, run, err)
+	}
+	if err := render.Scorecard(card).Write(a.stdout, *f.format); err != nil {
+		return err
+	}
+	if f.out == "" {
+		a.say("the run is in %s", run.Folder.Dir)
+	}
+	return verdict(card)
+}
+
+func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*harness.Run, error) {
+	join := f.resume || f.shard != ""
+	switch {
+	case join && f.out == "":
+		return nil, errors.New("--resume and --shard need --out, the run's folder")
+	case f.jobs < 0 || f.jobs > maxJobs:
+		return nil, fmt.Errorf("--jobs is from 1 to %d", maxJobs)
+	}
+	settings, catalog, err := f.resolve()
+	if err != nil {
+		return nil, err
+	}
+	if len(settings.Methods) == 0 {
+		for _, name := range defaultMethods {
+			settings.Methods = append(settings.Methods, params.Spec{Name: name})
+		}
+	}
+	if f.resume {
+		if settings, err = a.resumedSettings(f, settings); err != nil {
+			return nil, err
+		}
+	}
+	return harness.Prepare(ctx, settings, harness.Options{
+		Catalog: catalog, Out: f.out, Join: join, Jobs: f.jobs, Version: version(), Progress: progress.show,
+		OnFailure: func(label string, failure *launch.Failure) {
+			progress.clear()
+			a.say("%s failed: %s", label, failure.Reason)
+			a.quote(failure.LastWords)
+		},
+	})
+}
+
+// resumedSettings are the stored ones, except for what is on the command line. Joining the folder
+// then refuses any change that would alter a figure.
+func (a *app) resumedSettings(f *runFlags, given harness.Settings) (harness.Settings, error) {
+	var s harness.Settings
+	overrides := map[string]func(){
+		"data":           func() { s.Data = given.Data },
+		"source":         func() { s.Source = given.Source },
+		"password":       func() { s.Password = given.Password },
+		"text":           func() { s.Attempts.Text = given.Attempts.Text },
+		"cut":            func() { s.Attempts.Cut = given.Attempts.Cut },
+		"features":       func() { s.Attempts.Features = given.Attempts.Features },
+		"dither":         func() { s.Attempts.Dither = given.Attempts.Dither },
+		"method":         func() { s.Methods = given.Methods },
+		"protocol":       func() { s.Protocols = given.Protocols },
+		"seed":           func() { s.Seed = given.Seed },
+		"no-audit":       func() { s.NoAudit = given.NoAudit },
+		"timeout":        func() { s.Timeout = given.Timeout },
+		"sandbox":        func() { s.Sandbox = given.Sandbox },
+		"sandbox-memory": func() { s.SandboxMemory = given.SandboxMemory },
+		"sandbox-gpus":   func() { s.SandboxGPUs = given.SandboxGPUs },
+	}
+	folder, err := runfolder.Open(f.out)
+	if errors.Is(err, runfolder.ErrNoRun) {
+		// A run that was stopped before it wrote anything starts anew, if anything says what it was.
+		if f.settings.Data != "" || f.settings.Source.Name != "" || len(f.settings.Methods)+len(f.settings.Protocols) > 0 {
+			return given, nil
+		}
+		return s, fmt.Errorf("%w; give the whole command again", err)
+	} else if err != nil {
+		return s, err
+	}
+	if s, err = harness.StoredSettings(folder); err != nil {
+		return s, err
+	}
+	for flag, override := range overrides {
+		if a.config.onCommandLine[flag] {
+			override()
+		}
+	}
+	s.Env, s.Sandbox = slices.Concat(s.Env, given.Env), s.Sandbox || given.Sandbox
+	return s, nil
+}
+
+func (a *app) warnOfDrops(data *harness.Data) {
+	for _, note := range data.Notes {
+		if note.Dropped {
+			a.say("warning: left out of the data: %s: %s", document.OneLine(note.What), document.Count(note.Count))
+		}
+	}
+}
+
+func resumeCommand(run *harness.Run) string {
+	return document.Command("keybench", "run", "--resume", "--out", run.Folder.Dir)
+}
+
+// unfinished adds how to go on to the error that stopped a run.
+func unfinished(ctx context.Context, run *harness.Run, err error) error {
+	switch {
+	case run.Folder == nil || errors.Is(err, runfolder.ErrForeign):
+		return err
+	case ctx.Err() != nil:
+		return exitWith(exitInterrupted, "interrupted; finish the run with: %s", resumeCommand(run))
+	}
+	return fmt.Errorf("%w\nwhat is done is kept; finish the run with: %s", err, resumeCommand(run))
+}
+
+func (a *app) reportShard(run *harness.Run, shard harness.Shard) error {
+	a.say("shard %d/%d is done; after the last one, get the scorecard with: %s", shard.Index, shard.Count, resumeCommand(run))
+	failed, err := run.HasFailures(shard)
+	if failed {
+		return exitWith(exitPluginFailed, "a plugin failed")
+	}
+	return err
+}
+
+// verdict turns a finished run into its exit code.
+func verdict(card *scorecards.Scorecard) error {
+	methods := func(matches func(*scorecards.Result) bool) (labels []string) {
+		for _, r := range card.Select(matches) {
+			if !slices.Contains(labels, r.Method) {
+				labels = append(labels, r.Method)
+			}
+		}
+		return labels
+	}
+	if failed := methods(func(r *scorecards.Result) bool { return r.Status == scorecards.Failed }); len(failed) > 0 {
+		return exitWith(exitPluginFailed, "some results of %q have no figures, because the plugin failed", failed)
+	}
+	if failed := methods(func(r *scorecards.Result) bool { return r.Audit == scorecards.AuditFailed }); len(failed) > 0 {
+		return exitWith(exitCheckFailed, "%q failed the audit", failed)
+	}
+	return nil
+}

@@ -1,0 +1,186 @@
+// Package document writes headings, paragraphs and tables for a terminal, Markdown, LaTeX or CSV.
+// All content is plain text, and stays text in every format.
+package document
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/keybench/keybench/scorecards"
+)
+
+// The formats that Write knows.
+const (
+	Text     = "table"
+	JSON     = "json"
+	Markdown = "markdown"
+	CSV      = "csv"
+	LaTeX    = "latex"
+)
+
+// Formats lists them, the default first.
+var Formats = []string{Text, JSON, Markdown, CSV, LaTeX}
+
+// Document is one command's output, in every format.
+type Document struct {
+	// Blocks are what people read.
+	Blocks []Block
+	// Data is what JSON prints.
+	Data any
+	// Records are what CSV prints.
+	Records *Table
+}
+
+// Block has one of its fields set.
+type Block struct {
+	Heading, Paragraph string
+	// Items is a list.
+	Items []string
+	// Code is lines to copy, such as a command.
+	Code  string
+	Table *Table
+}
+
+// Table is rows of cells under a header.
+type Table struct {
+	Header []string
+	Rows   [][]string
+}
+
+// Add appends a row.
+func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// Numeric reports whether a column holds figures, which align to the right.
+func (t *Table) Numeric(column int) bool {
+	for _, row := range t.Rows {
+		cell := strings.TrimLeft(row[column], "+-")
+		if cell != "" && cell != Undefined && !unicode.IsDigit(rune(cell[0])) {
+			return false
+		}
+	}
+	return true
+}
+
+// Heading appends one.
+func (d *Document) Heading(format string, args ...any) {
+	d.Blocks = append(d.Blocks, Block{Heading: fmt.Sprintf(format, args...)})
+}
+
+// Paragraph appends one.
+func (d *Document) Paragraph(format string, args ...any) {
+	d.Blocks = append(d.Blocks, Block{Paragraph: fmt.Sprintf(format, args...)})
+}
+
+// List appends one, unless it is empty.
+func (d *Document) List(items []string) {
+	if len(items) > 0 {
+		d.Blocks = append(d.Blocks, Block{Items: items})
+	}
+}
+
+// Code appends lines that are never wrapped.
+func (d *Document) Code(lines string) { d.Blocks = append(d.Blocks, Block{Code: lines}) }
+
+// Table appends an empty one, to be filled.
+func (d *Document) Table(header ...string) *Table {
+	t := &Table{Header: header}
+	d.Blocks = append(d.Blocks, Block{Table: t})
+	return t
+}
+
+// Write prints the document in one of the Formats.
+func (d *Document) Write(w io.Writer, format string) error {
+	var out strings.Builder
+	switch format {
+	case JSON:
+		text, err := scorecards.IndentedJSON(d.Data)
+		if err != nil {
+			return err
+		}
+		out.Write(text)
+	case CSV:
+		return writeCSV(w, d.Records)
+	default:
+		write := map[string]func(*strings.Builder, Block) error{Text: writeText, Markdown: writeMarkdown, LaTeX: writeLaTeX}[format]
+		if write == nil {
+			return fmt.Errorf("unknown format %q", format)
+		}
+		for i, block := range d.Blocks {
+			if i > 0 && (format != Text || d.Blocks[i-1].Heading == "") {
+				out.WriteByte('\n')
+			}
+			if err := write(&out, block); err != nil {
+				return err
+			}
+		}
+	}
+	_, err := io.WriteString(w, out.String())
+	return err
+}
+
+// Undefined stands for a figure that has no value.
+const Undefined = "n/a"
+
+// Percent spells a fraction, such as 0.0867 as "8.67%". A rate that is not 0 never reads as 0.
+func Percent(fraction float64) string {
+	switch size := math.Abs(fraction); {
+	case math.IsNaN(fraction):
+		return Undefined
+	case size > 0 && size < 0.0001:
+		return strconv.FormatFloat(100*fraction, 'f', 1-int(math.Floor(math.Log10(100*size))), 64) + "%"
+	}
+	return fmt.Sprintf("%.2f%%", 100*fraction)
+}
+
+// Interval spells two fractions as in "7.10-10.52%".
+func Interval(bounds *[2]float64) string {
+	if bounds == nil {
+		return Undefined
+	}
+	return strings.TrimSuffix(Percent(bounds[0]), "%") + "-" + Percent(bounds[1])
+}
+
+// Number spells a value with so many decimals; -1 gives as many as it takes to read it back.
+func Number(value float64, decimals int) string {
+	if math.IsNaN(value) {
+		return Undefined
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+// Count spells a whole number with commas between the thousands.
+func Count(n int) string {
+	text := strconv.Itoa(n)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// OneLine replaces line breaks and other control characters, which could drive a terminal or break a table.
+func OneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Command joins words so that a POSIX shell splits them again.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		special := func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./,=:+@", r)
+		}
+		if quoted[i] = word; word == "" || strings.ContainsFunc(word, special) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
