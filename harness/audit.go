@@ -43,7 +43,7 @@ func (s *suspect) job() *protocols.Job { return s.history[len(s.history)-1] }
 // the enrollment and the probe, and stores the verdict.
 func (r *Run) audit(ctx context.Context, task Task, threads int, report func(*launch.Failure)) error {
 	record, err := r.investigate(ctx, task, threads)
-	if failure, ok := asFailure(err); ok {
+	if failure, ok := AsFailure(err); ok {
 		report(failure)
 		record = failedAudit("it failed in a fresh process that was given one attempt at a time: %s", withoutTypedText(r.attempts, failure.Reason))
 		record.Retry = true
@@ -130,9 +130,9 @@ func (r *Run) chooseSuspect(task Task) (best *suspect, reads runfolder.Reads, er
 
 func isScore(x float64) bool { return !math.IsNaN(x) }
 
-// agrees compares a stored score of the suspect's with one that was got again.
-func (s *suspect) agrees() func(stored, again float64) bool {
-	scores := slices.DeleteFunc(slices.Clone(s.original.Scores), math.IsNaN)
+// Agreement returns the audit's test of whether a score was got again, given all of its template's.
+func Agreement(scores []float64) func(stored, again float64) bool {
+	scores = slices.DeleteFunc(slices.Clone(scores), math.IsNaN)
 	allowed := 0.0
 	if len(scores) > 1 {
 		allowed = auditTolerance * stat.StdDev(scores, nil)
@@ -159,7 +159,7 @@ func (w *worker) rescore(ctx context.Context, s *suspect) (matches bool, err err
 	}
 	sample := slices.Concat(genuine[:min(len(genuine), max(auditGenuine, auditProbes-len(impostor)))], impostor)
 	sample = sample[:min(len(sample), auditProbes)]
-	agrees := s.agrees()
+	agrees := Agreement(s.original.Scores)
 	for _, i := range w.run.secretOrder(len(sample), "audit order") {
 		scores, err := w.Score(ctx, w.packer.Pack(1, w.run.keystrokesOf([]int32{sample[i].attempt})))
 		if err != nil || !agrees(*sample[i].score, scores[0]) {
@@ -183,7 +183,7 @@ func (r *Run) explainMismatch(ctx context.Context, task Task, threads int, s *su
 			return runfolder.AuditRecord{}, err
 		}
 	}
-	if !slices.EqualFunc(s.original.Scores, trialsOf(s.job(), record, s.set, s.template.Subject).Scores, s.agrees()) {
+	if !slices.EqualFunc(s.original.Scores, trialsOf(s.job(), record, s.set, s.template.Subject).Scores, Agreement(s.original.Scores)) {
 		return failedAudit("not repeatable: the same calls gave other scores in a fresh process; " +
 			"draw random numbers only from the generators that the SDK offers, and keep nothing in files"), nil
 	}

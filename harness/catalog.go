@@ -90,7 +90,7 @@ func (c Catalog) Find(kind Kind, nameOrPath string) (launch.Program, error) {
 	return launch.Program{}, params.Unknown(string(kind), nameOrPath, names)
 }
 
-// programAt takes a folder to mean the plugin of the same name in it.
+// programAt takes a folder to mean the plugin of the same name in it, or the method.py that "keybench new" writes.
 func programAt(path string) (launch.Program, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
@@ -102,7 +102,7 @@ func programAt(path string) (launch.Program, error) {
 		return launch.Program{}, errors.Unwrap(err)
 	case info.IsDir():
 		name := filepath.Base(path)
-		for _, entry := range []string{name + ".py", strings.ReplaceAll(name, "-", "_") + ".py", name + ".exe", name} {
+		for _, entry := range []string{name + ".py", strings.ReplaceAll(name, "-", "_") + ".py", name + ".exe", name, "method.py"} {
 			if inner, err := os.Stat(filepath.Join(path, entry)); err == nil && !inner.IsDir() {
 				return programAt(filepath.Join(path, entry))
 			}

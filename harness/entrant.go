@@ -72,13 +72,18 @@ func (e *entrant) interview(ctx context.Context, options launch.Options) (err er
 	e.Plugin, e.values, e.traits = plugin, values, e.interviewed.Traits
 	e.Channels, e.Control = e.traits.Channels, e.traits.Control
 	e.NeedsBackground = e.traits.Background == wire.Background_BACKGROUND_REQUIRED
-	// The sandbox shows only the plugin's own files, whatever else it declares.
-	for _, path := range e.interviewed.Description.Files {
-		if _, own := nameInFolderOf(e.program.Path, path); own {
-			e.assets = append(e.assets, path)
+	e.assets = OwnFiles(e.program, e.interviewed.Description)
+	return nil
+}
+
+// OwnFiles are those that a plugin declares within its folder. The sandbox shows no others.
+func OwnFiles(program launch.Program, description *wire.Description) (paths []string) {
+	for _, path := range description.Files {
+		if _, own := nameInFolderOf(program.Path, path); own {
+			paths = append(paths, path)
 		}
 	}
-	return nil
+	return paths
 }
 
 // blame keeps a plugin's fault for its own results. Any other error stops the run.
@@ -96,7 +101,7 @@ func (e *entrant) meet(ctx context.Context, data *Data, attempts *datasets.Attem
 		e.Label = e.Name
 	}
 	e.Pretrained = slices.Contains(e.traits.PretrainedOn, data.Source.Name) || slices.Contains(e.traits.PretrainedOn, data.Fingerprint)
-	if e.NotApplicable = e.unmetNeed(attempts); e.NotApplicable != "" || e.startFailure != nil {
+	if e.NotApplicable = UnmetNeed(e.traits, attempts); e.NotApplicable != "" || e.startFailure != nil {
 		return nil
 	}
 	reply, err := e.interviewed.Configure(ctx, Setup(attempts, e.values, seed))
@@ -109,11 +114,12 @@ func (e *entrant) meet(ctx context.Context, data *Data, attempts *datasets.Attem
 	return nil
 }
 
-func (e *entrant) unmetNeed(attempts *datasets.Attempts) string {
-	if text := e.traits.Text; text != wire.Text_TEXT_ANY && text != wireText(attempts) {
+// UnmetNeed says why a method does not apply to the attempts, if that shows without asking it.
+func UnmetNeed(traits *wire.MethodTraits, attempts *datasets.Attempts) string {
+	if text := traits.Text; text != wire.Text_TEXT_ANY && text != wireText(attempts) {
 		return "it is not made for " + attempts.Text + " text"
 	}
-	for _, channel := range e.traits.Channels {
+	for _, channel := range traits.Channels {
 		if !slices.Contains(attempts.Channels, channel) {
 			return "it needs the channel " + channel
 		}

@@ -182,8 +182,8 @@ func (s *scheduler) drive(ctx context.Context, l *lane) error {
 	return nil
 }
 
-// asFailure also blames a plugin that calls its parameters wrong after it has accepted them.
-func asFailure(err error) (*launch.Failure, bool) {
+// AsFailure also blames a plugin that calls its parameters wrong after it has accepted them.
+func AsFailure(err error) (*launch.Failure, bool) {
 	if refusal, ok := errors.AsType[*launch.Refusal](err); ok {
 		return &launch.Failure{Reason: refusal.Message}, true
 	}
@@ -192,7 +192,7 @@ func asFailure(err error) (*launch.Failure, bool) {
 
 // fail stores a plugin's fault and drops the jobs that it makes pointless. Any other error ends the run.
 func (s *scheduler) fail(task Task, err error) error {
-	failure, ok := asFailure(err)
+	failure, ok := AsFailure(err)
 	if !ok {
 		return err
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/harness/client"
 	"github.com/keybench/keybench/harness/runfolder"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
@@ -19,22 +21,28 @@ func (r *Run) trains(t Task) bool {
 }
 
 func (w *worker) train(ctx context.Context, background *protocols.Background) error {
-	attempts := background.Thinned(int(w.Traits.BackgroundLimit))
+	return Train(ctx, w.Method, w.run.attempts, background, w.run.settings.Seed)
+}
+
+// Train sends a method its background.
+func Train(ctx context.Context, method *client.Method, all *datasets.Attempts, background *protocols.Background, runSeed uint64) error {
+	attempts := background.Thinned(int(method.Traits.BackgroundLimit))
 	// The attempts are in order, so counting the changes gives labels that say nothing else.
 	typists, sessions := make([]int32, len(attempts)), make([]int32, len(attempts))
 	for i := 1; i < len(attempts); i++ {
-		previous, this := w.run.attempts.List[attempts[i-1]], w.run.attempts.List[attempts[i]]
+		previous, this := all.List[attempts[i-1]], all.List[attempts[i]]
 		typists[i], sessions[i] = typists[i-1], sessions[i-1]
-		if w.run.attempts.Recordings[previous.Recording].Subject != w.run.attempts.Recordings[this.Recording].Subject {
+		if all.Recordings[previous.Recording].Subject != all.Recordings[this.Recording].Subject {
 			typists[i]++
 		}
 		if previous.Session != this.Session {
 			sessions[i]++
 		}
 	}
-	seed := deriveSeed(w.run.settings.Seed, "background", background.Name)
-	return w.Train(ctx, func(yield func(*wire.TrainRequest) bool) {
-		for from, chunk := range w.packer.Chunks(len(attempts), w.run.keystrokesOf(attempts)) {
+	seed := deriveSeed(runSeed, "background", background.Name)
+	keystrokes := func(i int) datasets.Keystrokes { return all.Keystrokes(attempts[i]) }
+	return method.Train(ctx, func(yield func(*wire.TrainRequest) bool) {
+		for from, chunk := range NewPacker(all, method.Traits).Chunks(len(attempts), keystrokes) {
 			to := from + int(chunk.Count)
 			if !yield(&wire.TrainRequest{Attempts: chunk, Seed: seed, Typists: wire.Append(nil, typists[from:to]), Sessions: wire.Append(nil, sessions[from:to])}) {
 				return
@@ -57,26 +65,39 @@ func (w *worker) trainOnce(ctx context.Context, background *protocols.Background
 	}
 	defer lock.Close()
 
-	private := filepath.Join(w.Dir, "saved-model")
 	if _, err := os.Stat(stored); err == nil {
 		if err := lock.Unlock(); err != nil {
 			return err
 		}
-		if err := os.CopyFS(private, os.DirFS(stored)); err != nil {
-			return fmt.Errorf("copying the trained model: %w", err)
-		}
-		return w.Load(ctx, private)
+		return LoadModel(ctx, w.Method, stored)
 	}
 	if err := w.train(ctx, background); err != nil {
 		return err
 	}
+	return SaveModel(ctx, w.Method, stored)
+}
+
+const privateModel = "saved-model"
+
+// SaveModel has a trained method save, and copies what it wrote to a new folder.
+func SaveModel(ctx context.Context, method *client.Method, stored string) error {
+	private := filepath.Join(method.Dir, privateModel)
 	if err := os.MkdirAll(private, 0o700); err != nil {
 		return err
 	}
-	if err := w.Save(ctx, private); err != nil {
+	if err := method.Save(ctx, private); err != nil {
 		return err
 	}
-	return storeModel(w.Dir, private, stored)
+	return storeModel(method.Dir, private, stored)
+}
+
+// LoadModel reverses SaveModel.
+func LoadModel(ctx context.Context, method *client.Method, stored string) error {
+	private := filepath.Join(method.Dir, privateModel)
+	if err := os.CopyFS(private, os.DirFS(stored)); err != nil {
+		return fmt.Errorf("copying the trained model: %w", err)
+	}
+	return method.Load(ctx, private)
 }
 
 func storeModel(privateRoot, private, stored string) error {
