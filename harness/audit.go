@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"os"
-	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -24,8 +22,6 @@ const (
 	auditGenuine = 8
 	// auditTolerance is the share of the SD of a template's scores by which a score may differ.
 	auditTolerance = 0.01
-	// smallestCheckpoint keeps a counter or a flag in a file from passing for a model.
-	smallestCheckpoint = 32
 )
 
 // suspect is the template whose stored scores the audit tries to get again.
@@ -79,6 +75,10 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 		return failedAudit("leak: it read %q, which was written during the run and can carry one fold's typing to the other; "+
 			"keep a trained model only through save and load", withoutTypedText(r.attempts, fresh)), nil
 	}
+	if old := cmp.Or(reads.Trained, own.Trained); old != "" {
+		return failedAudit("leak: training read %q, which is no declared asset and can be a checkpoint from an earlier run; "+
+			"keep a trained model only through save and load, and declare other files as assets", withoutTypedText(r.attempts, old)), nil
+	}
 	if !matches {
 		w.Close() // the method may allow one process only
 		return r.explainMismatch(ctx, task, threads, s)
@@ -108,7 +108,8 @@ func (r *Run) chooseSuspect(task Task) (best *suspect, reads runfolder.Reads, er
 		if err != nil {
 			return nil, reads, err
 		}
-		reads = runfolder.Reads{None: reads.None && record.Reads.None, Fresh: cmp.Or(reads.Fresh, record.Reads.Fresh)}
+		reads.None = reads.None && record.Reads.None
+		reads.Fresh, reads.Trained = cmp.Or(reads.Fresh, record.Reads.Fresh), cmp.Or(reads.Trained, record.Reads.Trained)
 		history := append(slices.Clip(histories[record.After]), job)
 		histories[job.Name] = history
 		earlier := 0
@@ -189,45 +190,4 @@ func (r *Run) explainMismatch(ctx context.Context, task Task, threads int, s *su
 	}
 	return failedAudit("leak: an attempt's score depends on the other attempts in its batch, on earlier probes or on other subjects' enrollments; " +
 		"it may depend only on the background, the template and the attempt itself"), nil
-}
-
-// witness scores attempts that are the same for every background. A fresh process would load a
-// stray checkpoint too, but then every background gives the same scores here.
-func (w *worker) witness(ctx context.Context) (string, error) {
-	first := w.run.plan.Jobs[0].Enrollment
-	i := slices.IndexFunc(first.Templates, protocols.Template.Enrollable)
-	if i < 0 {
-		return "", nil
-	}
-	if enrolled, _, err := w.enroll(ctx, first, first.Templates[i]); !enrolled {
-		return "", err
-	}
-	usable := w.run.attempts.Usable(0, int32(len(w.run.attempts.List)))
-	probes := (&protocols.Background{Attempts: usable}).Thinned(8 * auditProbes)
-	scores, err := w.Score(ctx, w.packer.Pack(len(probes), w.run.keystrokesOf(probes)))
-	// Scores that are nearly all alike could agree by chance.
-	if distinct := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(scores), math.IsNaN)))); len(distinct) < 3 {
-		return "", err
-	}
-	return fmt.Sprintf("%016x", deriveSeed(0, fmt.Sprint(scores))), err
-}
-
-// reads asks the process which undeclared files it has read, and looks for one written during the run.
-func (w *worker) reads(ctx context.Context) (runfolder.Reads, error) {
-	listed, err := w.ListReads(ctx)
-	if err != nil {
-		return runfolder.Reads{}, err
-	}
-	started, err := w.run.Folder.Started()
-	reads := runfolder.Reads{None: listed.Watched}
-	for _, path := range listed.Paths {
-		info, statErr := os.Stat(path)
-		if statErr == nil && info.Size() < smallestCheckpoint {
-			continue
-		}
-		if reads.None = false; statErr == nil && !info.ModTime().Before(started) {
-			reads.Fresh = filepath.Base(path)
-		}
-	}
-	return reads, err
 }

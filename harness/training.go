@@ -20,10 +20,6 @@ func (r *Run) trains(t Task) bool {
 	return r.entrants[t.method].traits.Background != wire.Background_BACKGROUND_UNUSED && len(t.background.Attempts) > 0
 }
 
-func (w *worker) train(ctx context.Context, background *protocols.Background) error {
-	return Train(ctx, w.Method, w.run.attempts, background, w.run.settings.Seed)
-}
-
 // Train sends a method its background.
 func Train(ctx context.Context, method *client.Method, all *datasets.Attempts, background *protocols.Background, runSeed uint64) error {
 	attempts := background.Thinned(int(method.Traits.BackgroundLimit))

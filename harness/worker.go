@@ -27,6 +27,8 @@ type worker struct {
 	// lastJob is the latest job that this process has done.
 	lastJob string
 	cost    runfolder.Cost
+	// readInTraining are undeclared files, for the audit.
+	readInTraining []string
 }
 
 func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worker, err error) {

@@ -14,6 +14,8 @@ type Reads struct {
 	None bool `json:"none,omitempty"`
 	// Fresh names one that was written during the run.
 	Fresh string `json:"fresh,omitempty"`
+	// Trained names an older one that was first read in training.
+	Trained string `json:"trained,omitempty"`
 }
 
 // AuditRecord is the audit of one method on one background.
