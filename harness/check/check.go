@@ -62,7 +62,7 @@ func Run(ctx context.Context, catalog harness.Catalog, plugin params.Spec, setti
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	c := &checker{catalog: catalog, spec: plugin, program: program, settings: settings, scratch: scratch, report: report}
-	if c.try(ctx, "handshake", "the plugin must start, and end by calling keybench.serve or sdk.Serve", c.handshake) {
+	if c.try(ctx, "handshake", "mend the error above; a plugin must get as far as keybench.serve or sdk.Serve", c.handshake) {
 		defer c.first.Close()
 		if c.first.Description.GetMethod() != nil {
 			c.method(ctx)
