@@ -58,6 +58,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.AddCommand(
 		a.runCommand(),
 		a.pluginsCommand(),
+		a.newCommand(),
+		a.checkCommand(),
 		a.dataCommand(),
 	)
 	root.SetFlagErrorFunc(nameNearestFlag)

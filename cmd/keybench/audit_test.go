@@ -1,0 +1,216 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/keybench/keybench/plugins/python/pythontest"
+	"github.com/keybench/keybench/scorecards"
+)
+
+// auditedBase ends inside the class Mine, which each test completes.
+const auditedBase = `
+import collections, os, pathlib, tempfile, keybench, numpy as np
+HERE = pathlib.Path(__file__).parent
+class Base(keybench.Method):
+    scale = 1
+    def enroll(self, attempts): return attempts.features.mean(axis=0)
+    def score(self, template, attempts): return -np.abs((attempts.features - template) / self.scale).sum(axis=1)
+class Mine(Base):
+`
+
+func auditedScript(u *user, body string) string {
+	u.t.Helper()
+	pythontest.Interpreter(u.t)
+	return u.write("plugins/mine.py", auditedBase+body+"\nkeybench.serve(Mine)\n")
+}
+
+func smallRun(t *testing.T, exit int, args ...string) *scorecards.Scorecard {
+	t.Helper()
+	return newUser(t).scorecard(exit, append([]string{"run", "--source", smallData, "--protocol", "same-keyboard"}, args...)...)
+}
+
+// expectAudit runs a method on a few typists. An empty reason means that it must pass.
+func expectAudit(t *testing.T, script, reason string, more ...string) *scorecards.Scorecard {
+	t.Helper()
+	status, exit := scorecards.AuditPassed, 0
+	if reason != "" {
+		status, exit = scorecards.AuditFailed, 1
+	}
+	card := smallRun(t, exit, append(more, "--method", script)...)
+	for _, result := range card.Results {
+		if result.Audit != status || !strings.Contains(result.AuditReason, reason) || !result.EER.Defined() {
+			t.Errorf("got audit %s (%s) and EER %v, want %s (%s) with figures", result.Audit, result.AuditReason, result.EER, status, reason)
+		}
+	}
+	if place := card.Ranking.Methods[0]; reason != "" && (place.Rank != 0 || !strings.Contains(place.Note, "audit")) {
+		t.Errorf("a failed audit should be marked and unranked: %+v", place)
+	}
+	return card
+}
+
+func TestAuditVerdicts(t *testing.T) {
+	const leak = "leak: an attempt's score depends"
+	for _, c := range []struct{ name, reason, body string }{
+		{"normalizes over the batch", leak, `
+    def score(self, template, attempts):
+        scores = super().score(template, attempts)
+        return (scores - scores.mean()) / (scores.std() or 1)`},
+		{"learns from probes", leak, `
+    def score(self, template, attempts):
+        scores = super().score(template, attempts)
+        template += 0.05 * (attempts.features[scores.argmax()] - template)
+        return scores`},
+		{"uses other enrollments", leak, `
+    cohort = []
+    def enroll(self, attempts):
+        self.cohort.append(super().enroll(attempts))
+        return self.cohort[-1]
+    def score(self, template, attempts):
+        return super().score(template, attempts) - np.mean([Base.score(self, t, attempts) for t in self.cohort], axis=0)`},
+		{"counts sightings", leak, `
+    seen = collections.Counter()
+    def score(self, template, attempts):
+        rows = [row.tobytes() for row in attempts.features]
+        self.seen.update(rows)
+        return super().score(template, attempts) - [self.seen[row] for row in rows]`},
+		{"unseeded", "not repeatable", `
+    def enroll(self, attempts): return super().enroll(attempts) + np.random.default_rng().normal(0, 20, 5)`},
+		{"needs a batch", "one attempt at a time", `
+    def score(self, template, attempts): return super().score(template, attempts) + 0 * attempts.features[1, 0]`},
+
+		{"ignores the background", "", "    def train(self, background): pass"},
+		{"random for each attempt", "", `
+    def enroll(self, attempts): return super().enroll(attempts) + np.random.normal(0, 5, 5) + self.rng.normal(0, 5, 5)
+    def score(self, template, attempts): return super().score(template, attempts) + [rng.normal(0, 10) for rng in attempts.rngs]`},
+		{"changes its input", "", `
+    def score(self, template, attempts):
+        attempts.features -= template
+        return -np.abs(attempts.features).sum(axis=1)`},
+		{"scikit-learn forest", "", `
+    pass
+from sklearn.ensemble import RandomForestClassifier
+class Mine(keybench.TwoClass):
+    def estimator(self): return RandomForestClassifier(5)`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			expectAudit(t, auditedScript(newUser(t), c.body), c.reason)
+		})
+	}
+}
+
+const checkpointInTraining = `
+    def train(self, background):
+        if not PATH.exists():
+            draft = PATH.with_name(f"{os.getpid()}.npy")
+            np.save(draft, background.features.std(axis=0))
+            draft.replace(PATH)
+        self.scale = np.load(PATH)
+`
+
+func TestAuditOfCheckpoints(t *testing.T) {
+	for _, c := range []struct{ name, jobs, body, path, first, second string }{
+		{"relative", "1 2", checkpointInTraining, `"model.npy"`, "", ""},
+		{"temporary", "1", checkpointInTraining, `tempfile.gettempdir(), "model.npy"`, "", ""},
+		{"beside the script", "1 2", checkpointInTraining, `HERE, "model.npy"`, "written during the run", "earlier run"},
+		{"absolute", "1 2", checkpointInTraining, `FIXED, "model.npy"`, "written during the run", "earlier run"},
+		{"part of the model", "1", checkpointInTraining + "        self.scale = self.scale + background.features.std(axis=0)",
+			`HERE, "model.npy"`, "written during the run", "earlier run"},
+		{"loaded at start-up", "2", `
+    def configure(self, setup): self.scale = np.load(PATH) if PATH.exists() else None
+    def train(self, background):
+        if self.scale is None:
+            self.scale = background.features.std(axis=0)
+            np.save(draft := PATH.with_name(f"{os.getpid()}.npy"), self.scale)
+            draft.replace(PATH)`, `HERE, "model.npy"`, "written during the run", "same scores"},
+	} {
+		for _, jobs := range strings.Fields(c.jobs) {
+			t.Run(c.name+"/jobs="+jobs, func(t *testing.T) {
+				t.Parallel()
+				script := auditedScript(newUser(t), fmt.Sprintf("%s\nFIXED = %q\nPATH = pathlib.Path(%s)", c.body, t.TempDir(), c.path))
+				card := expectAudit(t, script, c.first, "--jobs", jobs)
+				if expectAudit(t, script, c.second, "--jobs", jobs); c.first != "" {
+					return
+				}
+				// Passing is right only if nothing was shared.
+				clean := expectAudit(t, auditedScript(newUser(t), "    def train(self, background): self.scale = background.features.std(axis=0)"), "")
+				if got, want := card.Results[0].SubjectEERMean, clean.Results[0].SubjectEERMean; got != want {
+					t.Errorf("got %v, but %v without the checkpoint", got, want)
+				}
+			})
+		}
+	}
+}
+
+func TestAuditPassesANetworkThatTrainsOnce(t *testing.T) {
+	t.Parallel()
+	script := auditedScript(newUser(t), `
+    def hidden(self, attempts):
+        x = ((attempts.features - self.w["mean"]) / self.w["sd"]).astype(np.float32)
+        return x, np.tanh(x @ self.w["inner"])
+
+    def train(self, background):
+        with open(HERE / "trainings", "a") as log:
+            log.write("x")
+        features, labels = background.features, np.eye(background.typist.max() + 1, dtype=np.float32)[background.typist]
+        inner, outer = (self.rng.normal(0, 0.3, shape).astype(np.float32) for shape in [(5, 64), (64, labels.shape[1])])
+        self.w = {"mean": features.mean(axis=0), "sd": features.std(axis=0), "inner": inner}
+        for _ in range(30):
+            x, hidden = self.hidden(background)
+            odds = np.exp(hidden @ outer)
+            error = (odds / odds.sum(axis=1, keepdims=True) - labels) / len(x)
+            inner -= 0.1 * x.T @ (error @ outer.T * (1 - hidden**2))
+            outer -= 0.1 * hidden.T @ error
+
+    def save(self, folder): np.savez(folder / "w.npz", **self.w)
+    def load(self, folder): self.w = dict(np.load(folder / "w.npz"))
+    def enroll(self, attempts): return self.hidden(attempts)[1].mean(axis=0)
+    def score(self, template, attempts): return -np.linalg.norm(self.hidden(attempts)[1] - template, axis=1)`)
+	card := expectAudit(t, script, "", "--jobs", "2")
+	// A result is one keyboard, with a background for each fold.
+	if trainings, err := os.ReadFile(filepath.Join(filepath.Dir(script), "trainings")); len(trainings) != 2*len(card.Results) {
+		t.Errorf("it trained %d times for %d backgrounds (%v)", len(trainings), 2*len(card.Results), err)
+	}
+}
+
+func TestUnauditedAndPretrainedMethodsAreMarked(t *testing.T) {
+	t.Parallel()
+	card := smallRun(t, 0, "--no-audit", "--method", auditedScript(newUser(t), "    pass"))
+	if card.Results[0].Audit != scorecards.AuditNotRun || !strings.Contains(card.Ranking.Methods[0].Note, "audit") {
+		t.Errorf("got audit %s, %+v", card.Results[0].Audit, card.Ranking.Methods[0])
+	}
+	for dataset, marked := range map[string]bool{card.Dataset.Source: true, card.Dataset.Fingerprint: true, "another": false} {
+		card := smallRun(t, 0, "--no-audit", "--method", auditedScript(newUser(t), fmt.Sprintf("    pretrained_on = [%q]", dataset)))
+		if place := card.Ranking.Methods[0]; card.Methods[0].Pretrained != marked || (place.Rank == 0) != marked {
+			t.Errorf("pretrained on %s: got %+v", dataset, place)
+		}
+	}
+}
+
+func TestPluginFoundByNameIsHashedWithItsFiles(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	auditedScript(u, `
+    version, assets, k = "3", ["weights"], keybench.param(1)
+    def train(self, background):
+        import helper
+        (HERE / "weights" / "w.txt").read_text()`)
+	config := u.write("keybench.yaml", "plugins: [plugins]\n")
+	u.write("plugins/helper.py", "")
+	u.write("plugins/weights/w.txt", strings.Repeat("0", 100))
+	method := expectAudit(t, "mine,k=2", "", "--config", config).Methods[0]
+	if got := fmt.Sprint(method.Name, " ", method.Version, " ", method.Parameters, len(method.Files)); got != "mine 3 map[k:2] 3" {
+		t.Errorf("recorded %q", got)
+	}
+	for file, counts := range map[string]bool{"helper.py": true, "weights/w.txt": true, "unused.py": false} {
+		u.write("plugins/"+file, "# changed")
+		before := method.Hash
+		if method = smallRun(t, 0, "--no-audit", "--config", config, "--method", "mine").Methods[0]; (method.Hash != before) != counts {
+			t.Errorf("after a change to %s the hash went from %s to %s", file, before, method.Hash)
+		}
+	}
+}

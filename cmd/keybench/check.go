@@ -1,0 +1,36 @@
+package main
+
+import (
+	"github.com/spf13/cobra"
+
+	"github.com/keybench/keybench/harness/check"
+	"github.com/keybench/keybench/plugins/params"
+)
+
+func (a *app) checkCommand() *cobra.Command {
+	var f pluginFlags
+	cmd := &cobra.Command{
+		Use:     "check NAME|PATH[,key=value...]",
+		Short:   "Try a method or source for common mistakes",
+		Example: "  keybench check ./mine.py\n  keybench check ./reader.py --data typing.log",
+		Args:    cobra.ExactArgs(1),
+	}
+	f.addDataTo(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		plugin, err := params.ParseSpec(args[0])
+		if err != nil {
+			return err
+		}
+		settings, catalog, err := f.resolve()
+		if err != nil {
+			return err
+		}
+		settings.Source = f.settings.Source // by default the checks make their own, smaller typing
+		passed, err := check.Run(cmd.Context(), catalog, plugin, settings, func(finding check.Finding) { finding.Print(a.stdout) })
+		if err == nil && !passed {
+			return exitWith(exitCheckFailed, "%s failed a check", plugin.Name)
+		}
+		return err
+	}
+	return cmd
+}
