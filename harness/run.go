@@ -36,6 +36,8 @@ type Options struct {
 	Jobs int
 	// Data, if set, is used in place of reading the settings' data again.
 	Data *Data
+	// Hidden are more paths that a sandboxed method must not see.
+	Hidden []string
 	// Version is keybench's own, for the record.
 	Version string
 
@@ -128,7 +130,7 @@ func (r *Run) checkSettings() error {
 }
 
 func (r *Run) launchOptions() launch.Options {
-	return r.settings.LaunchOptions(r.settings.Data, r.options.Out, runfolder.DefaultParent)
+	return r.settings.LaunchOptions(append([]string{r.settings.Data, r.options.Out, runfolder.DefaultParent}, r.options.Hidden...)...)
 }
 
 func (r *Run) loadAndPlan(ctx context.Context, chosen []protocols.Choice) (err error) {
@@ -212,6 +214,13 @@ func (r *Run) reportFailure(method int, failure *launch.Failure) {
 	if r.options.OnFailure != nil {
 		r.options.OnFailure(r.entrants[method].Label, &launch.Failure{Reason: withoutTypedText(r.attempts, failure.Reason), LastWords: failure.LastWords})
 	}
+}
+
+// Settings are those that join this run from elsewhere. Unlike the stored ones, they may hold secrets.
+func (r *Run) Settings() (Settings, error) {
+	settings, err := StoredSettings(r.Folder)
+	settings.Env, settings.Source.Given = r.settings.Env, r.settings.Source.Given
+	return settings, err
 }
 
 func (r *Run) manifest() (*runfolder.Manifest, error) {

@@ -44,8 +44,11 @@ func ParseShard(text string) (Shard, error) {
 // Has reports whether the task is in this share. Each shard gets a stretch of every method's
 // tasks, so that it meets few backgrounds and about the same work as the others.
 func (s Shard) Has(t Task) bool {
-	return s.Count == 0 || (t.place*s.Count/t.places+t.method)%s.Count == s.Index-1
+	return s.Count == 0 || t.ShardOf(s.Count) == s.Index
 }
+
+// ShardOf says which of count shards has the task.
+func (t Task) ShardOf(count int) int { return (t.place*count/t.places+t.method)%count + 1 }
 
 // tasks lists all of a method's: first the plain jobs, then what waits for their scores.
 func (r *Run) tasks(method int) []Task {

@@ -57,6 +57,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentFlags().StringVar(&a.config.path, "config", "", "the config `FILE` (default "+defaultConfig+", if there is one)")
 	root.AddCommand(
 		a.runCommand(),
+		a.slurmTaskCommand(),
 		a.pluginsCommand(),
 		a.newCommand(),
 		a.checkCommand(),

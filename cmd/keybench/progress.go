@@ -34,6 +34,12 @@ func (p *progress) show(done, total int) {
 	_ = p.bar.Set(done)
 }
 
+func (p *progress) describe(text string) {
+	if p.bar != nil {
+		p.bar.Describe(text)
+	}
+}
+
 func (p *progress) clear() {
 	if p.bar != nil {
 		_ = p.bar.Clear()

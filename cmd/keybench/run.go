@@ -11,6 +11,7 @@ import (
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/harness/slurm"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
@@ -23,6 +24,7 @@ const maxJobs = 4096
 type runFlags struct {
 	pluginFlags
 	out, shard string
+	on         string
 	format     *string
 	jobs       int
 	resume     bool
@@ -49,6 +51,9 @@ func (a *app) runCommand() *cobra.Command {
 	flags.IntVar(&f.jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
 	flags.BoolVar(&f.resume, "resume", false, "finish the run in --out, and retry what failed")
 	flags.StringVar(&f.shard, "shard", "", "do only share `I/N` of the jobs; --resume then writes the scorecard")
+	f.on = "local"
+	flags.Var(choice{&f.on, []string{"local", "slurm"}}, "on", "`WHERE` the jobs run: local, or slurm as the config's slurm section says")
+	complete(cmd, "on", []string{"local", "slurm"})
 	f.format = formatFlag(cmd, document.Formats...)
 	var methods, protocolNames []string
 	for _, method := range builtinMethods() {
@@ -70,6 +75,10 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 			return err
 		}
 	}
+	cluster, err := a.cluster(f)
+	if err != nil {
+		return err
+	}
 	progress := newProgress(a.stderr)
 	defer progress.clear()
 	run, err := a.prepare(ctx, f, progress)
@@ -80,7 +89,9 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err = run.Open(); err == nil {
 		err = run.Retry(shard)
 	}
-	if err == nil {
+	if err == nil && cluster != nil {
+		err = a.workOnSlurm(ctx, run, *cluster, f.jobs, progress)
+	} else if err == nil {
 		err = run.Work(ctx, shard)
 	}
 	progress.clear()
@@ -92,7 +103,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 		card, err = run.Finish(ctx)
 	}
 	if err != nil {
-		return unfinished(ctx, run, err)
+		return unfinished(ctx, run, cluster != nil, err)
 	}
 	if err := render.Scorecard(card).Write(a.stdout, *f.format); err != nil {
 		return err
@@ -129,10 +140,14 @@ func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*ha
 		Catalog: catalog, Out: f.out, Join: join, Jobs: f.jobs, Version: version(), Progress: progress.show,
 		OnFailure: func(label string, failure *launch.Failure) {
 			progress.clear()
-			a.say("%s failed: %s", label, failure.Reason)
-			a.quote(failure.LastWords)
+			a.showFailure(label, failure)
 		},
 	})
+}
+
+func (a *app) showFailure(label string, failure *launch.Failure) {
+	a.say("%s failed: %s", label, failure.Reason)
+	a.quote(failure.LastWords)
 }
 
 // resumedSettings are the stored ones, except for what is on the command line. Joining the folder
@@ -191,14 +206,18 @@ func resumeCommand(run *harness.Run) string {
 }
 
 // unfinished adds how to go on to the error that stopped a run.
-func unfinished(ctx context.Context, run *harness.Run, err error) error {
-	switch {
-	case run.Folder == nil || errors.Is(err, runfolder.ErrForeign):
+func unfinished(ctx context.Context, run *harness.Run, onSlurm bool, err error) error {
+	if run.Folder == nil || errors.Is(err, runfolder.ErrForeign) {
 		return err
-	case ctx.Err() != nil:
-		return exitWith(exitInterrupted, "interrupted; finish the run with: %s", resumeCommand(run))
 	}
-	return fmt.Errorf("%w\nwhat is done is kept; finish the run with: %s", err, resumeCommand(run))
+	resume := resumeCommand(run)
+	if onSlurm {
+		resume += " --on slurm"
+	}
+	if ctx.Err() != nil && !errors.Is(err, slurm.ErrLeft) {
+		return exitWith(exitInterrupted, "interrupted; finish the run with: %s", resume)
+	}
+	return fmt.Errorf("%w\nwhat is done is kept; finish the run with: %s", err, resume)
 }
 
 func (a *app) reportShard(run *harness.Run, shard harness.Shard) error {

@@ -1,0 +1,70 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/harness/slurm"
+)
+
+// slurmTaskName is the hidden command that a task of a job array runs.
+const slurmTaskName = "__slurm-task"
+
+func (a *app) slurmTaskCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: slurmTaskName + " PREPARED I/N", Hidden: true, Args: cobra.ExactArgs(2),
+		PersistentPreRun: func(*cobra.Command, []string) {}, // the prepared file stands in for the config
+		RunE: func(cmd *cobra.Command, args []string) error {
+			catalog, err := newCatalog(nil)
+			if err != nil {
+				return err
+			}
+			return slurm.Work(cmd.Context(), args[0], args[1], harness.Options{Catalog: catalog, Version: version(), OnFailure: a.showFailure})
+		},
+	}
+}
+
+// cluster returns nil for a run on this machine. A run whose login dropped goes on where it was.
+func (a *app) cluster(f *runFlags) (*slurm.Config, error) {
+	config, asked := slurm.DefaultConfig(), f.on == "slurm"
+	if asked && f.shard != "" {
+		return nil, errors.New("--shard and --on slurm do not go together: keybench makes the array's shards itself")
+	}
+	if f.resume && f.shard == "" {
+		if earlier, abandoned := slurm.Abandoned(f.out); abandoned && slurm.Available() == nil {
+			config, asked = earlier, true
+		}
+	}
+	if !asked {
+		return nil, nil
+	}
+	if err := a.config.section("slurm", &config); err != nil {
+		return nil, err
+	}
+	if config.Scratch != "" {
+		config.Scratch = a.config.besideFile(config.Scratch)
+	}
+	return &config, errors.Join(config.Check(), slurm.Available())
+}
+
+func (a *app) workOnSlurm(ctx context.Context, run *harness.Run, config slurm.Config, jobs int, progress *progress) error {
+	self, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	return slurm.Run(ctx, run, slurm.Options{
+		Config: config, Command: []string{self, slurmTaskName}, Jobs: jobs,
+		Say: func(message string) {
+			progress.clear()
+			a.say("%s", message)
+		},
+		Status: func(ended, total int, detail string) {
+			progress.show(ended, total)
+			progress.describe("Slurm tasks: " + detail)
+		},
+	})
+}
