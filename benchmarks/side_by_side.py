@@ -1,0 +1,104 @@
+"""Runs keybench and its peers in turn, and prints the median of each round's ratio."""
+
+import argparse
+import json
+import os
+import random
+import shutil
+import subprocess
+import sys
+import time
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+# Each way to do the work, by its arguments to peer.py. Only the fastest is compared.
+PEERS = {
+    "random-forest": {
+        "oneDAL": ["--library", "sklearnex", "--spread", "trees"],
+        "oneDAL, a template a core": ["--library", "sklearnex"],
+        "scikit-learn": ["--spread", "trees"],
+    },
+    "oc-svm": {"scikit-learn": []},
+    "svm-rbf": {
+        "scikit-learn": [],
+        "oneDAL": ["--library", "sklearnex", "--spread", "trees"],
+        "oneDAL, a template a core": ["--library", "sklearnex"],
+    },
+    "median-vector": {"NumPy, pandas": []},
+    "distance-vector": {"NumPy, pandas": []},
+    "score": {"pandas, scikit-learn": []},
+}
+# Beyond this, the two sides cannot have done the same work. Forests differ by chance.
+SAME_EER = {"random-forest": 0.015, "oc-svm": 0.002, "svm-rbf": 0.002}
+
+
+@dataclass
+class Timing:
+    seconds: float
+    megabytes: float
+    eer: float
+
+
+def timed(command: list[str]) -> Timing:
+    """Times a whole process, unless it reports the seconds of a part."""
+    start = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        assert process.stdout is not None
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    seconds = time.perf_counter() - start
+    if status != 0:
+        sys.exit(f"failed: {command}")
+    result = json.loads(output)
+    eer = result["results"][0]["eer"] if "results" in result else result["eer"]
+    return Timing(result.get("seconds", seconds), usage.ru_maxrss / 1024, eer)
+
+
+def write_scores(path: Path) -> None:
+    """Five million trials in bob's layout: 1,000 subjects, each tried 100 times by 50 typists."""
+    rng = random.Random(1)
+    with path.open("w") as out:
+        out.write("bio_ref_subject_id,probe_subject_id,probe_key,score\n")
+        for claimed in range(1000):
+            for step in range(50):
+                typist, mean = (claimed + 2 * step) % 1000, rng.gauss(0 if step else 2.5, 0.5)
+                out.writelines(f"{claimed},{typist},{typist}_{i},{rng.gauss(mean, 1):.6f}\n" for i in range(100))
+
+
+def compare(work: str, data: Path, keybench: str, scratch: Path, rounds: int) -> str:
+    out = scratch / "run"
+    ours = [keybench, "run", "--data", str(data), "--method", work, "--protocol", "same-keyboard"]
+    if work == "score":
+        data = scratch / "scores.csv"
+        write_scores(data)
+        ours = [keybench, "score", str(data)]
+    peer = [sys.executable, str(Path(__file__).with_name("peer.py")), work, str(data)]
+    name = min(PEERS[work], key=lambda name: timed(peer + PEERS[work][name]).seconds)
+    pairs = []
+    for _ in range(rounds):
+        pairs.append((timed([*ours, "--format", "json", "--out", str(out)]), timed(peer + PEERS[work][name])))
+        shutil.rmtree(out)
+    if any(abs(a.eer - b.eer) > SAME_EER.get(work, 0.0005) for a, b in pairs):
+        sys.exit(f"{work}: the EERs differ: {pairs}")
+    cells = [f"`{work}`", name]
+    for side in zip(*pairs, strict=True):
+        cells.append(f"{median(t.seconds for t in side):.3f} s, {median(t.megabytes for t in side):.0f} MB")
+    return "| " + " | ".join([*cells, f"{median(b.seconds / a.seconds for a, b in pairs):.1f}x"]) + " |"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--keybench", required=True)
+    parser.add_argument("--scratch", type=Path, required=True)
+    parser.add_argument("--data", type=Path, required=True, help="the CMU file, as keybench data fetch cmu gets it")
+    parser.add_argument("--rounds", type=int, default=7)
+    parser.add_argument("--only", nargs="+", choices=list(PEERS), default=list(PEERS))
+    args = parser.parse_args()
+    print("| Work | Fastest peer | keybench | Peer | Ratio |\n| --- | --- | --: | --: | --: |")
+    for work in args.only:
+        print(compare(work, args.data, args.keybench, args.scratch, args.rounds), flush=True)
+
+
+if __name__ == "__main__":
+    main()
