@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
 // The exit codes. Any error that names no other is bad usage or input.
@@ -96,6 +97,9 @@ func (a *app) exitCode(ctx context.Context, err error) int {
 	if failure, ok := errors.AsType[*launch.Failure](err); ok {
 		a.quote(failure.LastWords)
 		return exitPluginFailed
+	}
+	if _, ok := errors.AsType[*compare.NotComparableError](err); ok {
+		return exitNotComparable
 	}
 	return exitBadInput
 }
