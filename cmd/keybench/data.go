@@ -25,6 +25,7 @@ func (a *app) dataCommand() *cobra.Command {
 	cmd.AddCommand(
 		a.dataInspectCommand(),
 		a.dataExportCommand(),
+		a.dataFetchCommand(),
 	)
 	return cmd
 }

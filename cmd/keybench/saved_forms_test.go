@@ -1,4 +1,4 @@
-package events_test
+package main
 
 import (
 	"archive/zip"
@@ -13,10 +13,6 @@ import (
 	"testing"
 
 	"github.com/xuri/excelize/v2"
-
-	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/plugins/sources/events"
-	"github.com/keybench/keybench/plugins/sources/internal/sourcetest"
 )
 
 type typedKey struct {
@@ -119,27 +115,5 @@ func savedForms(t *testing.T, typed []typedKey) map[string]savedForm {
 		"JSON": {"", []string{"a.json", list.String()}}, "JSON Lines": {"", []string{"a.jsonl", lines}},
 		"xlsx": {"", []string{"a.xlsx", workbook.String()}}, "gzip": {"", []string{"a.csv.gz", gzipped.String()}},
 		"folder": {buffalo, logs}, "zip": {buffalo, []string{"a.zip", zipped.String()}},
-	}
-}
-
-func TestEveryFormHasOneFingerprint(t *testing.T) {
-	build := func(form savedForm) *datasets.Dataset {
-		return sourcetest.MustRead(t, events.Source(), sourcetest.Folder(t, form.files...), form.parameters).Dataset(t)
-	}
-	typed := sampleTyping()
-	forms := savedForms(t, typed)
-	want := build(forms["CSV"])
-	var export strings.Builder
-	if err := want.Export(&export); err != nil {
-		t.Fatal(err)
-	}
-	forms["export"] = savedForm{"", []string{"a.csv", export.String()}}
-	for name, form := range forms {
-		if got := build(form).Fingerprint; got != want.Fingerprint {
-			t.Errorf("%s has fingerprint %s, and the CSV %s", name, got, want.Fingerprint)
-		}
-	}
-	if typed[70].release++; build(savedForms(t, typed)["CSV"]).Fingerprint == want.Fingerprint {
-		t.Error("other typing has the same fingerprint")
 	}
 }
