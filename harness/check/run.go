@@ -88,9 +88,8 @@ func (m *methodChecker) direction(eer float64) (string, error) {
 	return "the subject scores higher: " + measured, nil
 }
 
-// The size of same-keyboard on the CMU data.
+// The size of a template's calls in same-keyboard on the CMU data.
 const (
-	cmuTemplates  = 51
 	cmuEnrollment = 200
 	cmuProbes     = 5100
 )
@@ -105,7 +104,7 @@ func (m *methodChecker) speed(context.Context) (string, error) {
 			"score a batch with array operations, move shared work into train, or raise --timeout",
 		}
 	}
-	return fmt.Sprintf("%s: about %v on one core for the CMU data, without training", measured, roughly(cmuTemplates*(enroll+score))), nil
+	return measured, nil
 }
 
 // roughly keeps two digits.
