@@ -166,6 +166,10 @@ func (c *config) fill(flag *pflag.Flag, command string) error {
 	if formats, isFormat := flag.Value.(choice); command != "run" && (flag.Name == "out" || isFormat && !slices.Contains(formats.choices, c.plain.GetString(flag.Name))) {
 		keys = keys[:1]
 	}
+	// A project's own data is not a paper's.
+	if command == "reproduce" && (flag.Name == "data" || flag.Name == "source") {
+		keys = keys[:1]
+	}
 	for _, key := range keys {
 		if os.Getenv(envName(key)) != "" {
 			return c.fillFromEnvironment(flag, key)

@@ -63,6 +63,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.newCommand(),
 		a.checkCommand(),
 		a.dataCommand(),
+		a.reproduceCommand(),
 	)
 	root.SetFlagErrorFunc(nameNearestFlag)
 	root.SetArgs(args)
