@@ -18,7 +18,7 @@ var named = []struct {
 	{"clear", []int{12}, ""},
 	{"enter", []int{10, 13}, "return numpadenter kpenter"},
 	{Shift, []int{16}, "shiftl shiftr shiftleft shiftright lshift rshift leftshift rightshift shiftkey lshiftkey rshiftkey"},
-	{"ctrl", []int{17}, "control ctrll ctrlr controll controlr controlleft controlright lctrl rctrl leftctrl rightctrl lcontrol rcontrol controlkey lcontrolkey rcontrolkey"},
+	{"ctrl", []int{17}, "control ctrll ctrlr controll controlr controlleft controlright lctrl rctrl leftctrl rightctrl lcontrol rcontrol controlkey lcontrolkey rcontrolkey"}, //nolint:misspell // X11 has Control_L
 	{"alt", []int{18}, "altl altr altleft altright lalt ralt leftalt rightalt lmenu rmenu option"},
 	{"alt_gr", []int{225}, "altgraph isolevel3shift"},
 	{"meta", []int{91, 92, 224}, "metal metar metaleft metaright cmd cmdl cmdr command win lwin rwin leftwindows rightwindows os osleft osright super superl superr"},
