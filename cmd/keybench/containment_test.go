@@ -1,0 +1,188 @@
+//go:build linux
+
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"net"
+	"os"
+	"regexp"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+)
+
+var fourTypists = words("--source abm,subjects=4,keystrokes=300,keyboards=laptop --protocol same-keyboard")
+
+func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
+	for _, c := range []struct{ method, flags, reason, lastWords string }{
+		{"unruly.py,fault=raise", "", "score: FileNotFoundError: [Errno 2] No such file or directory: 'weights.npz'", "Traceback"},
+		{"unruly.py,fault=segfault,children=true", "", "score: the plugin crashed (segmentation fault)", "in string_at"},
+		{"unruly.py,fault=segfault", "--sandbox", "score: the plugin crashed (segmentation fault)", "in string_at"},
+		{"unruly.py,fault=exit", "", "score: the plugin exited with status 3", "giving up"},
+		{"unruly.py,fault=hang", "--timeout 3s --jobs 4", "timed out after 3s", ""},
+		{"unruly.py,fault=freeze", "--timeout 3s --jobs 4", "timed out after 3s", ""},
+		{"unruly.py,fault=flood", "", "score: flooded its output", "xxxx"},
+		{"unruly.py,fault=count", "", "score: ValueError: score returned", ""},
+		{"unruly.py,fault=stdin", "", "score: EOFError", "input()"},
+		{"unruly.py,fault=memory", "--sandbox --sandbox-memory 2", "score: MemoryError", "np.ones"},
+		{"newer.py", "", "start-up: the plugin speaks version 2 of the method contract", ""},
+		{"broken.py", "", "start-up: the plugin exited with status 1", "SyntaxError"},
+	} {
+		t.Run(c.method, func(t *testing.T) {
+			t.Parallel()
+			d := newDesk(t)
+			if strings.Contains(c.flags, "--sandbox") {
+				d.needSandbox()
+			}
+			d.write("broken.py", "def (")
+			d.write("newer.py", "from keybench import _method_server\n_method_server.CONTRACT = 2\n"+d.read("unruly.py"))
+			d.start(fourTypists, words("--out run --method manhattan --method ./"+c.method), words(c.flags)).exits(4).says(c.lastWords)
+			var card struct {
+				Results []struct {
+					Method, Status, Reason string
+					EER                    *float64
+				}
+			}
+			d.must(json.Unmarshal([]byte(d.read("run/scorecard.json")), &card))
+			if len(card.Results) < 2 {
+				t.Fatalf("%d results", len(card.Results))
+			}
+			for _, v := range card.Results {
+				if v.Method == "manhattan" && (v.Status != "ok" || v.EER == nil) ||
+					v.Method != "manhattan" && (v.Status != "failed" || v.EER != nil || !strings.Contains(v.Reason, c.reason)) {
+					t.Errorf("got %+v, want the reason %q", v, c.reason)
+				}
+			}
+			d.nothingIsLeft()
+		})
+	}
+}
+
+func TestPrintingIsHarmless(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	run := d.start(fourTypists, words("--out run --format json --method ./unruly.py,fault=chatter")).exits(0)
+	if run.stdout.String() != d.read("run/scorecard.json") || strings.Contains(run.stderr.String(), "yyy") {
+		t.Error("what the plugin printed reached keybench's output")
+	}
+	logs := d.glob("run/logs/*/*.log")
+	if len(logs) == 0 {
+		t.Fatal("there is no log")
+	}
+	if log, _ := os.ReadFile(logs[0]); !strings.Contains(string(log), "before the handshake") || !strings.Contains(string(log), "yyy") {
+		t.Errorf("the log holds %.200s", log)
+	}
+}
+
+func TestNothingOutlivesKeybench(t *testing.T) {
+	for _, flags := range []string{"", "--sandbox"} {
+		for _, signal := range []syscall.Signal{0, syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
+			t.Run(fmt.Sprint(signal, flags), func(t *testing.T) {
+				t.Parallel()
+				d := newDesk(t)
+				if flags != "" {
+					d.needSandbox()
+				}
+				if signal == 0 {
+					d.start(fourTypists, words("--no-audit --method ./unruly.py,children=true "+flags)).exits(0)
+					d.nothingIsLeft()
+					return
+				}
+				run := d.start(fourTypists, words("--out run --jobs 2 --method ./unruly.py,children=true,fault=hang --method random-forest "+flags))
+				d.await("a plugin with children to hang", time.Minute, func() bool {
+					logs := d.glob("run/logs/1-*/*.log")
+					return len(logs) > 0 && strings.Contains(d.read(strings.TrimPrefix(logs[0], d.dir)), "hanging")
+				})
+				if children := strings.Count(strings.Join(d.processes(), ""), "child-of-unruly"); children < 2 {
+					t.Fatalf("the plugin has %d children", children)
+				}
+				d.must(run.Process.Signal(signal))
+				d.nothingIsLeft()
+				if run.Wait() == nil || len(d.glob("run/scores/*/*.failed")) > 0 {
+					t.Error("an interrupted run must end in an error, and blame no plugin")
+				}
+			})
+		}
+	}
+}
+
+// reach runs the curious plugin, and returns the names of the tries that worked.
+func (d *desk) reach(plugin string, tries map[string]any, flags string) string {
+	d.Helper()
+	text, err := json.Marshal(tries)
+	d.must(err)
+	d.env = append(d.env, "TRIES="+string(text))
+	d.write("keybench.yaml", "env: [TRIES, LET_*]\n")
+	run := d.start(words("--protocol same-keyboard --method "+plugin), words(flags)).exits(2)
+	reached := regexp.MustCompile(`reached:(.*)`).FindStringSubmatch(run.stderr.String())
+	if reached == nil {
+		d.Fatal(&run.stderr)
+	}
+	return strings.TrimSpace(reached[1])
+}
+
+func TestOnlyListedVariablesReachAPlugin(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	names := words("CUDA_VISIBLE_DEVICES GITHUB_TOKEN AWS_SECRET_ACCESS_KEY SSH_AUTH_SOCK LET_IN")
+	for _, name := range names {
+		d.env = append(d.env, name+"=1")
+	}
+	if got := d.reach("./curious.py", map[string]any{"variables": names}, "--source abm,subjects=4"); got != "CUDA_VISIBLE_DEVICES LET_IN" {
+		t.Errorf("the plugin saw %s", got)
+	}
+}
+
+func TestTheSandbox(t *testing.T) {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { _ = listener.Close() })
+	for _, c := range []struct{ name, plugin, flags, want string }{
+		{"off", "project/curious.py", "", "dataset dotfile earlier-run key listener module neighbor notes own-folder run working-folder"},
+		{"beside the data", "project/curious.py", "--sandbox", "module neighbor working-folder"},
+		{"in the home folder", "curious.py", "--sandbox", "module working-folder"},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			d := newDesk(t)
+			d.needSandbox()
+			d.write("project/curious.py", d.read("curious.py"))
+			d.exits(0, words("data export --source abm,subjects=4 --out project/data.csv")...)
+			// Home folders are often reached through a link.
+			home := t.TempDir() + "/home"
+			d.must(os.Symlink(d.dir, home))
+			d.env = []string{"HOME=" + home}
+			folder := strings.TrimSuffix(c.plugin, "curious.py")
+			read := map[string]string{"dataset": home + "/project/data.csv"}
+			for name, file := range map[string]string{
+				"run": "project/run/logs/log", "earlier-run": "keybench-runs/1/run.json", "key": ".ssh/id", "notes": "notes.txt",
+				"dotfile": folder + ".env", "module": folder + "helper.py", "neighbor": folder + "weights.npz",
+			} {
+				d.write(file, "#")
+				read[name] = home + "/" + file
+			}
+			tries := map[string]any{
+				"read": read, "port": listener.Addr().(*net.TCPAddr).Port,
+				"write": map[string]string{"own-folder": home + "/" + c.plugin + ".new", "working-folder": "new"},
+			}
+			if folder == "" {
+				tries["write"] = map[string]string{"own-folder": home + "/helper.py", "working-folder": "new"} // HOME itself is scratch space
+			}
+			if got := d.reach(home+"/"+c.plugin, tries, "--data project/data.csv --out project/run --shard 1/1 "+c.flags); got != c.want {
+				t.Errorf("the plugin reached: %s\nwant: %s", got, c.want)
+			}
+		})
+	}
+}
+
+func TestASandboxThatCannotWorkIsAnError(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.env = []string{"PATH=" + d.dir}
+	d.start(fourTypists, words("--sandbox --method ./unruly.py")).exits(2).says("bubblewrap")
+}

@@ -1,0 +1,131 @@
+//go:build linux
+
+package main
+
+import (
+	"bytes"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/plugins/python/pythontest"
+)
+
+// A desk is a user's folder with the misbehaving plugins in it, for tests that watch keybench's processes.
+type desk struct {
+	*testing.T
+	*user
+	// temp is TMPDIR, which marks every process that was started from this desk.
+	temp string
+}
+
+func newDesk(t *testing.T) *desk {
+	pythontest.Interpreter(t)
+	d := &desk{T: t, user: newUser(t), temp: t.TempDir()}
+	d.must(os.CopyFS(d.dir, os.DirFS("testdata/containment")))
+	return d
+}
+
+func (d *desk) must(err error) {
+	d.Helper()
+	if err != nil {
+		d.Fatal(err)
+	}
+}
+
+func (d *desk) needSandbox() {
+	if err := launch.CheckSandbox(); err != nil {
+		missingTool(d, "bubblewrap: "+err.Error())
+	}
+}
+
+// read gives nothing for a missing file.
+func (d *desk) read(name string) string {
+	content, _ := os.ReadFile(d.path(name))
+	return string(content)
+}
+
+func (d *desk) glob(pattern string) []string {
+	matches, err := filepath.Glob(d.path(pattern))
+	d.must(err)
+	return matches
+}
+
+// A launched is a program that was started from a desk.
+type launched struct {
+	*exec.Cmd
+	desk           *desk
+	stdout, stderr bytes.Buffer
+}
+
+func (d *desk) startProgram(program string, args ...string) *launched {
+	l := &launched{Cmd: exec.CommandContext(d.Context(), program, args...), desk: d}
+	l.Dir, l.Env = d.dir, slices.Concat(os.Environ(), d.env, []string{"TMPDIR=" + d.temp})
+	l.Stdin, l.Stdout, l.Stderr = strings.NewReader("meant for keybench\n"), &l.stdout, &l.stderr
+	d.must(l.Start())
+	return l
+}
+
+// start begins a "keybench run".
+func (d *desk) start(args ...[]string) *launched {
+	return d.startProgram(binary, append([]string{"run"}, slices.Concat(args...)...)...)
+}
+
+func words(line string) []string { return strings.Fields(line) }
+
+// exits waits for the exit code, which is -1 after a signal.
+func (l *launched) exits(code int) *launched {
+	l.desk.Helper()
+	if err := l.Wait(); l.ProcessState.ExitCode() != code {
+		l.desk.Fatalf("%v: %v, want exit code %d\n%.3000s", l.Args[1:], err, code, &l.stderr)
+	}
+	return l
+}
+
+func (l *launched) says(text string) {
+	l.desk.Helper()
+	mustContain(l.desk, l.stderr.String(), text)
+}
+
+func (d *desk) sameScorecard(run, other string) {
+	d.Helper()
+	if card := d.read(run + "/scorecard.json"); card == "" || card != d.read(other+"/scorecard.json") {
+		d.Errorf("the scorecards of %s and %s differ", run, other)
+	}
+}
+
+func (d *desk) await(what string, patience time.Duration, happened func() bool) {
+	d.Helper()
+	for deadline := time.Now().Add(patience); !happened(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			d.Fatalf("waited %v for %s; processes: %q", patience, what, d.processes())
+		}
+	}
+}
+
+// processes lists the command lines of all that were started from the desk.
+func (d *desk) processes() []string {
+	var found []string
+	folders, _ := filepath.Glob("/proc/[0-9]*")
+	for _, folder := range folders {
+		command, _ := os.ReadFile(folder + "/cmdline")
+		variables, _ := os.ReadFile(folder + "/environ")
+		if bytes.Contains(append(variables, command...), []byte(d.temp)) {
+			found = append(found, string(command))
+		}
+	}
+	return found
+}
+
+func (d *desk) nothingIsLeft() {
+	d.Helper()
+	d.await("every process to end", 2*time.Second, func() bool { return len(d.processes()) == 0 })
+	if left, _ := os.ReadDir(d.temp); len(left) > 0 {
+		d.Errorf("left in TMPDIR: %v", left)
+	}
+}

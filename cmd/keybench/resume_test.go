@@ -1,0 +1,129 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strconv"
+	"testing"
+	"time"
+)
+
+// stagedRun has jobs that wait for others' scores. With an external method it has audits too.
+var stagedRun = words("--source abm,subjects=10,keystrokes=300,keyboards=laptop --protocol same-keyboard --protocol relearning --method median-vector --method random-forest,trees=10")
+
+func TestKilledRunsResumeToTheSameScorecard(t *testing.T) {
+	for kills, external := range map[int]string{16: "", 4: "--method ./unruly.py"} {
+		t.Run(external, func(t *testing.T) {
+			t.Parallel()
+			d := newDesk(t)
+			began := time.Now()
+			d.start(stagedRun, words(external+" --out whole")).exits(0)
+			longest, random := time.Since(began), rand.New(rand.NewPCG(1, uint64(kills)))
+			for try, killed := 0, 0; killed < kills; try++ {
+				out := fmt.Sprint("killed", try)
+				run := d.start(stagedRun, words(external+" --out "+out))
+				delay := time.Duration(random.Int64N(int64(longest)))
+				time.Sleep(delay)
+				_ = run.Process.Kill()
+				if run.Wait() == nil {
+					longest = delay // too late
+					continue
+				}
+				killed++
+				settings := words("--resume --out " + out)
+				if d.read(out+"/run.json") == "" { // too early for the folder to know them
+					settings = slices.Concat(settings, stagedRun, words(external))
+				}
+				d.start(settings).exits(0)
+				d.sameScorecard("whole", out)
+			}
+			d.nothingIsLeft()
+		})
+	}
+}
+
+func TestResumeRetriesFailedJobsAndNoOthers(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	methods := words("--method manhattan --method ./unruly.py,fault=exit,switch=" + d.path("switch"))
+	d.start(fourTypists, methods, words("--out whole")).exits(0)
+	d.write("switch", "")
+	d.start(fourTypists, methods, words("--out run")).exits(4)
+	finished := map[string]os.FileInfo{}
+	for _, job := range d.glob("run/scores/*/*.bin") {
+		finished[job], _ = os.Stat(job)
+	}
+	d.must(os.Remove(d.path("switch")))
+	d.start(words("--resume --out run")).exits(0)
+	d.sameScorecard("whole", "run")
+	if len(finished) == 0 {
+		t.Error("no job had finished")
+	}
+	for job, before := range finished {
+		if after, err := os.Stat(job); err != nil || !after.ModTime().Equal(before.ModTime()) {
+			t.Errorf("%s was done again", job)
+		}
+	}
+}
+
+func TestAnotherRunCannotJoinAFolder(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	first := words("--out run --no-audit --protocol same-keyboard --method ./unruly.py")
+	d.start(first, words("--source abm,subjects=4 --shard 1/2")).exits(0)
+	d.start(first, words("--source abm,subjects=5 --shard 2/2")).exits(2).says("the data")
+	d.start(first, words("--source abm,subjects=4 --resume --seed 99")).exits(2).says("the seed")
+	d.write("unruly.py", d.read("unruly.py")+"# changed\n")
+	d.start(words("--resume --out run")).exits(2).says("unruly")
+}
+
+func TestAFullDiskGivesAClearErrorAndARunThatResumes(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.needSandbox() // bubblewrap mounts a small disk without being root
+	d.start(stagedRun, words("--out whole")).exits(0)
+	const page = 4096
+	needed := 0
+	for _, file := range slices.Concat(d.glob("whole/*.json"), d.glob("whole/trials/*"), d.glob("whole/scores/*/*")) {
+		info, err := os.Stat(file)
+		d.must(err)
+		needed += (int(info.Size()) + page - 1) / page
+	}
+	for _, pages := range []int{1, needed / 4, needed / 2, needed * 3 / 4, needed - 1} {
+		out := fmt.Sprint("rescued", pages)
+		const script = `out=$1; shift; "$@" --out disk/run; code=$?; cp -R disk/run "$out"; exit $code`
+		d.startProgram("bwrap", slices.Concat(
+			[]string{"--dev-bind", "/", "/", "--size", strconv.Itoa(pages * page), "--tmpfs", d.path("disk"), "sh", "-c", script, "sh", out, binary, "run"},
+			stagedRun)...).exits(2).says("no space left on device")
+		d.start(stagedRun, words("--resume --out "+out)).exits(0)
+		d.sameScorecard("whole", out)
+	}
+}
+
+func TestShardsGiveTheSameScorecard(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	run := slices.Concat(stagedRun, words("--method ./unruly.py"))
+	d.start(run, words("--out whole")).exits(0)
+
+	var shards []*launched
+	for _, shard := range words("3/3 1/3 2/3 1/3") {
+		shards = append(shards, d.start(run, words("--out shared --shard "+shard)))
+	}
+	for _, shard := range shards {
+		shard.exits(0)
+	}
+	d.start(words("--resume --out shared")).exits(0)
+	d.sameScorecard("whole", "shared")
+
+	for _, shard := range words("1 2 3") {
+		d.start(run, words("--out part"+shard+" --shard "+shard+"/3")).exits(0)
+		d.startProgram("cp", "-R", "part"+shard+"/.", "copied").exits(0)
+	}
+	d.start(words("--resume --out copied")).exits(0)
+	d.sameScorecard("whole", "copied")
+}
