@@ -31,13 +31,28 @@ type Resampled struct {
 // too few subjects.
 func (r *Ranking) Resample(seed uint64) Resampled {
 	folds, claimed := r.participants()
+	return r.resample(seed, folds, claimed)
+}
+
+// ResampleAmong draws from all of a dataset's subjects, whether or not they take part in these trials.
+// Then sets with different subjects, such as those of two keyboards, get the same draws too.
+func (r *Ranking) ResampleAmong(seed uint64, subjects int) Resampled {
+	var folds [trials.Folds][]int32
+	for subject := range int32(subjects) {
+		folds[trials.Fold(subject)] = append(folds[trials.Fold(subject)], subject)
+	}
+	_, claimed := r.participants()
+	return r.resample(seed, folds, claimed)
+}
+
+func (r *Ranking) resample(seed uint64, folds [trials.Folds][]int32, claimed int) Resampled {
 	result := Resampled{Subjects: claimed}
 	if claimed < MinSubjectsForInterval || !r.Pooled.Defined() {
 		return result
 	}
 	w := r.newWalker()
 	rng := rand.New(rand.NewPCG(seed, 0))
-	weights := make([]int32, r.subjects)
+	weights := make([]int32, max(r.subjects, len(folds[0])+len(folds[1])))
 	for range Resamples {
 		clear(weights)
 		for _, fold := range folds {
@@ -74,8 +89,13 @@ func (s Resampled) Quantile(chance float64) float64 {
 
 // Interval is the 95 % t interval on the logits of the resampled EERs. It is not ok without resamples.
 func (r *Ranking) Interval(s Resampled) (low, high float64, ok bool) {
+	return s.Around(r.Pooled.EER(), min(r.Pooled.Genuine.Trials, r.Pooled.Impostor.Trials))
+}
+
+// Around is Interval for any EER, or mean of EERs, that rests on so many trials of the rarer kind.
+func (s Resampled) Around(eer float64, rarerTrials int) (low, high float64, ok bool) {
 	// Half an error keeps the logit finite where a draw has none.
-	margin := 0.5 / float64(min(r.Pooled.Genuine.Trials, r.Pooled.Impostor.Trials))
+	margin := 0.5 / float64(rarerTrials)
 	logit := func(rate float64) float64 { return math.Log((rate + margin) / (1 - rate + margin)) }
 	rate := func(logit float64) float64 { return min(1, max(0, (1+2*margin)/(1+math.Exp(-logit))-margin)) }
 	logits := slices.DeleteFunc(slices.Clone(s.EERs), math.IsNaN)
@@ -83,7 +103,7 @@ func (r *Ranking) Interval(s Resampled) (low, high float64, ok bool) {
 		return 0, 0, false
 	}
 	// Every draw from flawless trials is flawless. All they show is that failing subjects are rare.
-	eer, unseen := r.Pooled.EER(), 1-math.Pow(0.025, 1/float64(s.Subjects))
+	unseen := 1 - math.Pow(0.025, 1/float64(s.Subjects))
 	switch eer {
 	case 0:
 		return 0, unseen, true

@@ -31,29 +31,34 @@ func Scorecard(card *scorecards.Scorecard) *document.Document {
 
 func percent(f scorecards.Figure) string { return document.Percent(f.Float()) }
 
-// Ranking adds the table of places.
-func Ranking(doc *document.Document, card *scorecards.Scorecard) {
-	protocol := card.Ranking.Protocol
-	cases := card.RankedCases(protocol)
-	heading := fmt.Sprintf("Ranking by %s EER", protocol)
-	header := []string{"Rank", "Method", "EER"}
-	if len(cases) == 1 {
-		header = append(header, "95% interval")
-	} else if len(cases) > 1 {
+// RankingTitle says what the methods are ranked by.
+func RankingTitle(card *scorecards.Scorecard) string {
+	title := fmt.Sprintf("Ranking by %s EER", card.Ranking.Protocol)
+	if cases := card.RankedCases(card.Ranking.Protocol); len(cases) > 1 {
 		over := "keyboards"
 		if cases[0].Variant != "" || cases[0].EnrollKeyboard != cases[0].ProbeKeyboard {
 			over = "cases"
 		}
-		heading += fmt.Sprintf(", mean over %d %s", len(cases), over)
+		title += fmt.Sprintf(", mean over %d %s", len(cases), over)
+	}
+	if card.Dataset.Synthetic {
+		title += ", on synthetic data"
+	}
+	return title
+}
+
+// Ranking adds the table of places.
+func Ranking(doc *document.Document, card *scorecards.Scorecard) {
+	cases := card.RankedCases(card.Ranking.Protocol)
+	header := []string{"Rank", "Method", "EER"}
+	if len(cases) == 1 {
+		header = append(header, "95% interval")
 	}
 	noted := slices.ContainsFunc(card.Ranking.Methods, func(p scorecards.Place) bool { return p.Note != "" })
 	if noted {
 		header = append(header, "Note")
 	}
-	if card.Dataset.Synthetic {
-		heading += ", on synthetic data"
-	}
-	doc.Heading("%s", heading)
+	doc.Heading("%s", RankingTitle(card))
 	table := doc.Table(header...)
 	for _, place := range card.Ranking.Methods {
 		row := []string{strconv.Itoa(place.Rank), place.Method, percent(place.EER)}

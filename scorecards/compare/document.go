@@ -1,0 +1,101 @@
+package compare
+
+import (
+	"strconv"
+	"strings"
+
+	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/scorecards/render"
+)
+
+// Points spells a difference of two fractions in percentage points, with its sign.
+func Points(difference float64) string {
+	text := strings.TrimSuffix(document.Percent(difference), "%")
+	if difference > 0 {
+		return "+" + text
+	}
+	return text
+}
+
+// Document lays the comparison out, for every format.
+func (c *Comparison) Document() *document.Document {
+	doc := &document.Document{Data: c, Records: c.records()}
+	doc.Heading("%s", render.RankingTitle(c.merged))
+	c.addRanking(doc)
+	doc.List(c.Findings)
+	render.About(doc, c.merged)
+	c.addPairs(doc)
+	if len(c.Notes) > 0 {
+		doc.Heading("Notes")
+		doc.List(c.Notes)
+	}
+	return doc
+}
+
+func (c *Comparison) addRanking(doc *document.Document) {
+	table, noted := doc.Table("Rank", "Method", "EER", "95% interval", "Note"), false
+	for _, s := range c.Methods {
+		rank, note := strconv.Itoa(s.Rank), s.Note
+		if s.Rank == 0 {
+			rank, note = "-", "unranked: "+note
+		}
+		table.Add(rank, s.Method, document.Percent(s.EER.Float()), document.Interval(s.Interval), note)
+		noted = noted || note != ""
+	}
+	if !noted {
+		table.Header = table.Header[:4]
+		for i, row := range table.Rows {
+			table.Rows[i] = row[:4]
+		}
+	}
+}
+
+func (c *Comparison) addPairs(doc *document.Document) {
+	if len(c.Pairs) == 0 {
+		return
+	}
+	doc.Heading("Differences in EER, in percentage points")
+	table := doc.Table("Ahead", "Behind", "Difference", "Paired interval", "Separated")
+	for _, p := range c.Pairs {
+		interval, separated := document.Undefined, "unknown"
+		if p.Interval != nil {
+			interval, separated = Points(p.Interval[0])+" to "+Points(p.Interval[1]), "no"
+		}
+		if p.Separated {
+			separated = "yes"
+		}
+		table.Add(p.A, p.B, Points(p.Difference), interval, separated)
+	}
+	if c.NoIntervals == "" && len(c.Pairs) > 1 {
+		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", len(c.Pairs))
+	}
+}
+
+// records has a row for each method, then one for each pair.
+func (c *Comparison) records() *document.Table {
+	table := &document.Table{Header: strings.Fields("kind protocol rank method run versus value low high separated note synthetic custom")}
+	add := func(kind, rank, method, run, versus string, value scorecards.Figure, interval *[2]float64, separated, note string) {
+		var low, high scorecards.Figure
+		if interval != nil {
+			low, high = scorecards.Of(interval[0]), scorecards.Of(interval[1])
+		}
+		table.Add(kind, c.Protocol, rank, method, run, versus, render.Cell(value), render.Cell(low), render.Cell(high),
+			separated, note, strconv.FormatBool(c.Dataset.Synthetic), strconv.FormatBool(c.Custom))
+	}
+	for _, s := range c.Methods {
+		rank := ""
+		if s.Rank > 0 {
+			rank = strconv.Itoa(s.Rank)
+		}
+		add("eer", rank, s.Method, s.Run, "", s.EER, s.Interval, "", s.Note)
+	}
+	for _, p := range c.Pairs {
+		separated := ""
+		if p.Interval != nil {
+			separated = strconv.FormatBool(p.Separated)
+		}
+		add("difference", "", p.A, "", p.B, scorecards.Of(p.Difference), p.Interval, separated, c.NoIntervals)
+	}
+	return table
+}
