@@ -56,7 +56,7 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 			return nil, err
 		}
 	}
-	card.Ranking = card.Rank()
+	card.Ranking, card.Scheme = card.Rank(), card.assess()
 	return card, nil
 }
 

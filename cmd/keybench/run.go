@@ -105,7 +105,11 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err != nil {
 		return unfinished(ctx, run, cluster != nil, err)
 	}
-	if err := render.Scorecard(card).Write(a.stdout, *f.format); err != nil {
+	costs, err := run.Folder.SchemeCosts(card)
+	if err != nil {
+		return err
+	}
+	if err := render.Scorecard(card, costs...).Write(a.stdout, *f.format); err != nil {
 		return err
 	}
 	if f.out == "" {

@@ -56,9 +56,14 @@ func wrap(text string, width int) []string {
 	return lines
 }
 
-// fit narrows the widest columns until the table is no wider than Width.
-func fit(t *Table) []int {
-	widths, total := make([]int, len(t.Header)), -len(gap)
+// Fits reports whether the text format can print the table without wrapping a cell.
+func (t *Table) Fits() bool {
+	_, total := measure(t)
+	return total <= Width
+}
+
+func measure(t *Table) (widths []int, total int) {
+	widths, total = make([]int, len(t.Header)), -len(gap)
 	for column := range widths {
 		widths[column] = twwidth.Width(OneLine(t.Header[column]))
 		for _, row := range t.Rows {
@@ -66,6 +71,12 @@ func fit(t *Table) []int {
 		}
 		total += widths[column] + len(gap)
 	}
+	return widths, total
+}
+
+// fit narrows the widest columns until the table is no wider than Width.
+func fit(t *Table) []int {
+	widths, total := measure(t)
 	for ; total > Width && slices.Max(widths) > 2; total-- {
 		widths[slices.Index(widths, slices.Max(widths))]--
 	}

@@ -14,14 +14,15 @@ import (
 	"github.com/keybench/keybench/scorecards/figures"
 )
 
-// Scorecard leads with the ranking, then has a section for each protocol and the notes.
-func Scorecard(card *scorecards.Scorecard) *document.Document {
+// Scorecard leads with the ranking, then has a section for each protocol, the scheme and the notes.
+func Scorecard(card *scorecards.Scorecard, costs ...scorecards.Cost) *document.Document {
 	doc := &document.Document{Data: card, Records: Records(card)}
 	Ranking(doc, card)
 	About(doc, card)
 	for _, protocol := range card.Protocols {
 		Protocol(doc, card, protocol.Name)
 	}
+	Scheme(doc, card, costs)
 	if notes := Notes(card); len(notes) > 0 {
 		doc.Heading("Notes")
 		doc.List(notes)

@@ -1,0 +1,33 @@
+package runfolder
+
+import (
+	"slices"
+
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/scorecards"
+)
+
+// SchemeCosts gives the timings that go with the scheme of the run's scorecard, if it has one.
+func (f *Folder) SchemeCosts(card *scorecards.Scorecard) ([]scorecards.Cost, error) {
+	var costs []scorecards.Cost
+	outline := f.Outline()
+	for _, a := range card.Scheme {
+		method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == a.Method })
+		planned := slices.IndexFunc(outline.Results, func(r protocols.Result) bool {
+			return r.Protocol == protocols.SameKeyboard && r.EnrollKeyboard == a.Keyboard
+		})
+		if a.Uniqueness == nil || method < 0 || planned < 0 {
+			continue // it has no scores
+		}
+		total, err := f.Cost(method, outline.Results[planned].Set)
+		if err != nil {
+			return nil, err
+		}
+		costs = append(costs, scorecards.Cost{
+			Method: a.Method, Keyboard: a.Keyboard,
+			EnrollSeconds: scorecards.Of(total.EnrollSeconds / float64(total.Enrollments)),
+			ScoreSeconds:  scorecards.Of(total.ScoreSeconds / float64(total.Scores)),
+		})
+	}
+	return costs, nil
+}
