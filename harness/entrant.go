@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"unicode"
@@ -76,10 +77,12 @@ func (e *entrant) interview(ctx context.Context, options launch.Options) (err er
 	return nil
 }
 
-// OwnFiles are those that a plugin declares within its folder. The sandbox shows no others.
+// OwnFiles are those that a plugin declares within its folder. The sandbox shows no others:
+// not what a link leads to outside, not a dot-file such as .ssh, and not the whole folder, which may be home.
 func OwnFiles(program launch.Program, description *wire.Description) (paths []string) {
 	for _, path := range description.Files {
-		if _, own := nameInFolderOf(program.Path, path); own {
+		target, err := filepath.EvalSymlinks(path)
+		if name, own := nameInFolderOf(program.Path, target); err == nil && own && !strings.HasPrefix(name, ".") {
 			paths = append(paths, path)
 		}
 	}

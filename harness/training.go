@@ -89,8 +89,8 @@ func SaveModel(ctx context.Context, method *client.Method, stored string) error 
 
 // LoadModel reverses SaveModel.
 func LoadModel(ctx context.Context, method *client.Method, stored string) error {
-	private := filepath.Join(method.Dir, privateModel)
-	if err := os.CopyFS(private, os.DirFS(stored)); err != nil {
+	private, err := method.CopyIn(privateModel, os.DirFS(stored))
+	if err != nil {
 		return fmt.Errorf("copying the trained model: %w", err)
 	}
 	return method.Load(ctx, private)

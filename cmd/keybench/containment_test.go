@@ -28,6 +28,7 @@ func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 		{"unruly.py,fault=count", "", "score: ValueError: score returned", ""},
 		{"unruly.py,fault=stdin", "", "score: EOFError", "input()"},
 		{"unruly.py,fault=memory", "--sandbox --sandbox-memory 2", "score: MemoryError", "np.ones"},
+		{"miscounter", "--sandbox", " scores for ", "scoring"},
 		{"newer.py", "", "start-up: the plugin speaks version 2 of the method contract", ""},
 		{"broken.py", "", "start-up: the plugin exited with status 1", "SyntaxError"},
 	} {
@@ -36,6 +37,9 @@ func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 			d := newDesk(t)
 			if strings.Contains(c.flags, "--sandbox") {
 				d.needSandbox()
+			}
+			if c.method == "miscounter" {
+				d.must(os.Symlink(goPlugin(t, c.method), d.path(c.method)))
 			}
 			d.write("broken.py", "def (")
 			d.write("newer.py", "from keybench import _method_server\n_method_server.CONTRACT = 2\n"+d.read("unruly.py"))
@@ -177,6 +181,19 @@ func TestTheSandbox(t *testing.T) {
 				t.Errorf("the plugin reached: %s\nwant: %s", got, c.want)
 			}
 		})
+	}
+}
+
+func TestLinksLeadNowhereFromTheSandbox(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.needSandbox()
+	outside := t.TempDir()
+	d.must(os.WriteFile(outside+"/secret", nil, 0o600))
+	d.must(os.Symlink(outside, d.path("weights")))
+	d.start(fourTypists, words("--sandbox --method ./linker.py,outside="+outside)).exits(0) // the audit loads the model
+	if _, err := os.Stat(outside + "/planted"); err == nil {
+		t.Error("the saved model was copied to where the plugin's link led")
 	}
 }
 

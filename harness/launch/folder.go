@@ -58,6 +58,19 @@ func (f folder) remove() {
 	_ = os.RemoveAll(string(f))
 }
 
+// CopyIn puts a copy of files under this name in the working folder, and returns its path.
+// It is built where the plugin cannot write, so that no link made by the plugin redirects it.
+func (p *Process) CopyIn(name string, files fs.FS) (string, error) {
+	draft, path := filepath.Join(string(p.folder), "incoming"), filepath.Join(p.Dir, name)
+	if err := os.CopyFS(draft, files); err != nil {
+		return "", err
+	}
+	if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", p.Fail("load: the plugin has made a folder of its own called " + name)
+	}
+	return path, os.Rename(draft, path)
+}
+
 // realPath is absolute, and free of symbolic links if the path exists.
 func realPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {

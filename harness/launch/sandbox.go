@@ -67,6 +67,11 @@ func (s *Sandbox) wrap(argv []string, program Program, readable []string, privat
 	if err != nil {
 		return nil, err
 	}
+	for _, hidden := range s.Hidden {
+		if hidden != "" && within(realPath(program.Path), realPath(hidden)) {
+			return nil, fmt.Errorf("the plugin is inside %s, which the sandbox hides: move it to a folder of its own", hidden)
+		}
+	}
 	own, dotted := ownFiles(program.Path)
 	visible := slices.Concat(glob(systemPaths), own, readable)
 	if program.isPython() {
@@ -89,9 +94,10 @@ func (s *Sandbox) wrap(argv []string, program Program, readable []string, privat
 	for _, path := range []string{"/tmp", "/dev/shm", os.Getenv("HOME")} {
 		files.scratch(path, s.MemoryBytes)
 	}
-	files.writable(string(private))
-	if !within(socketDir, string(private)) {
-		files.writable(socketDir)
+	// Only what is inside is writable, so that the plugin cannot swap its working folder for a link.
+	files.bind("--ro-bind", string(private))
+	for _, dir := range []string{private.work(), private.temp(), socketDir} {
+		files.bind("--bind", dir)
 	}
 	args = slices.Concat(args, files.arguments(), []string{"--remount-ro", "/dev", "--remount-ro", "/", "--chdir", private.work(), "--"})
 	if s.MemoryBytes > 0 {
@@ -113,8 +119,9 @@ func ownFiles(entry string) (own, dotted []string) {
 	for _, neighbor := range neighbors {
 		path := filepath.Join(dir, neighbor.Name())
 		switch {
+		case neighbor.Type()&os.ModeSymlink != 0: // it may lead anywhere
 		case strings.HasPrefix(neighbor.Name(), "."):
-			if !common && neighbor.Type()&os.ModeSymlink == 0 {
+			if !common {
 				dotted = append(dotted, path)
 			}
 		case common && strings.HasSuffix(entry, ".py"):

@@ -30,7 +30,7 @@ func newView(visible, hidden []string) *view {
 		if _, err := os.Stat(target); err != nil || withinAny(target, secret) {
 			continue
 		}
-		v.mounts[target] = []string{"--ro-bind", target, target}
+		v.bind("--ro-bind", target)
 		v.shown = append(v.shown, target)
 	}
 	for _, path := range visible {
@@ -80,7 +80,7 @@ func (v *view) scratch(path string, size int64) {
 	v.mounts[path] = append(v.mounts[path], "--tmpfs", path)
 }
 
-func (v *view) writable(path string) { v.mounts[path] = []string{"--bind", path, path} }
+func (v *view) bind(how, path string) { v.mounts[path] = []string{how, path, path} }
 
 func (v *view) arguments() []string {
 	var args []string

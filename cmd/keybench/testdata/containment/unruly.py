@@ -17,7 +17,9 @@ def start_children(mark):
     """Leave a child, and an orphan in a session of its own. Both hold the plugin's output open."""
     sleep = [sys.executable, "-S", "-c", "import time; time.sleep(300)", mark]
     subprocess.Popen(sleep)
-    subprocess.run([sys.executable, "-S", "-c", f"import subprocess; subprocess.Popen({sleep}, start_new_session=True)"])
+    subprocess.run(
+        [sys.executable, "-S", "-c", f"import subprocess; subprocess.Popen({sleep}, start_new_session=True)"]
+    )
 
 
 class Unruly(keybench.Method):
@@ -43,7 +45,7 @@ class Unruly(keybench.Method):
             while os.path.exists(self.switch):
                 time.sleep(0.02)
         elif self.fault == "raise":
-            open(os.path.join(os.getcwd(), "weights.npz"))
+            np.load(os.path.join(os.getcwd(), "weights.npz"))
         elif self.fault == "segfault":
             ctypes.string_at(0)
         elif self.fault == "exit":
