@@ -25,7 +25,7 @@ func (r *Report) Document() *document.Document {
 	r.addPrintedInliers(doc)
 
 	doc.Heading("Random forest: telling two sessions apart")
-	r.addGroups(doc, []string{"The paper", "Accuracy", "Pairs over 0.70"}, func(g Group) []string {
+	r.addGroups(doc, []string{"Paper's claim", "Accuracy", "Pairs over 0.70"}, func(g Group) []string {
 		paper := "over 0.70"
 		if g.Relation == SameTypist {
 			paper = "up to 0.70"

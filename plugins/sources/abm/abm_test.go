@@ -138,7 +138,7 @@ func TestMistakesAreNamed(t *testing.T) {
 		"text=secret,keystrokes=10":                                       "does not go with text",
 		"text=secret\x01":                                                 "no key prints",
 		"text=" + strings.Repeat("secret", 50):                            "2 to 256 characters",
-		"keyboards=laptop,mechanicle":                                     `did you mean "mechanical"`,
+		"keyboards=laptop,mechanikl":                                      `did you mean "mechanical"`,
 		"keyboards=laptop, laptop":                                        "listed twice",
 		`keyboards=[{"name":"a","hold":5}]`:                               `keyboard 1: unknown field "hold": did you mean "hold_ms"`,
 		`keyboards=[{"hold_ms":50}]`:                                      "needs a name",
