@@ -55,15 +55,19 @@ func generate(request sdk.Request, out sdk.Output) error {
 type generator struct {
 	settings
 	out    sdk.Output
+	strata [blockSize]strata
 	habits habits
 	script []key
 	typed  []sdk.Keystroke
 }
 
 func (g *generator) writeSubject(subject int) error {
+	if subject%blockSize == 0 {
+		g.strata = dealStrata(g.stream(-1-subject, "")) // a stream that is no subject's
+	}
 	own := g.stream(subject, "")
 	agent := g.agents[subject%len(g.agents)]
-	traits := agent.draw(own)
+	traits := agent.draw(own, g.strata[subject%blockSize])
 	if !g.paper {
 		g.habits.draw(own, traits)
 	}

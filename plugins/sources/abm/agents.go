@@ -36,13 +36,13 @@ func paperAgents() []agent {
 
 // draw takes what the agent leaves open from distributions fitted to the Aalto typists, among whom
 // speed, hold time and error rate are all but uncorrelated.
-func (a agent) draw(random *rand.Rand) traits {
+func (a agent) draw(random *rand.Rand, in strata) traits {
 	t := traits{
-		wpm:        a.wpm.drawOr(random, 40.5*logNormal(random, 0.33)),
-		errorRate:  a.errorRate.drawOr(random, min(0.036*logNormal(random, 0.75), 0.15)),
+		wpm:        a.wpm.drawOr(random, 40*withFastTail(in.wpm.logNormal(random, 0.26))),
+		errorRate:  a.errorRate.drawOr(random, min(0.036*in.errorRate.logNormal(random, 0.75), 0.15)),
 		fatigue:    a.fatigue.drawOr(random, 0.0002),
 		agility:    a.agility.drawOr(random, 1),
-		holdFactor: a.holdFactor.drawOr(random, logNormal(random, 0.175)),
+		holdFactor: a.holdFactor.drawOr(random, in.holdFactor.logNormal(random, 0.175)),
 		hand:       rightHand,
 	}
 	if oneInTen := random.IntN(10) == 0; a.hand == "left" || a.hand == "" && oneInTen {
@@ -51,10 +51,8 @@ func (a agent) draw(random *rand.Rand) traits {
 	return t
 }
 
-// logNormal has the median 1. It stops at three SD, so that a million draws hold no impossible typist.
-func logNormal(random *rand.Rand, sd float64) float64 {
-	return math.Exp(sd * clip(random.NormFloat64(), -3, 3))
-}
+// withFastTail widens the upper half, since fast typists lie further from the median than slow ones.
+func withFastTail(factor float64) float64 { return factor * math.Sqrt(max(factor, 1)) }
 
 // label names a subject. Subjects take the agents in turn, so a name can come round again.
 func (a agent) label(subject, agents int) string {

@@ -61,7 +61,12 @@ var aalto = []struct {
 }
 
 func TestPercentilesAreThoseOfRealTypists(t *testing.T) {
-	subjects := slices.Collect(maps.Values(bySubject(generated(t, "subjects=2000,sessions=1,keystrokes=500"))))
+	t.Run("default", func(t *testing.T) { checkPercentiles(t, generated(t, "")) })
+	t.Run("large", func(t *testing.T) { checkPercentiles(t, generated(t, "subjects=2000,sessions=1,keystrokes=500")) })
+}
+
+func checkPercentiles(t *testing.T, recordings []sdk.Recording) {
+	subjects := slices.Collect(maps.Values(bySubject(recordings)))
 	for _, measure := range aalto {
 		values := make([]float64, len(subjects))
 		for i, s := range subjects {
