@@ -40,8 +40,8 @@ type Result struct {
 	// Set names the trials, and Thresholds the trials on which the thresholds are chosen.
 	Set        string `json:"set,omitempty"`
 	Thresholds string `json:"thresholds,omitempty"`
-	// Threshold is given, for scores from elsewhere, in place of Thresholds.
-	Threshold *float64 `json:"threshold,omitempty"`
+	// Threshold is given for each fold, for scores from elsewhere, in place of Thresholds.
+	Threshold *[trials.Folds]float64 `json:"threshold,omitempty"`
 	// Background says that every template has other people's typing to train on.
 	Background bool `json:"background,omitempty"`
 	// EnrollKeystrokes is the median size of an enrollment, and ProbeKeystrokes that of a probe.

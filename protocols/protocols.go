@@ -22,6 +22,12 @@ const (
 	Continuous     = "continuous"
 )
 
+// The most attempts that a login allows in attempt-count.
+const (
+	DefaultAttempts = 5
+	MaxAttempts     = 100
+)
+
 // Protocol is a fixed way to try a method on a dataset. Any change to its trials needs a new Version.
 type Protocol struct {
 	Name    string
@@ -42,7 +48,7 @@ func All() []Protocol {
 		{SameKeyboard, 1, "enroll on the first sessions, probe with the later ones", with(), planSameKeyboard},
 		{CrossKeyboard, 1, "enroll on one keyboard, probe on another", with(), planCrossKeyboard},
 		{AttemptCount, 1, "FAR and FRR when a login allows several attempts", with(
-			params.Int("attempts", 5, "the most attempts that a login allows").Between(1, 100)), planAttemptCount},
+			params.Int("attempts", DefaultAttempts, "the most attempts that a login allows").Between(1, MaxAttempts)), planAttemptCount},
 		{CMU2009, 1, "Killourhy and Maxion's evaluation of 2009", []params.Param{
 			count("enroll", 200, "attempts that enroll"),
 			count("genuine", 200, "attempts after those that are genuine probes"),

@@ -122,7 +122,7 @@ func (c *computation) base(method int, planned protocols.Result) base {
 	defer c.mutex.Unlock()
 	switch {
 	case planned.Threshold != nil:
-		return base{thresholds: figures.Thresholds{*planned.Threshold, *planned.Threshold}}
+		return base{thresholds: *planned.Threshold}
 	case planned.Thresholds == "":
 		return base{thresholds: figures.Thresholds{math.NaN(), math.NaN()}}
 	}

@@ -1,6 +1,9 @@
 package scorecards
 
 import (
+	"errors"
+	"slices"
+
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
@@ -80,9 +83,18 @@ func TrialsOf(evidence Evidence, planned protocols.Result, whole *trials.Scored)
 	if planned.Session == 0 {
 		return whole, nil
 	}
-	probes, err := evidence.Probes()
+	probes, err := probesOf(evidence, whole)
 	if err != nil {
 		return nil, err
 	}
 	return whole.InSession(probes, planned.Session), nil
+}
+
+// probesOf returns the attempts, having checked that the streams refer to no others.
+func probesOf(evidence Evidence, scored *trials.Scored) ([]trials.Probe, error) {
+	probes, err := evidence.Probes()
+	if err == nil && slices.ContainsFunc(scored.Streams, func(s trials.Stream) bool { return int(s.Probe)+int(s.Count) > len(probes) }) {
+		return nil, errors.New("the stored trials refer to attempts that the run does not have")
+	}
+	return probes, err
 }

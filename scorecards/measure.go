@@ -18,6 +18,9 @@ const (
 	backwardsEER = 0.6
 )
 
+// BackwardsWarning is given where the scores seem to point the wrong way.
+const BackwardsWarning = "impostors score higher than genuine typists: the scores look like distances, but higher must mean more alike"
+
 // measurement is some scored trials, with the figures that need no threshold computed at most once.
 type measurement struct {
 	ranking  *figures.Ranking
@@ -51,7 +54,7 @@ func (m *measurement) measure() {
 		return
 	}
 	if scoredOnly(curve).EER() > backwardsEER {
-		m.warn("impostors score higher than genuine typists: the scores look like distances, but higher must mean more alike")
+		m.warn(BackwardsWarning)
 	}
 	m.judge()
 	if r.Anonymous {
@@ -129,12 +132,17 @@ func (m *measurement) fill(r row, thresholds figures.Thresholds, evidence Eviden
 	}
 	result.decide(counts, m.ranking.Pooled)
 	for k := 1; k <= planned.Attempts; k++ {
-		logins := figures.Logins(scored, thresholds, k)
+		var logins figures.Counts
+		if k == 1 {
+			logins = counts
+		} else if !scored.Anonymous { // or the attempts of one login could be several people's
+			logins = figures.Logins(scored, thresholds, k)
+		}
 		far, frr := figures.IndependentLogins(counts.FAR(), counts.FRR(), k)
 		result.Attempts = append(result.Attempts, Login{k, Of(logins.FAR()), Of(logins.FRR()), Of(far), Of(frr)})
 	}
 	if planned.Rejections > 0 {
-		probes, err := evidence.Probes()
+		probes, err := probesOf(evidence, scored)
 		if err != nil {
 			return err
 		}

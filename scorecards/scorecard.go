@@ -73,6 +73,12 @@ type Method struct {
 	Pretrained bool `json:"pretrained,omitempty"`
 }
 
+// DistancesParameter is true for a file of distances, which are stored negated.
+const DistancesParameter = "distances"
+
+// Negated reports whether the method's scores and thresholds are a file's distances, negated.
+func (m Method) Negated() bool { return !m.External && m.Parameters[DistancesParameter] == true }
+
 // Method returns the one with this label, or the zero value.
 func (s *Scorecard) Method(label string) Method {
 	if i := slices.IndexFunc(s.Methods, func(m Method) bool { return m.Label == label }); i >= 0 {
@@ -113,7 +119,7 @@ func Parse(text []byte) (*Scorecard, error) {
 		return nil, fmt.Errorf("not a scorecard: %w", err)
 	}
 	if version.Schema > Schema {
-		return nil, fmt.Errorf("the scorecard has schema %d, and this keybench reads up to %d: upgrade keybench", version.Schema, Schema)
+		return nil, fmt.Errorf("the scorecard has schema %d, and this keybench reads up to %d: %w", version.Schema, Schema, ErrNewer)
 	}
 	if version.Schema < 1 {
 		return nil, errors.New(`not a scorecard: it has no "schema"`)

@@ -166,6 +166,9 @@ func (c *config) fill(flag *pflag.Flag, command string) error {
 	if formats, isFormat := flag.Value.(choice); command != "run" && (flag.Name == "out" || isFormat && !slices.Contains(formats.choices, c.plain.GetString(flag.Name))) {
 		keys = keys[:1]
 	}
+	if command == "export" {
+		keys = keys[:1] // the general method and protocol say what to run, not which result to take
+	}
 	// A project's own data is not a paper's.
 	if command == "reproduce" && (flag.Name == "data" || flag.Name == "source") {
 		keys = keys[:1]

@@ -78,8 +78,8 @@ func (a *app) dataExportCommand() *cobra.Command {
 			if out == "" {
 				return errors.New("name the file to write with --out; typed text is never printed")
 			}
-			if _, err := os.Lstat(out); !errors.Is(err, fs.ErrNotExist) {
-				return fmt.Errorf("%s exists, and an export overwrites nothing", out)
+			if err := checkNewFile(out); err != nil {
+				return err
 			}
 			data, _, err := f.load(cmd)
 			if err != nil {
@@ -95,4 +95,11 @@ func (a *app) dataExportCommand() *cobra.Command {
 		cmd.Flags().Lookup(unused).Hidden = true // an export holds recordings, not attempts
 	}
 	return cmd
+}
+
+func checkNewFile(path string) error {
+	if _, err := os.Lstat(path); path != "" && !errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("%s exists, and an export overwrites nothing", path)
+	}
+	return nil
 }

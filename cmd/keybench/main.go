@@ -63,6 +63,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.newCommand(),
 		a.checkCommand(),
 		a.dataCommand(),
+		a.scoreCommand(),
+		a.exportCommand(),
+		a.verifyCommand(),
 		a.reproduceCommand(),
 	)
 	root.SetFlagErrorFunc(nameNearestFlag)

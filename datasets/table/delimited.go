@@ -138,7 +138,7 @@ func (d *delimited) next(r *row) error {
 	if err != nil {
 		return err
 	}
-	if d.separator != ' ' && (!d.quoting || bytes.IndexByte(line, '"') < 0) {
+	if (d.separator != ' ' || singlySpaced(line)) && (!d.quoting || bytes.IndexByte(line, '"') < 0) {
 		d.split(r, line)
 	} else if err := d.nextQuoted(r, line); err != nil {
 		return err
@@ -150,6 +150,11 @@ func (d *delimited) next(r *row) error {
 		return errManyColumns
 	}
 	return nil
+}
+
+// singlySpaced reports whether every space in the line ends a cell, and nothing else does.
+func singlySpaced(line []byte) bool {
+	return len(line) > 0 && line[0] != ' ' && line[len(line)-1] != ' ' && bytes.IndexByte(line, '\t') < 0 && !bytes.Contains(line, []byte("  "))
 }
 
 // split finds the separators eight bytes at a time.

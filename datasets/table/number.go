@@ -144,8 +144,16 @@ func (r *Reader) Time(i int, unit Unit) int64 {
 // Float returns cell i as a number. An empty cell, NA, N/A, null and None are NaN.
 func (r *Reader) Float(i int) float64 {
 	// Up to 2^53 both parts are exact, so their quotient is the nearest float.
-	if digits, decimals, negative, ok := plainDecimal(r.Raw(i)); ok && digits <= 1<<53 && r.admitsPoint(decimals) {
-		return signed(float64(digits)/float64(powersOfTen[decimals]), negative)
+	raw := r.Raw(i)
+	if len(raw) <= maxDigits {
+		if digits, decimals, negative, ok := plainDecimal(raw); ok && digits <= 1<<53 && r.admitsPoint(decimals) {
+			return signed(float64(digits)/float64(powersOfTen[decimals]), negative)
+		}
+	}
+	if r.decimalMark == '.' {
+		if x, err := strconv.ParseFloat(string(raw), 64); err == nil {
+			return x
+		}
 	}
 	cell := r.withPoint(i)
 	if len(cell) == 0 {
@@ -155,10 +163,16 @@ func (r *Reader) Float(i int) float64 {
 	if err == nil {
 		return x
 	}
-	if word := Fold(string(cell)); word != "na" && word != "null" && word != "none" {
+	if !IsMissing(string(cell)) {
 		r.Fail(i, "is not a number")
 	}
 	return math.NaN()
+}
+
+// IsMissing reports whether a cell is one of the words that Float takes for no number.
+func IsMissing(cell string) bool {
+	word := Fold(cell)
+	return word == "na" || word == "null" || word == "none"
 }
 
 // admitsPoint notes that the file has decimal points, unless it has shown decimal commas.

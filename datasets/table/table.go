@@ -227,6 +227,14 @@ func (r *Reader) Line() int { return r.line }
 // Width is the number of cells in the row.
 func (r *Reader) Width() int { return r.width() }
 
+// Separator is what the cells were split at, or 0 for a workbook and for JSON.
+func (r *Reader) Separator() byte {
+	if r.delimited == nil {
+		return 0
+	}
+	return r.delimited.separator
+}
+
 // Unterminated reports that the file ends in this row with no line end, as a truncated file does.
 func (r *Reader) Unterminated() bool { return r.delimited != nil && r.delimited.unterminated }
 

@@ -50,10 +50,11 @@ func newFolder(dir string, manifest *Manifest) *Folder {
 // Open reads the manifest of an existing run.
 func Open(dir string) (*Folder, error) {
 	path := filepath.Join(dir, ManifestFile)
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s %w: there is no %s in it", dir, ErrNoRun, ManifestFile)
-	} else if err != nil {
+	}
+	text, err := ReadRegular(path)
+	if err != nil {
 		return nil, err
 	}
 	manifest, err := parseManifest(path, text)
@@ -157,6 +158,9 @@ func (f *Folder) Started() (time.Time, error) {
 // WriteScorecard marks the run as finished.
 func (f *Folder) WriteScorecard(card *scorecards.Scorecard) error {
 	text, err := card.JSON()
+	if err == nil {
+		err = f.writeIndex()
+	}
 	if err != nil {
 		return err
 	}

@@ -87,7 +87,7 @@ func parseManifest(path string, text []byte) (*Manifest, error) {
 		return nil, &DamageError{path, "it is not valid JSON"}
 	}
 	if sealed.Format > Format {
-		return nil, fmt.Errorf("%s has format %d, and this keybench reads up to %d: upgrade keybench", path, sealed.Format, Format)
+		return nil, fmt.Errorf("%s has format %d, and this keybench reads up to %d: %w", path, sealed.Format, Format, scorecards.ErrNewer)
 	}
 	var m Manifest
 	decoder := json.NewDecoder(bytes.NewReader(sealed.Run))
@@ -95,6 +95,9 @@ func parseManifest(path string, text []byte) (*Manifest, error) {
 	if sealed.Format < 1 || sealed.Checksum != digest(sealed.Run) || decoder.Decode(&m) != nil ||
 		len(m.MethodStamps) != len(m.Outline.Entrants) || len(m.Outline.Protocols) == 0 {
 		return nil, &DamageError{path, "its checksum does not match"}
+	}
+	if !sound(&m.Outline) {
+		return nil, &DamageError{path, "it has a number out of range"}
 	}
 	return &m, nil
 }

@@ -134,7 +134,7 @@ func (f *Folder) Outcome(method int, setName string) (*scorecards.Outcome, error
 	if err != nil {
 		return nil, err
 	}
-	scored := &trials.Scored{Set: *set, Scores: make([]float64, 0, min(set.Len(), max(0, f.Manifest.Outline.Trials[setName])))}
+	scored := &trials.Scored{Set: *set, Scores: make([]float64, 0, min(set.Len(), f.storedBytes(method, setName)/8))}
 	outcome, explained := &scorecards.Outcome{Scored: scored}, 0
 	var damage error
 	for _, job := range f.Manifest.Jobs {
@@ -169,7 +169,11 @@ func (f *Folder) Outcome(method int, setName string) (*scorecards.Outcome, error
 	if damage != nil {
 		return nil, damage
 	}
-	if len(scored.Scores) != set.Len() {
+	features := 0
+	if profile := f.Manifest.Outline.Dataset.Profile; profile != nil {
+		features = len(profile.Features)
+	}
+	if len(scored.Scores) != set.Len() || len(outcome.Importances) > features || slices.ContainsFunc(scored.Scores, func(x float64) bool { return math.IsInf(x, 0) }) {
 		return nil, f.misfit(method, "")
 	}
 	floats.Scale(1/float64(explained), outcome.Importances)
@@ -179,6 +183,19 @@ func (f *Folder) Outcome(method int, setName string) (*scorecards.Outcome, error
 		return !isClaimed
 	})
 	return outcome, nil
+}
+
+// storedBytes is the size of the files with a set's scores, which bounds what a damaged set can make us allocate.
+func (f *Folder) storedBytes(method int, set string) (total int) {
+	for _, job := range f.Manifest.Jobs {
+		if !slices.Contains(job.Sets, set) {
+			continue
+		}
+		if info, err := os.Stat(filepath.Join(f.Dir, f.methodFile(method, job.Name+".bin"))); err == nil {
+			total += int(info.Size())
+		}
+	}
+	return total
 }
 
 // Cost sums the time of a method's finished jobs that score a set.

@@ -92,10 +92,8 @@ func (f *Folder) readSealed(name, stamp string, header any) ([]byte, error) {
 	if !filepath.IsLocal(name) {
 		return nil, &DamageError{path, "it is outside the run folder"}
 	}
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, &DamageError{path, "it is missing"}
-	} else if err != nil {
+	content, err := ReadRegular(path)
+	if err != nil {
 		return nil, err
 	}
 	end := len(content) - crc32.Size

@@ -65,8 +65,8 @@ func (f *Folder) ReadSet(name string) (*trials.Set, error) {
 	body = body[4*header.Claimed:]
 	set.Streams = make([]trials.Stream, len(body)/streamBytes)
 	subjects := int32(len(f.Manifest.Outline.Subjects))
-	if set.Anonymous {
-		subjects = 2
+	if slices.ContainsFunc(set.Claimed, func(subject int32) bool { return subject < 0 || subject >= subjects }) {
+		return nil, damaged
 	}
 	for i := range set.Streams {
 		field := func(n int) int32 { return int32(binary.LittleEndian.Uint32(body[streamBytes*i+4*n:])) }

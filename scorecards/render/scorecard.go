@@ -141,7 +141,7 @@ func Notes(card *scorecards.Scorecard) []string {
 	concerned := map[string][]*scorecards.Result{}
 	for i := range card.Results {
 		r := &card.Results[i]
-		for _, text := range notesOn(r) {
+		for _, text := range notesOn(card, r) {
 			if concerned[text] == nil {
 				texts = append(texts, text)
 			}
@@ -154,7 +154,7 @@ func Notes(card *scorecards.Scorecard) []string {
 	return texts
 }
 
-func notesOn(r *scorecards.Result) []string {
+func notesOn(card *scorecards.Scorecard, r *scorecards.Result) []string {
 	notes := slices.Clone(r.Warnings)
 	switch {
 	case r.Status == scorecards.Failed:
@@ -167,7 +167,11 @@ func notesOn(r *scorecards.Result) []string {
 	if en := r.EN50133; en != nil && (r.Protocol == protocols.SameKeyboard || r.Variant == "" && r.Attempts == nil && r.Continuous == nil) {
 		switch en.Verdict {
 		case figures.Meets:
-			notes = append(notes, "meets EN-50133 at the threshold "+document.Number(en.Threshold.Float(), -1))
+			note := "meets EN-50133 at the threshold " + document.Number(en.Threshold.Float(), -1)
+			if card.Method(r.Method).Negated() {
+				note += ", which accepts distances of at most " + document.Number(0-en.Threshold.Float(), -1)
+			}
+			notes = append(notes, note)
 		case figures.Unproven:
 			notes = append(notes, "EN-50133 is unproven; it takes "+en.Needed)
 		}
