@@ -31,7 +31,7 @@ const (
 var release string
 
 func main() {
-	tuneGarbageCollector()
+	tuneMemory()
 	if len(os.Args) == 3 && os.Args[1] == serveCommand && serveBuiltin(os.Args[2]) {
 		return
 	}

@@ -1,0 +1,73 @@
+//go:build linux
+
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"testing"
+
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/scorecards"
+)
+
+// follow runs the sh blocks of a guide, in order, and returns what they printed.
+func (d *desk) follow(guide string) string {
+	d.Helper()
+	text, err := os.ReadFile(filepath.Join(repository, "docs", guide))
+	d.must(err)
+	script := ""
+	for _, block := range regexp.MustCompile("(?ms)^```sh\n(.*?)^```$").FindAllStringSubmatch(string(text), -1) {
+		script += block[1]
+	}
+	shell := exec.CommandContext(d.Context(), "bash", "-e", "-c", script)
+	shell.Dir, shell.Env = d.dir, append(os.Environ(), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+	output, err := shell.CombinedOutput()
+	if err != nil || script == "" {
+		d.Fatalf("%s: %v\n%s", guide, err, output)
+	}
+	return string(output)
+}
+
+// provide puts a real dataset where a guide expects it, or generated typing where there is none.
+func (d *desk) provide(name, dataset string) {
+	d.must(os.MkdirAll(d.path("data"), 0o777))
+	dataset = filepath.Join(repository, "..", "shared", "data", dataset)
+	if _, err := os.Stat(dataset); err == nil {
+		d.must(os.Symlink(dataset, d.path("data/"+name)))
+		return
+	}
+	d.exits(0, "data", "export", "--source", "abm,subjects=12,keyboards=laptop,text=stand-in", "--out", "data/"+name)
+}
+
+func TestAuthorsGuide(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.provide("DSL-StrongPasswordData.csv", "cmu/DSL-StrongPasswordData.csv")
+	d.provide("mobikey", "mobikey")
+	d.follow("guide-author.md")
+	mustContain(t, d.read("cmu-ranking.tex"), `\begin{tabular}`, "logistic")
+	mustContain(t, d.read("cmu-scorecard.tex"), `\begin{tabular}`, "logistic")
+	mustContain(t, d.read("runs/mobikey/scorecard.json"), `"audit": "passed"`)
+	if len(d.glob("figures/*det*.pdf")) == 0 {
+		t.Errorf("no DET plot among %v", d.glob("figures/*"))
+	}
+}
+
+func TestReviewersGuide(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.needSandbox()
+	d.must(os.CopyFS(d.path("submissions"), os.DirFS("testdata/submissions")))
+	d.provide("DSL-StrongPasswordData.csv", "cmu/DSL-StrongPasswordData.csv")
+	mustContain(t, d.follow("guide-reviewer.md"), "exit code 4", "Traceback")
+	card, err := scorecards.Parse([]byte(d.read("review/scorecard.json")))
+	d.must(err)
+	result := func(method string) *scorecards.Result { return resultOf(t, card, method, protocols.SameKeyboard) }
+	if result("alpha").Audit != scorecards.AuditPassed || result("beta").Status != scorecards.Failed || result("gamma").Audit != scorecards.AuditFailed {
+		t.Errorf("ranking: %+v", card.Ranking)
+	}
+	mustContain(t, d.read("review.html"), "alpha", "failed the audit", "IndexError")
+}
