@@ -166,7 +166,6 @@ func (s *scheduler) drive(ctx context.Context, l *lane) error {
 	}
 	defer w.Close()
 	for ; ok; task, ok = s.take(l) {
-		start := time.Now()
 		record, err := w.do(ctx, task.job)
 		if err != nil {
 			return s.fail(task, err)
@@ -175,7 +174,7 @@ func (s *scheduler) drive(ctx context.Context, l *lane) error {
 			return err
 		}
 		s.update(func() {
-			l.startUp, l.jobTime = w.startUp, max(1, time.Since(start))
+			l.startUp, l.jobTime = w.startUp+w.stockTime, max(1, w.jobTime)
 			s.advance(1)
 		})
 	}

@@ -28,6 +28,7 @@ func (w *worker) restock(ctx context.Context, block *protocols.Block) error {
 	if w.stock != nil && w.stock.block == block {
 		return nil
 	}
+	defer timeInto(&w.stockTime, time.Now())
 	attempts := block.Probes(w.run.attempts)
 	w.stock = &stock{
 		block: block, attempts: attempts, positions: w.run.secretOrder(len(attempts), "stock", block.Name),

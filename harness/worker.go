@@ -23,7 +23,9 @@ type worker struct {
 	packer client.Packer
 	// startUp is what it would cost to get another process this far.
 	startUp time.Duration
-	stock   *stock
+	// stockTime and jobTime are those of the latest stock and job.
+	stockTime, jobTime time.Duration
+	stock              *stock
 	// lastJob is the latest job that this process has done.
 	lastJob string
 	cost    runfolder.Cost
@@ -83,6 +85,7 @@ func (w *worker) do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 	if err := w.restock(ctx, job.Block); err != nil {
 		return nil, err
 	}
+	defer timeInto(&w.jobTime, time.Now())
 	sets := job.Enrollment.Sets
 	record := &runfolder.JobRecord{Scores: make([][]float64, len(sets)), After: w.lastJob}
 	for i, set := range sets {
@@ -142,6 +145,8 @@ func (w *worker) enroll(ctx context.Context, e *protocols.Enrollment, template p
 	defer w.charge(&w.cost.Enrollments, &w.cost.EnrollSeconds, 1, time.Now())
 	return w.Enroll(ctx, attempts, seed)
 }
+
+func timeInto(took *time.Duration, since time.Time) { *took = time.Since(since) }
 
 func (w *worker) charge(count *int, seconds *float64, items int, since time.Time) {
 	*count, *seconds = *count+items, *seconds+time.Since(since).Seconds()
