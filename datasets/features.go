@@ -14,18 +14,34 @@ import (
 // series is one measurement along an attempt. Fixed text uses each value, and free text their mean and SD.
 type series struct {
 	name, group string
-	// time is nil for a channel. Its values span this many following keystrokes.
-	time  func(k Keystrokes, i int) int64
-	reach int
+	// A time runs from an edge of one keystroke to an edge of the one that is reach later. A channel has no edges.
+	from, to edge
+	reach    int
 }
+
+type edge int
+
+const (
+	press edge = iota + 1
+	release
+)
+
+func (k *Keystrokes) at(e edge) []int64 {
+	if e == press {
+		return k.Press
+	}
+	return k.Release
+}
+
+var holds = series{"hold", "hold", press, release, 0}
 
 func allSeries() []series {
 	all := []series{
-		{"hold", "hold", Keystrokes.Hold, 0},
-		{"press-to-press", "press-to-press", Keystrokes.PressToPress, 1},
-		{"release-to-press", "release-to-press", Keystrokes.Flight, 1},
-		{"release-to-release", "release-to-release", func(k Keystrokes, i int) int64 { return k.Release[i+1] - k.Release[i] }, 1},
-		{"press-to-release", "press-to-release", func(k Keystrokes, i int) int64 { return k.Release[i+1] - k.Press[i] }, 1},
+		holds,
+		{"press-to-press", "press-to-press", press, press, 1},
+		{"release-to-press", "release-to-press", release, press, 1},
+		{"release-to-release", "release-to-release", release, release, 1},
+		{"press-to-release", "press-to-release", press, release, 1},
 	}
 	for _, name := range ChannelNames {
 		group := name
@@ -39,12 +55,15 @@ func allSeries() []series {
 	return all
 }
 
-func (s series) append(values []float64, k Keystrokes) []float64 {
-	if s.time == nil {
+func (s *series) isChannel() bool { return s.from == 0 }
+
+func (s *series) append(values []float64, k *Keystrokes) []float64 {
+	if s.isChannel() {
 		return append(values, k.Channels[s.name]...)
 	}
-	for i := range k.Len() - s.reach {
-		values = append(values, float64(s.time(k, i))/1000)
+	from := k.at(s.from)
+	for i, to := range k.at(s.to)[s.reach:] {
+		values = append(values, float64(to-from[i])/1000)
 	}
 	return values
 }
@@ -126,7 +145,7 @@ func (a *Attempts) seriesOf(groups []string) ([]series, error) {
 	var chosen []series
 	for _, group := range groups {
 		members := slices.DeleteFunc(allSeries(), func(s series) bool { return s.group != group })
-		present := slices.DeleteFunc(slices.Clone(members), func(s series) bool { return s.time == nil && !slices.Contains(a.Channels, s.name) })
+		present := slices.DeleteFunc(slices.Clone(members), func(s series) bool { return s.isChannel() && !slices.Contains(a.Channels, s.name) })
 		if len(members) > 0 && len(present) == 0 {
 			return nil, fmt.Errorf("--features %s: not every keystroke in this dataset has it", group)
 		}
@@ -155,11 +174,11 @@ func (f *Features) name(keystrokes int) {
 // Append adds one attempt's features to row.
 func (f *Features) Append(row []float64, k Keystrokes) []float64 {
 	for _, s := range f.each {
-		row = s.append(row, k)
+		row = s.append(row, &k)
 	}
 	// The values of a series borrow the end of the row until they are summed up.
 	for _, s := range f.summarized {
-		grown := s.append(row, k)
+		grown := s.append(row, &k)
 		values := grown[len(row):]
 		mean, sd := values[0], 0.0
 		if len(values) > 1 {
@@ -168,7 +187,7 @@ func (f *Features) Append(row []float64, k Keystrokes) []float64 {
 		row = append(grown[:len(row)], mean, sd)
 	}
 	for _, s := range f.averaged {
-		grown := s.append(row, k)
+		grown := s.append(row, &k)
 		row = append(grown[:len(row)], stat.Mean(grown[len(row):], nil))
 	}
 	if f.backspaces {

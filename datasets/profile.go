@@ -52,7 +52,7 @@ type Timing struct {
 func (d *Dataset) Timings() []Timing {
 	var timings []Timing
 	for _, s := range allSeries()[:3] {
-		if h := d.timings(s.reach, s.time); len(h) > 0 {
+		if h := d.timings(s); len(h) > 0 {
 			timings = append(timings, Timing{s.name, h.percentile(0.01), h.percentile(0.1), h.percentile(0.5), h.percentile(0.9), h.percentile(0.99)})
 		}
 	}
@@ -62,12 +62,12 @@ func (d *Dataset) Timings() []Timing {
 // histogram counts whole numbers, which takes far less room than listing them.
 type histogram map[int64]int
 
-func (d *Dataset) timings(reach int, time func(Keystrokes, int) int64) histogram {
+func (d *Dataset) timings(s series) histogram {
 	counts := histogram{}
 	for i := range d.Recordings {
-		k := d.Recordings[i].Keystrokes
-		for j := range k.Len() - reach {
-			counts[time(k, j)]++
+		k := &d.Recordings[i].Keystrokes
+		for j, to := range k.at(s.to)[s.reach:] {
+			counts[to-k.at(s.from)[j]]++
 		}
 	}
 	return counts

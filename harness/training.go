@@ -2,7 +2,9 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -56,7 +58,8 @@ func (w *worker) trainOnce(ctx context.Context, background *protocols.Background
 	}
 	stored += "-" + w.run.Folder.Manifest.MethodStamps[w.method][:12] // copying folders together must not mix runs
 	lock := flock.New(stored + ".lock")
-	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil {
+	// Some cluster file systems have no locks. There, processes that start together each train.
+	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil && !errors.Is(err, errors.ErrUnsupported) {
 		return fmt.Errorf("locking %s: %w", lock.Path(), err)
 	}
 	defer lock.Close()
@@ -113,5 +116,8 @@ func storeModel(privateRoot, private, stored string) error {
 	if err := os.CopyFS(partial, model.FS()); err != nil {
 		return fmt.Errorf("storing the trained model: %w", err)
 	}
-	return os.Rename(partial, stored)
+	if err := os.Rename(partial, stored); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil // another process, with no lock to wait on, was first
 }
