@@ -166,7 +166,7 @@ func (c *config) fill(flag *pflag.Flag, command string) error {
 	if formats, isFormat := flag.Value.(choice); command != "run" && (flag.Name == "out" || isFormat && !slices.Contains(formats.choices, c.plain.GetString(flag.Name))) {
 		keys = keys[:1]
 	}
-	if command == "export" {
+	if command == "export" || command == "compare" && flag.Name == "protocol" {
 		keys = keys[:1] // the general method and protocol say what to run, not which result to take
 	}
 	// A project's own data is not a paper's.

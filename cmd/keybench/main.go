@@ -66,6 +66,8 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.scoreCommand(),
 		a.exportCommand(),
 		a.verifyCommand(),
+		a.compareCommand(),
+		a.gateCommand(),
 		a.reproduceCommand(),
 	)
 	root.SetFlagErrorFunc(nameNearestFlag)

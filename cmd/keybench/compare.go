@@ -1,0 +1,56 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/scorecards/compare"
+	"github.com/keybench/keybench/scorecards/document"
+)
+
+func (a *app) compareCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:     "compare RUN...",
+		Short:   "Rank the methods of finished runs, and say which ones the data can separate",
+		Example: "  keybench compare runs/first\n  keybench compare runs/before runs/after --protocol cross-keyboard --format latex",
+		Args:    cobra.MinimumNArgs(1),
+	}
+	protocol := cmd.Flags().String("protocol", "", "the `NAME` of the protocol to rank on (default: same-keyboard, or else the first that the runs share)")
+	format := formatFlag(cmd, document.Formats...)
+	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
+		runs, err := openFinishedRuns(dirs)
+		if err != nil {
+			return err
+		}
+		comparison, err := compare.On(cmd.Context(), runs, *protocol)
+		if err != nil {
+			return err
+		}
+		return comparison.Document().Write(a.stdout, *format)
+	}
+	return cmd
+}
+
+// openFinishedRuns names each run by its folder, as the user gave it.
+func openFinishedRuns(dirs []string) ([]compare.Run, error) {
+	var runs []compare.Run
+	for _, dir := range dirs {
+		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+			return nil, fmt.Errorf("%s is a file: name the run's folder, which has the scores", dir)
+		}
+		folder, err := runfolder.Open(dir)
+		if err != nil {
+			return nil, err
+		}
+		card, err := folder.ReadScorecard()
+		if err != nil {
+			return nil, err
+		}
+		runs = append(runs, compare.Run{Name: filepath.Clean(dir), Card: card, Evidence: folder})
+	}
+	return runs, nil
+}
