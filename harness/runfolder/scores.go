@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"bufio"
 	"cmp"
 	"encoding/binary"
 	"math"
@@ -48,7 +49,7 @@ func (f *Folder) methodFile(method int, name string) string {
 	return filepath.Join(f.methodDir(scoresDir, method), name)
 }
 
-func (f *Folder) writeMethodFile(method int, name string, header any, body func([]byte) []byte) error {
+func (f *Folder) writeMethodFile(method int, name string, header any, body func(*bufio.Writer)) error {
 	return f.writeSealed(f.methodFile(method, name), f.Manifest.MethodStamps[method], header, body)
 }
 
@@ -63,16 +64,18 @@ func (f *Folder) hasMethodFile(method int, name string) (bool, error) {
 
 // WriteJob stores a finished job.
 func (f *Folder) WriteJob(method int, job string, record *JobRecord) error {
-	header, total := jobHeader{JobRecord: record}, 0
+	header := jobHeader{JobRecord: record}
 	for _, scores := range record.Scores {
-		header.Lengths, total = append(header.Lengths, len(scores)), total+len(scores)
+		header.Lengths = append(header.Lengths, len(scores))
 	}
-	return f.writeMethodFile(method, job+".bin", header, func(packed []byte) []byte {
-		packed = slices.Grow(packed, 8*(total+1))
+	return f.writeMethodFile(method, job+".bin", header, func(out *bufio.Writer) {
+		var packed []byte
 		for _, scores := range record.Scores {
-			packed = wire.Append(packed, scores)
+			for some := range slices.Chunk(scores, 8<<10) {
+				packed = wire.Append(packed[:0], some)
+				put(out, packed)
+			}
 		}
-		return packed
 	})
 }
 

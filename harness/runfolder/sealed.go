@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"bufio"
 	"bytes"
 	"crypto/rand"
 	"encoding/binary"
@@ -74,17 +75,26 @@ type envelope struct {
 	Header any    `json:"header"`
 }
 
-func (f *Folder) writeSealed(name, stamp string, header any, body func([]byte) []byte) error {
-	content, err := json.Marshal(envelope{stamp, filepath.ToSlash(name), header})
+func (f *Folder) writeSealed(name, stamp string, header any, body func(*bufio.Writer)) error {
+	line, err := json.Marshal(envelope{stamp, filepath.ToSlash(name), header})
 	if err != nil {
 		return err
 	}
-	if content = append(content, '\n'); body != nil {
-		content = body(content)
-	}
-	content = binary.LittleEndian.AppendUint32(content, crc32.ChecksumIEEE(content))
-	return WriteFile(filepath.Join(f.Dir, name), 0o666, content)
+	return WriteStream(filepath.Join(f.Dir, name), 0o666, func(file io.Writer) error {
+		sum := crc32.NewIEEE()
+		out := bufio.NewWriterSize(io.MultiWriter(file, sum), 64<<10)
+		if put(out, append(line, '\n')); body != nil {
+			body(out)
+		}
+		if err := out.Flush(); err != nil {
+			return err
+		}
+		return binary.Write(file, binary.LittleEndian, sum.Sum32())
+	})
 }
+
+// put leaves any error for Flush to return.
+func put(out *bufio.Writer, content []byte) { _, _ = out.Write(content) }
 
 // readSealed fills in header and returns the body. Whatever is wrong with the file is a *DamageError.
 func (f *Folder) readSealed(name, stamp string, header any) ([]byte, error) {

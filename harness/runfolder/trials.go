@@ -1,6 +1,7 @@
 package runfolder
 
 import (
+	"bufio"
 	"encoding/binary"
 	"path/filepath"
 	"slices"
@@ -24,7 +25,7 @@ const (
 func trialsFile(name string) string { return filepath.Join(trialsDir, name+".bin") }
 
 // ensure writes a file of trials unless it is there already.
-func (f *Folder) ensure(name string, header any, body func([]byte) []byte) error {
+func (f *Folder) ensure(name string, header any, body func(*bufio.Writer)) error {
 	_, err := f.readSealed(trialsFile(name), f.Manifest.Stamp, nil)
 	if there, err := intact(err); there || err != nil {
 		return err
@@ -32,21 +33,21 @@ func (f *Folder) ensure(name string, header any, body func([]byte) []byte) error
 	return f.writeSealed(trialsFile(name), f.Manifest.Stamp, header, body)
 }
 
-func appendInts(packed []byte, values ...int32) []byte {
+func putInts(out *bufio.Writer, values ...int32) {
+	packed := out.AvailableBuffer()
 	for _, value := range values {
 		packed = binary.LittleEndian.AppendUint32(packed, uint32(value))
 	}
-	return packed
+	put(out, packed)
 }
 
 // WriteSet stores who is tried against whom.
 func (f *Folder) WriteSet(name string, set *trials.Set) error {
-	return f.ensure(name, setHeader{len(set.Claimed), set.Anonymous}, func(packed []byte) []byte {
-		packed = slices.Grow(appendInts(packed, set.Claimed...), streamBytes*(len(set.Streams)+1))
+	return f.ensure(name, setHeader{len(set.Claimed), set.Anonymous}, func(out *bufio.Writer) {
+		putInts(out, set.Claimed...)
 		for _, s := range set.Streams {
-			packed = appendInts(packed, s.Claimed, s.Typist, s.Probe, s.Count)
+			putInts(out, s.Claimed, s.Typist, s.Probe, s.Count)
 		}
-		return packed
 	})
 }
 
@@ -80,11 +81,10 @@ func (f *Folder) ReadSet(name string) (*trials.Set, error) {
 
 // WriteProbes stores each attempt's session and size.
 func (f *Folder) WriteProbes(probes []trials.Probe) error {
-	return f.ensure(probesName, nil, func(packed []byte) []byte {
+	return f.ensure(probesName, nil, func(out *bufio.Writer) {
 		for _, p := range probes {
-			packed = appendInts(packed, p.Session, p.Keystrokes)
+			putInts(out, p.Session, p.Keystrokes)
 		}
-		return packed
 	})
 }
 

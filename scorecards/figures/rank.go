@@ -5,7 +5,7 @@ package figures
 
 import (
 	"math"
-	"math/bits"
+	"sync"
 
 	"github.com/keybench/keybench/protocols/trials"
 )
@@ -41,18 +41,14 @@ type Ranking struct {
 
 // Rank sorts the trials.
 func Rank(scored *trials.Scored) *Ranking {
-	r := &Ranking{Scored: scored, entries: make([]entry, 0, len(scored.Scores))}
-	for stream, scores := range scored.All() {
+	r := &Ranking{Scored: scored, entries: sortedEntries(scored)}
+	for _, stream := range scored.Streams {
 		r.subjects = max(r.subjects, int(stream.Claimed)+1, int(stream.Typist)+1)
-		for _, score := range scores {
-			if !math.IsNaN(score) {
-				r.entries = append(r.entries, entry{keyOf(score), stream.Claimed, stream.Typist})
-			}
-		}
 	}
-	sortEntries(r.entries, make([]entry, len(r.entries)), true)
-	r.Pooled = r.curves(1, func(int32) int { return 0 })[0]
+	var pooling sync.WaitGroup
+	pooling.Go(func() { r.Pooled = r.curves(1, func(int32) int { return 0 })[0] })
 	copy(r.Folds[:], r.curves(trials.Folds, trials.Fold))
+	pooling.Wait()
 	return r
 }
 
@@ -90,57 +86,4 @@ func (r *Ranking) curves(groups int, groupOf func(claimed int32) int) []Curve {
 		side.Scores = append(side.Scores, e.score())
 	}
 	return curves
-}
-
-// sortEntries is a stable radix sort from the highest differing bit down, several times faster than
-// a comparison sort. The result ends up in from if inPlace, and otherwise in spare.
-func sortEntries(from, spare []entry, inPlace bool) {
-	const digitBits, fewEntries = 11, 24
-	low, high := uint64(math.MaxUint64), uint64(0)
-	for _, e := range from {
-		low, high = min(low, e.key), max(high, e.key)
-	}
-	if len(from) <= fewEntries || low == high {
-		if !inPlace {
-			from = spare[:copy(spare, from)]
-		}
-		insertionSort(from)
-		return
-	}
-	shift := max(0, bits.Len64(high-low)-min(digitBits, bits.Len(uint(len(from)))-2))
-	var room [1 << digitBits]uint32
-	ends := room[:(high-low)>>shift+1]
-	for _, e := range from {
-		ends[(e.key-low)>>shift]++
-	}
-	total := uint32(0)
-	for digit, count := range ends {
-		ends[digit], total = total, total+count
-	}
-	for _, e := range from {
-		digit := (e.key - low) >> shift
-		spare[ends[digit]] = e
-		ends[digit]++
-	}
-	start := uint32(0)
-	for _, end := range ends {
-		if end-start > fewEntries {
-			sortEntries(spare[start:end], from[start:end], !inPlace)
-		} else if inPlace {
-			insertionSort(from[start:][:copy(from[start:], spare[start:end])])
-		} else {
-			insertionSort(spare[start:end])
-		}
-		start = end
-	}
-}
-
-func insertionSort(entries []entry) {
-	for i := 1; i < len(entries); i++ {
-		e, j := entries[i], i
-		for ; j > 0 && entries[j-1].key > e.key; j-- {
-			entries[j] = entries[j-1]
-		}
-		entries[j] = e
-	}
 }

@@ -52,15 +52,20 @@ func (r *Ranking) resample(seed uint64, folds [trials.Folds][]int32, claimed int
 	}
 	w := r.newWalker()
 	rng := rand.New(rand.NewPCG(seed, 0))
-	weights := make([]int32, max(r.subjects, len(folds[0])+len(folds[1])))
-	for range Resamples {
-		clear(weights)
-		for _, fold := range folds {
-			for range fold {
-				weights[fold[rng.IntN(len(fold))]]++
+	subjects := max(r.subjects, len(folds[0])+len(folds[1]))
+	draws := slices.Collect(slices.Chunk(make([]int32, batchDraws*subjects), subjects))
+	for range Resamples / batchDraws {
+		for _, weights := range draws {
+			clear(weights)
+			for _, fold := range folds {
+				for range fold {
+					weights[fold[rng.IntN(len(fold))]]++
+				}
 			}
 		}
-		result.EERs = append(result.EERs, w.eer(weights))
+		for draw, start := range w.tallies(draws) {
+			result.EERs = append(result.EERs, w.eer(draws[draw], start))
+		}
 	}
 	return result
 }

@@ -3,19 +3,18 @@ package figures
 import (
 	"math"
 	"sort"
+
+	"github.com/keybench/keybench/protocols/trials"
 )
 
 // walker finds the exact EER under weights without a pass over all trials. A weighted crossing lies
 // near the plain one, so it sums each stream's decisions there and walks along the ranking.
 type walker struct {
-	streams []streamCounts
+	streams []trials.Stream
+	// accepted has how many of each stream's trials pass at the plain crossing.
+	accepted []int32
 	// down and up lead away from the plain crossing.
 	down, up path
-}
-
-// streamCounts is a stream's trials, and how many of them pass at the plain crossing.
-type streamCounts struct {
-	claimed, typist, trials, accepted int32
 }
 
 // path is the ranking in one direction, with neighboring trials of one score and pair merged, which
@@ -36,18 +35,18 @@ func (r *Ranking) newWalker() *walker {
 	_, threshold := r.Pooled.crossing()
 	start := sort.Search(len(r.entries), func(i int) bool { return r.entries[i].score() >= threshold })
 	w := &walker{
-		streams: make([]streamCounts, 0, len(r.Streams)),
-		down:    path{entries: r.entries, next: start - 1, step: -1},
-		up:      path{entries: r.entries, next: start, step: 1},
+		streams: r.Streams, accepted: make([]int32, 0, len(r.Streams)),
+		down: path{entries: r.entries, next: start - 1, step: -1},
+		up:   path{entries: r.entries, next: start, step: 1},
 	}
-	for stream, scores := range r.All() {
-		counts := streamCounts{stream.Claimed, stream.Typist, stream.Count, 0}
+	for _, scores := range r.All() {
+		accepted := int32(0)
 		for _, score := range scores {
 			if score >= threshold {
-				counts.accepted++
+				accepted++
 			}
 		}
-		w.streams = append(w.streams, counts)
+		w.accepted = append(w.accepted, accepted)
 	}
 	return w
 }
@@ -69,38 +68,28 @@ func (p *path) extend() bool {
 	return true
 }
 
-// tally is weighted trials. Its floats hold whole numbers, exactly.
-type tally struct{ genuine, impostor float64 }
-
-func (w *walker) eer(weights []int32) float64 {
-	var genuine, impostor, trueAccepts, falseAccepts int64
-	for _, s := range w.streams {
-		weight := int64(weights[s.claimed])
-		if s.claimed == s.typist {
-			genuine, trueAccepts = genuine+weight*int64(s.trials), trueAccepts+weight*int64(s.accepted)
-		} else {
-			weight *= int64(weights[s.typist])
-			impostor, falseAccepts = impostor+weight*int64(s.trials), falseAccepts+weight*int64(s.accepted)
-		}
-	}
-	if genuine == 0 || impostor == 0 {
+// eer walks from where the tally was taken to the crossing under these weights.
+func (w *walker) eer(weights []int32, start drawTally) float64 {
+	if start.total.genuine == 0 || start.total.impostor == 0 {
 		return math.NaN()
 	}
-	total, accepted := tally{float64(genuine), float64(impostor)}, tally{float64(trueAccepts), float64(falseAccepts)}
-	at := func(t tally) point { return point{t.impostor / total.impostor, 1 - t.genuine/total.genuine} }
-	tooLax := func(t tally) bool { return t.impostor*total.genuine > (total.genuine-t.genuine)*total.impostor }
+	genuine, impostor, accepted := float64(start.total.genuine), float64(start.total.impostor), start.accepted
+	at := func(t tally) point { return point{float64(t.impostor) / impostor, 1 - float64(t.genuine)/genuine} }
+	tooLax := func(t tally) bool {
+		return float64(t.impostor)*genuine > float64(start.total.genuine-t.genuine)*impostor
+	}
 
 	rising, p := tooLax(accepted), &w.down
 	if rising {
 		p = &w.up
 	}
-	previous, sign := accepted, float64(-p.step)
+	previous, sign := accepted, int64(-p.step)
 	for i := 0; i < len(p.stones) || p.extend(); i++ {
 		s := p.stones[i]
-		if weight := sign * float64(s.trials) * float64(weights[s.claimed]); s.claimed == s.typist {
+		if weight := sign * int64(s.trials) * int64(weights[s.claimed]); s.claimed == s.typist {
 			accepted.genuine += weight
 		} else {
-			accepted.impostor += weight * float64(weights[s.typist])
+			accepted.impostor += weight * int64(weights[s.typist])
 		}
 		if !s.endsScore {
 			continue
