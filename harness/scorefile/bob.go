@@ -221,6 +221,7 @@ func (f *bobFile) parseClaim(claimed []byte, score float64) {
 }
 
 func (f *bobFile) number(b *batch) {
+	f.probes.preload(len(b.rows), func(i int) []byte { return b.text[b.rows[i].claimedEnd:b.rows[i].keyEnd] })
 	start := int32(0)
 	for _, row := range b.rows {
 		probe := f.probes.number(b.text[row.claimedEnd:row.keyEnd])

@@ -146,7 +146,7 @@ func byName(p place, list []any) map[string]any {
 
 func agree(a, b json.Number) bool {
 	if !strings.ContainsAny(string(a+b), ".eE") {
-		return a == b || a == "0" && b == "-0" // a seed has more digits than a float
+		return strings.Replace(string(a), "-0", "0", 1) == strings.Replace(string(b), "-0", "0", 1) // a seed has more digits than a float
 	}
 	x, errA := a.Float64()
 	y, errB := b.Float64()
