@@ -96,8 +96,8 @@ def equal_error(far: Floats, frr: Floats) -> float:
 
 
 def pooled_eer(templates: list[Template], scores: list[Floats]) -> float:
-    genuine = np.sort(np.concatenate([s[: t.genuine] for t, s in zip(templates, scores, strict=True)]))
-    impostor = np.sort(np.concatenate([s[t.genuine :] for t, s in zip(templates, scores, strict=True)]))
+    genuine = np.sort(np.concatenate([s[: t.genuine] for t, s in zip(templates, scores)]))
+    impostor = np.sort(np.concatenate([s[t.genuine :] for t, s in zip(templates, scores)]))
     thresholds = np.unique(np.concatenate([genuine, impostor]))[::-1]
     far = 1 - np.searchsorted(impostor, thresholds) / len(impostor)
     return equal_error(far, np.searchsorted(genuine, thresholds) / len(genuine))

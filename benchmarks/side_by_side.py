@@ -1,19 +1,15 @@
 """Runs keybench and its peers in turn, and prints the median of each round's ratio."""
 
 import argparse
-import json
-import os
 import random
-import shutil
-import subprocess
 import sys
-import time
-from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from measure import print_header, print_row, timed, timed_keybench
+
 # Each way to do the work, by its arguments to peer.py. Only the fastest is compared.
-PEERS = {
+PEERS: dict[str, dict[str, list[str]]] = {
     "random-forest": {
         "oneDAL": ["--library", "sklearnex", "--spread", "trees"],
         "oneDAL, a template a core": ["--library", "sklearnex"],
@@ -33,28 +29,6 @@ PEERS = {
 SAME_EER = {"random-forest": 0.015, "oc-svm": 0.002, "svm-rbf": 0.002}
 
 
-@dataclass
-class Timing:
-    seconds: float
-    megabytes: float
-    eer: float
-
-
-def timed(command: list[str]) -> Timing:
-    """Times a whole process, unless it reports the seconds of a part."""
-    start = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
-        assert process.stdout is not None
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    seconds = time.perf_counter() - start
-    if status != 0:
-        sys.exit(f"failed: {command}")
-    result = json.loads(output)
-    eer = result["results"][0]["eer"] if "results" in result else result["eer"]
-    return Timing(result.get("seconds", seconds), usage.ru_maxrss / 1024, eer)
-
-
 def write_scores(path: Path) -> None:
     """Five million trials in bob's layout: 1,000 subjects, each tried 100 times by 50 typists."""
     rng = random.Random(1)
@@ -66,8 +40,7 @@ def write_scores(path: Path) -> None:
                 out.writelines(f"{claimed},{typist},{typist}_{i},{rng.gauss(mean, 1):.6f}\n" for i in range(100))
 
 
-def compare(work: str, data: Path, keybench: str, scratch: Path, rounds: int) -> str:
-    out = scratch / "run"
+def compare(work: str, data: Path, keybench: str, scratch: Path, rounds: int) -> None:
     ours = [keybench, "run", "--data", str(data), "--method", work, "--protocol", "same-keyboard"]
     if work == "score":
         data = scratch / "scores.csv"
@@ -77,14 +50,13 @@ def compare(work: str, data: Path, keybench: str, scratch: Path, rounds: int) ->
     name = min(PEERS[work], key=lambda name: timed(peer + PEERS[work][name]).seconds)
     pairs = []
     for _ in range(rounds):
-        pairs.append((timed([*ours, "--format", "json", "--out", str(out)]), timed(peer + PEERS[work][name])))
-        shutil.rmtree(out)
+        pairs.append((timed_keybench(ours), timed(peer + PEERS[work][name])))
     if any(abs(a.eer - b.eer) > SAME_EER.get(work, 0.0005) for a, b in pairs):
         sys.exit(f"{work}: the EERs differ: {pairs}")
     cells = [f"`{work}`", name]
-    for side in zip(*pairs, strict=True):
+    for side in zip(*pairs):
         cells.append(f"{median(t.seconds for t in side):.3f} s, {median(t.megabytes for t in side):.0f} MB")
-    return "| " + " | ".join([*cells, f"{median(b.seconds / a.seconds for a, b in pairs):.1f}x"]) + " |"
+    print_row(*cells, f"{median(b.seconds / a.seconds for a, b in pairs):.1f}x")
 
 
 def main() -> None:
@@ -95,9 +67,9 @@ def main() -> None:
     parser.add_argument("--rounds", type=int, default=7)
     parser.add_argument("--only", nargs="+", choices=list(PEERS), default=list(PEERS))
     args = parser.parse_args()
-    print("| Work | Fastest peer | keybench | Peer | Ratio |\n| --- | --- | --: | --: | --: |")
+    print_header("Work", "Fastest peer", "keybench", "Peer", "Ratio")
     for work in args.only:
-        print(compare(work, args.data, args.keybench, args.scratch, args.rounds), flush=True)
+        compare(work, args.data, args.keybench, args.scratch, args.rounds)
 
 
 if __name__ == "__main__":
