@@ -95,7 +95,7 @@ func (c *Comparison) findings(ranked []Standing) []string {
 	case separated == len(c.Pairs):
 		findings = append(findings, "The data separates every pair.")
 	case separated > 0:
-		findings = append(findings, "It separates every other pair.")
+		findings = append(findings, "It separates all remaining pairs.")
 	}
 	return findings
 }

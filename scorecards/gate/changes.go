@@ -38,7 +38,9 @@ func methodChanges(before, after scorecards.Method) []string {
 			parts = append(parts, fmt.Sprintf("%s went from %s to %s", what, a, b))
 		}
 	}
-	note("the plugin", before.Name, after.Name)
+	if note("the plugin", before.Name, after.Name); before.Name != after.Name {
+		return parts
+	}
 	note("the version", before.Version, after.Version)
 	note("external", before.External, after.External)
 	note("pretrained on this dataset", before.Pretrained, after.Pretrained)

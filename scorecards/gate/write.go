@@ -1,7 +1,6 @@
 package gate
 
 import (
-	"encoding/xml"
 	"fmt"
 	"io"
 	"math"
@@ -75,12 +74,24 @@ func (r *Report) document() *document.Document {
 	return doc
 }
 
-// lines has one for each result of which there is something to say.
+// lines has one for each thing there is to say. What holds for all of a method's results is said once.
 func (r *Report) lines(texts func(Entry) []string) []string {
-	var lines []string
+	said := map[string][]string{}
 	for _, e := range r.Results {
-		if text := strings.Join(texts(e), "; "); text != "" {
+		said[e.Method] = append(said[e.Method], strings.Join(texts(e), "; "))
+	}
+	var lines []string
+	once := map[string]bool{}
+	for method, all := range said {
+		once[method] = len(all) > 1 && len(slices.Compact(all)) == 1
+	}
+	for _, e := range r.Results {
+		switch text := strings.Join(texts(e), "; "); {
+		case text == "":
+		case !once[e.Method]:
 			lines = append(lines, e.Name()+": "+text+".")
+		case said[e.Method] != nil:
+			lines, said[e.Method] = append(lines, e.Method+", all results: "+text+"."), nil
 		}
 	}
 	return lines
@@ -118,60 +129,4 @@ func (m metric) movement(before, after scorecards.Figure) string {
 		return m.spell(after)
 	}
 	return strings.TrimSuffix(m.spell(before), "%") + " to " + m.spell(after)
-}
-
-type junitSuite struct {
-	Name     string      `xml:"name,attr"`
-	Tests    int         `xml:"tests,attr"`
-	Failures int         `xml:"failures,attr"`
-	Errors   int         `xml:"errors,attr"`
-	Cases    []junitCase `xml:"testcase"`
-}
-
-type junitCase struct {
-	Class   string        `xml:"classname,attr"`
-	Name    string        `xml:"name,attr"`
-	Failure *junitFailure `xml:"failure"`
-	Output  string        `xml:"system-out,omitempty"`
-}
-
-type junitFailure struct {
-	Message string `xml:"message,attr"`
-	Text    string `xml:",chardata"`
-}
-
-func (s *junitSuite) add(class, name string, failures, output []string) {
-	c := junitCase{Class: class, Name: name, Output: strings.TrimSpace(strings.Join(output, "\n"))}
-	if len(failures) > 0 {
-		c.Failure = &junitFailure{failures[0], strings.Join(failures, "\n")}
-		s.Failures++
-	}
-	s.Tests, s.Cases = s.Tests+1, append(s.Cases, c)
-}
-
-// writeJUnit has a test for the gate as a whole, so that one that compared nothing fails, then one for each result.
-func (r *Report) writeJUnit(w io.Writer) error {
-	suite := junitSuite{Name: "keybench gate"}
-	if r.Synthetic {
-		suite.Name += ", on synthetic data"
-	}
-	suite.add("keybench", "the rules were applied", r.Problems, slices.Concat(r.Changes, []string{r.UpdateCommand}))
-	for _, e := range r.Results {
-		output := slices.Clone(e.Improvements)
-		for _, m := range metrics() {
-			if before, after := m.at(e.before, 0), m.at(e.after, 0); (m.byDefault || m.shown) && (before.Defined() || after.Defined()) {
-				output = append(output, m.title+": "+m.movement(before, after))
-			}
-		}
-		suite.add(e.Method, render.CaseName(e.Case), e.Failures, append(output, e.Note))
-	}
-	text, err := xml.MarshalIndent(struct {
-		XMLName xml.Name   `xml:"testsuites"`
-		Suite   junitSuite `xml:"testsuite"`
-	}{Suite: suite}, "", "  ")
-	if err != nil {
-		return err
-	}
-	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, text)
-	return err
 }

@@ -1,0 +1,186 @@
+package gate_test
+
+import (
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+	"pgregory.net/rapid"
+
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/gate"
+)
+
+type card = scorecards.Scorecard
+
+var of = scorecards.Of
+
+// baseline has an external method's results on same-keyboard, attempt-count and continuous, in that order.
+func baseline() *card {
+	c := &card{Dataset: scorecards.Dataset{Fingerprint: "aa"}, Methods: []scorecards.Method{{Label: "mine", Plugin: scorecards.Plugin{Version: "1", External: true}}}}
+	for _, protocol := range []string{protocols.SameKeyboard, protocols.AttemptCount, protocols.Continuous} {
+		c.Results = append(c.Results, scorecards.Result{
+			Method: "mine", Case: scorecards.Case{Protocol: protocol}, Status: scorecards.OK, Audit: scorecards.AuditPassed,
+			Figures: scorecards.Figures{EER: of(0.1), FAR: of(0.1), FRR: of(0.1), FER: of(0), FTA: of(0.01), AUC: of(0.9), EN50133: &scorecards.EN50133{Verdict: figures.Unproven}},
+		})
+	}
+	for k := 1; k <= 3; k++ {
+		c.Results[1].Attempts = append(c.Results[1].Attempts, scorecards.Login{K: k, FAR: of(0.2), FRR: of(0.05)})
+	}
+	c.Results[2].Continuous = &scorecards.Continuous{ImpostorKeystrokes: of(150), NeverLocked: of(0.02), OwnerLocks: of(3)}
+	return c
+}
+
+func judge(config string, before, after *card) (*gate.Report, error) {
+	var rules gate.Config
+	if err := yaml.Unmarshal([]byte(config), &rules); err != nil {
+		return nil, err
+	}
+	return gate.Judge(before, after, rules)
+}
+
+func TestRules(t *testing.T) {
+	unchanged := func(*card) {}
+	eer := func(x float64) func(*card) { return func(c *card) { c.Results[0].EER = of(x) } }
+	far3 := func(x float64) func(*card) { return func(c *card) { c.Results[1].Attempts[2].FAR = of(x) } }
+	verdict := func(v figures.Verdict) func(*card) { return func(c *card) { c.Results[0].EN50133.Verdict = v } }
+	trade := func(c *card) { c.Results[0].FAR, c.Results[0].FRR = of(0.15), of(0.05) }
+	locks := func(c *card) { c.Results[2].Continuous.OwnerLocks = of(5) }
+	crashedNewcomer := func(c *card) {
+		c.Results = append(c.Results, scorecards.Result{Method: "other", Case: c.Results[0].Case, Status: scorecards.Failed, Reason: "crash"})
+	}
+	for _, test := range []struct {
+		config string
+		change func(*card)
+		passes bool
+		says   string
+	}{
+		{"", unchanged, true, "3 compared"},
+		{"", eer(0.105), true, "10.00 to 10.50%"},
+		{"", eer(0.1051), false, "EER went from 10.00% to 10.51%, beyond the tolerance of 0.50%"},
+		{"", eer(0.09), true, "1 improved"},
+		{"", func(c *card) { c.Results[0].FER = of(0.006) }, false, "FER went"},
+		{"", func(c *card) { c.Results[0].FTA = of(0.016) }, false, "FTA went"},
+		{"", far3(0.23), true, ""},
+		{"", far3(0.231), false, "at k = 3 went from 12.50% to 14.05%, beyond the tolerance of 1.50%"},
+		{"tolerance: {eer: 1%}", far3(0.231), true, ""},
+		{"tolerance: {eer: 1%, hter: 0}", far3(0.201), false, "at k = 3"},
+		{"", func(c *card) { c.Results[1].Attempts = nil }, false, "at k = 3 is undefined"},
+		{"", trade, true, "10.00 to 15.00%"},
+		{"tolerance: {far: 1%}", trade, false, "FAR went"},
+		{"", locks, true, "3.00 to 5.00"},
+		{"tolerance: {owner_locks_per_10000: 1}", locks, false, "owner locks per 10,000 went from 3.00 to 5.00"},
+		{"limit: {impostor_keystrokes_to_lock: 100}", unchanged, false, "is 150.00, beyond the limit of 100.00"},
+		{"", verdict(figures.Fails), false, "fell from unproven to fails"},
+		{"", verdict(figures.Meets), true, "rose from unproven to meets"},
+		{"en50133: meets", unchanged, false, `requires "meets"`},
+		{"en50133: unproven", unchanged, true, ""},
+		{"{en50133: meets, methods: {mine: {en50133: off}}}", unchanged, true, ""},
+		{"limit: {eer: 10%}", unchanged, true, ""},
+		{"limit: {eer: 9%}", unchanged, false, "mine, all results: EER is 10.00%, beyond the limit of 9.00%"},
+		{"limit: {auc: 95%}", unchanged, false, "AUC is 90.00%"},
+		{"limit: {auc: 85%}", unchanged, true, ""},
+		{"protocols: {aging: {limit: {eer: 50%}}}", unchanged, false, "aging limit on eer was not checked"},
+		{"methods: {mine: {tolerance: {eer: 2%}}}", eer(0.115), true, ""},
+		{"protocols: {continuous: {tolerance: {eer: 2%}}}", eer(0.115), false, "EER went"},
+		{"{protocols: {same-keyboard: {tolerance: {eer: 2%}}}, methods: {mine: {tolerance: {eer: 1%}}}}", eer(0.115), false, "tolerance of 1.00%"},
+		{"tolerance: {eer: off, fer: off, fta: off}", unchanged, false, "Nothing was compared"},
+		{"", func(c *card) { c.Results = c.Results[1:] }, false, "missing from the new run"},
+		{"", func(c *card) { c.Results[0].Variant = "5" }, false, "missing from the new run"},
+		{"", func(c *card) { c.Results[0].Status = scorecards.NotApplicable }, false, "no longer applicable"},
+		{"", func(c *card) { c.Results[0].Status = scorecards.Failed }, false, "the plugin failed"},
+		{"", func(c *card) { c.Results[0].EER = scorecards.Figure{} }, false, "EER is undefined"},
+		{"", func(c *card) { c.Results[0].Audit = scorecards.AuditNotRun }, false, "not audited"},
+		{"", func(c *card) { c.Results[0].Audit = scorecards.AuditFailed }, false, "failed the audit"},
+		{"", func(c *card) { c.Results[0].Audit, c.Methods[0].External = scorecards.AuditNotRun, false }, true, "external went from true to false"},
+		{"", crashedNewcomer, true, "other, same-keyboard: the plugin failed: crash"},
+		{"limit: {eer: 50%}", crashedNewcomer, false, "the plugin failed: crash"},
+		{"", func(c *card) { c.Methods[0].Version, c.Methods[0].Parameters = "2", map[string]any{"C": 3} }, true, "version went from 1 to 2; parameter C went from none to 3"},
+	} {
+		after := baseline()
+		test.change(after)
+		report, err := judge(test.config, baseline(), after)
+		if err != nil {
+			t.Fatal(err)
+		}
+		var text, junit strings.Builder
+		if err := report.Write(&text, document.Text); err != nil {
+			t.Fatal(err)
+		}
+		if report.Passed != test.passes || !strings.Contains(strings.Join(strings.Fields(text.String()), " "), test.says) {
+			t.Errorf("config %q: want passed = %v and %q, got:\n%s", test.config, test.passes, test.says, &text)
+		}
+		if err := report.Write(&junit, gate.JUnit); err != nil || strings.Contains(junit.String(), "<failure") == test.passes {
+			t.Errorf("config %q, %q: JUnit disagrees (%v):\n%s", test.config, test.says, err, &junit)
+		}
+	}
+}
+
+func TestComparingNothingNeverPasses(t *testing.T) {
+	empty, inapplicable, undefined := baseline(), baseline(), baseline()
+	empty.Results = nil
+	for i := range inapplicable.Results {
+		inapplicable.Results[i].Status, inapplicable.Results[i].Figures = scorecards.NotApplicable, scorecards.Figures{}
+		undefined.Results[i].EER = scorecards.Figure{}
+	}
+	for i, before := range []*card{empty, inapplicable, undefined} {
+		for _, after := range []*card{before, baseline()} {
+			if report, err := judge("", before, after); err != nil || report.Passed {
+				t.Errorf("baseline %d: %+v, %v", i, report, err)
+			}
+		}
+		if gate.FitAsBaseline(before) == nil {
+			t.Errorf("baseline %d is accepted", i)
+		}
+	}
+}
+
+func TestConfigMistakes(t *testing.T) {
+	for config, want := range map[string]string{
+		"tolerance:\n  err: 1%":                         `line 2: unknown metric "err": did you mean "eer"?`,
+		"tolerance: {eer: 0.5}":                         "percent sign",
+		"tolerance: {eer: -1%}":                         "0% to 100%",
+		"tolerance: {eer: NaN%}":                        "0% to 100%",
+		"tolerance: {eer: }":                            "0% to 100%",
+		"tolerance: 1%":                                 "expected metrics",
+		"limit: {owner_locks_per_10000: 1%}":            "plain number",
+		"en50133: meet":                                 `did you mean "meets"?`,
+		"methods: {mien: {}}":                           `did you mean "mine"?`,
+		"methods: {mine: {protocols: {ageing: {}}}}":    `did you mean "aging"?`,
+		"protocols: {samekeyboard: {limit: {eer: 1%}}}": `did you mean "same-keyboard"?`,
+	} {
+		if _, err := judge(config, baseline(), baseline()); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q: got %v, want %q", config, err, want)
+		}
+	}
+}
+
+func TestTheGatePassesExactlyWithinTheTolerance(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		before, after, within := baseline(), baseline(), true
+		for i := range before.Results {
+			// In hundredths of a point, where the arithmetic is exact.
+			was, step := rapid.IntRange(100, 9000).Draw(t, "was"), rapid.IntRange(-100, 60).Draw(t, "step")
+			before.Results[i].EER, after.Results[i].EER = of(float64(was)/1e4), of(float64(was+step)/1e4)
+			within = within && step <= 50
+		}
+		after.Results = rapid.Permutation(after.Results).Draw(t, "order")
+		if report, err := judge("", before, after); err != nil || report.Passed != within {
+			t.Fatalf("want passed = %v, got %+v, %v", within, report, err)
+		}
+	})
+}
+
+func FuzzConfig(f *testing.F) {
+	f.Add("{tolerance: {eer: 1%, far: off}, methods: {mine: {en50133: meets, limit: {owner_locks_per_10000: 4}}}}")
+	f.Fuzz(func(t *testing.T, config string) {
+		dropped := baseline()
+		dropped.Results = dropped.Results[1:]
+		if report, err := judge(config, baseline(), dropped); err == nil && report.Passed {
+			t.Errorf("%q lets a dropped result pass", config)
+		}
+	})
+}
