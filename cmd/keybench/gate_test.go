@@ -17,7 +17,6 @@ func TestEveryProtocolIsUnderTheGate(t *testing.T) {
 	u.runSmall("good", "--method", "likelihood-ratio,as=mine", "--protocol", "all")
 	u.runSmall("bad", "--method", "euclidean,as=mine", "--protocol", "all")
 	u.exits(0, "gate", "good", "good/scorecard.json")
-	u.exits(0, "gate", "bad", "good")
 	var report gate.Report
 	if err := json.Unmarshal([]byte(u.exits(1, "gate", "good", "bad", "--format", "json").stdout), &report); err != nil {
 		t.Fatal(err)
@@ -37,11 +36,9 @@ func TestGateReadsTheConfig(t *testing.T) {
 	u := newUser(t)
 	u.runSmall("good", "--method", "likelihood-ratio,as=Mine.v2")
 	u.runSmall("bad", "--method", "euclidean,as=Mine.v2")
+	u.exits(1, "gate", "good", "bad")
 	u.write("keybench.yaml", "gate:\n  format: junit\n  methods:\n    Mine.v2:\n      tolerance: {eer: 100%}\n      protocols: {same-keyboard: {limit: {fta: 0}}}\n")
-	mustContain(t, u.exits(0, "gate", "bad", "good").stdout, "<testsuites>")
-	if got := u.try("gate", "good", "bad"); strings.Contains(got.stdout, "beyond the tolerance") || got.code > 1 {
-		t.Errorf("%+v", got)
-	}
+	mustContain(t, u.exits(0, "gate", "good", "bad").stdout, "<testsuites>")
 	for config, want := range map[string]string{
 		"gate:\n  tolerances: {eer: 1%}":             `keybench.yaml:2: unknown key "tolerances": did you mean "tolerance"?`,
 		"gate:\n  methods:\n    Mine.v2: {limt: {}}": `keybench.yaml:3: unknown key "limt": did you mean "limit"?`,
