@@ -45,7 +45,6 @@ func read(request sdk.Request, out sdk.Output) error {
 		return err
 	}
 	out.Note(listing.LeftOut(len(files)))
-	out.OrderSamplesByTime()
 	var kept, dropped atomic.Int64
 	err = table.ReadEach(files, func(_ int, file table.File) error {
 		count, err := readFile(file, out)

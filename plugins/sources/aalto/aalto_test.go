@@ -26,7 +26,7 @@ func TestRead(t *testing.T) {
 	got := sourcetest.MustRead(t, aalto.Source(), folder, "")
 	const want = "5|||12: y 1471968009000-1471968009080\n5|||90: ' 1471967999866-1471968000000, backspace 1471968000100-1471968000090, " +
 		"h 1471968000200-1471968000280, tab 1471968000300-1471968000380"
-	if got.String() != want || !got.SamplesByTime || !aalto.Recognizes(folder) {
+	if got.String() != want || got.SamplesByTime || !aalto.Recognizes(folder) {
 		t.Errorf("got %s, by time %v", got, got.SamplesByTime)
 	}
 	counts := map[string]int{"rows with shifted or missing columns": 3, "rows with shifted columns that could be read": 2, "files left out": 1}
