@@ -203,6 +203,7 @@ func TestScoreNamesFileLineAndCause(t *testing.T) {
 		{bobHeader + "a,,p,1\n", `bad:2: column "probe_subject_id" is empty`},
 		{bobHeader + "a,\xff,p,1\n", `bad:2: column "probe_subject_id" is not UTF-8`},
 		{bobHeader, "no trials"},
+		{bobHeader + "a,a,p,\na,b,p,\n", "the column of scores is empty"},
 		{"bio_ref_subject_id,probe,score\na,a,1\n", "bad:1: the header lacks probe_subject_id"},
 		{"score," + bobHeader + "1,a,a,p,2\n", `bad:1: there are two columns named "score"`},
 		{"a a p 1\na m b p 2\n", "bad:2: the row has 5 cells"},

@@ -28,6 +28,10 @@ func (u *user) filesIn(dir string) (names []string) {
 	return names
 }
 
+func (u *user) writeWithChecksum(name string, content []byte) {
+	u.write(name, string(byteorder.LittleEndian.AppendUint32(content, crc32.ChecksumIEEE(content))))
+}
+
 func runToVerify(t *testing.T) *user {
 	u := newUser(t)
 	u.exits(0, "run", "--source", "abm,subjects=10,keystrokes=150,keyboards=laptop", "--method", "random-forest,trees=5",
@@ -114,7 +118,7 @@ func TestWrongContentUnderARightChecksumCausesNoPanic(t *testing.T) {
 		} else {
 			content[at] = []byte{0x7f, 0xff, '9', 0}[rng.IntN(4)]
 		}
-		u.write(name, string(byteorder.LittleEndian.AppendUint32(content, crc32.ChecksumIEEE(content))))
+		u.writeWithChecksum(name, content)
 		for _, command := range []string{"verify", "export"} {
 			if got := u.try(command, "run"); strings.Contains(got.stderr, "goroutine ") {
 				t.Fatalf("%s with a changed %s:\n%s", command, name, got.stderr)
@@ -126,5 +130,18 @@ func TestWrongContentUnderARightChecksumCausesNoPanic(t *testing.T) {
 	}
 	if caught < 12 {
 		t.Errorf("only %d changes were caught", caught)
+	}
+}
+
+func BenchmarkVerifyExportAndScoreOnCMU(b *testing.B) {
+	u := newUser(b)
+	u.exits(0, "run", "--data", shared(b, "data/cmu"), "--out", "run")
+	u.exits(0, "export", "run", "--out", "scores.csv")
+	for _, command := range [][]string{{"verify", "run"}, {"export", "run"}, {"score", "scores.csv"}} {
+		b.Run(command[0], func(b *testing.B) {
+			for b.Loop() {
+				u.exits(0, command...)
+			}
+		})
 	}
 }

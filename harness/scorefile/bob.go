@@ -125,6 +125,8 @@ type bobFile struct {
 	// unenrolled and thresholds go by the claimed subject's spelling.
 	unenrolled map[string]bool
 	thresholds map[string]float64
+	// filled says that some row has anything in the score's cell.
+	filled bool
 }
 
 // batch is rows on their way from the core that parses to the one that numbers the names.
@@ -166,12 +168,15 @@ func (f *bobFile) read() error {
 		return tooManyTrials(f.rows)
 	} else if count == 0 {
 		return f.rows.Errorf("there are no trials under the header")
+	} else if !f.filled {
+		return f.rows.Errorf("the column of scores is empty down to here")
 	}
 	return f.rows.Err()
 }
 
 func (f *bobFile) parse(b *batch) {
 	start, row := len(b.text), batchRow{score: readScore(f.rows, f.at.score)}
+	f.filled = f.filled || len(f.rows.Cell(f.at.score)) > 0
 	b.text = f.appendSubject(b.text, f.at.claimed, f.at.claimedNumber)
 	row.claimedEnd = int32(len(b.text))
 	f.parseClaim(b.text[start:], row.score)

@@ -3,9 +3,11 @@ package scorefile
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"golang.org/x/sync/errgroup"
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/keybench/keybench/harness/runfolder"
 	"github.com/keybench/keybench/plugins/params"
@@ -138,6 +140,9 @@ func (t *Trials) plan(s Settings, subjects int) protocols.Result {
 	}
 	if len(t.Claimed) == 0 {
 		warn("FER is left out: the file does not tell failed enrollments from failed trials")
+	}
+	if failed := floats.Count(math.IsNaN, t.Scores); failed > 0 {
+		warn("trials without a score count as rejections: %d of %d", failed, len(t.Scores))
 	}
 	if t.Repeats > 0 {
 		warn("%d trials repeat a probe against the same claimed subject; each counts, in the file's order", t.Repeats)

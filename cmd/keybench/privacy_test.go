@@ -1,0 +1,69 @@
+package main
+
+import (
+	"os"
+	"strings"
+	"testing"
+	"unicode"
+)
+
+const markerPassword = "zqxjvkwy"
+
+// spellsMarker also finds the password as a list of keys or in feature names, such as "H.z,H.q".
+func spellsMarker(text string) bool {
+	var keys strings.Builder
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !unicode.IsLetter(r) }) {
+		if len(word) == 1 && strings.Contains(markerPassword, word) && !strings.HasSuffix(keys.String(), word) {
+			keys.WriteString(word)
+		}
+	}
+	return strings.Contains(strings.ToLower(text), markerPassword[:6]) || strings.Contains(keys.String(), markerPassword)
+}
+
+func TestNoCommandShowsOrStoresThePassword(t *testing.T) {
+	generated := "abm,subjects=10,samples=5,text=" + markerPassword
+	owner := newUser(t)
+	owner.exits(0, "data", "export", "--source", generated, "--out", "typing.csv")
+	typing := owner.read("typing.csv")
+	if !spellsMarker(typing) {
+		t.Fatal("the search does not find the password in the data itself")
+	}
+	// With two passwords, the error has to list them.
+	_, other, _ := strings.Cut(strings.NewReplacer(",z,", ",a,", ",q,", ",b,", ",x,", ",c,", ",j,", ",d,", ",v,", ",e,", ",laptop,", ",tablet,", ",mechanical,", ",phone,").Replace(typing), "\n")
+	mixed, broken := owner.write("mixed.csv", typing+other), owner.write("broken.csv", typing+markerPassword+",,,\n")
+
+	for _, data := range [][]string{{"--source", generated}, {"--data", owner.path("typing.csv")}} {
+		u := newUser(t)
+		check := func(code int, args ...string) {
+			t.Helper()
+			if got := u.exits(code, args...); spellsMarker(got.stdout + got.stderr) {
+				t.Errorf("%q prints the password:\n%.2000s", args, got.stderr+got.stdout)
+			}
+		}
+		run := append([]string{"run", "--method", "median-vector", "--method", "random-forest,trees=5", "--out", "run"}, data...)
+		check(0, append(run, "--shard", "1/2")...)
+		for _, format := range []string{"table", "json", "markdown", "csv", "latex"} {
+			check(0, append(run, "--resume", "--format", format)...)
+			check(0, "compare", "run", "--format", format)
+		}
+		check(0, "gate", "--update", "baseline.json", "run")
+		for _, format := range []string{"table", "json", "markdown", "junit"} {
+			check(0, "gate", "baseline.json", "run", "--format", format)
+		}
+		check(0, append([]string{"data", "inspect"}, data...)...)
+		check(0, append([]string{"data", "inspect", "--format", "json"}, data...)...)
+		check(0, append([]string{"check", "median-vector"}, data...)...)
+		check(0, "verify", "run")
+		check(0, "export", "run", "--out", "scores.csv")
+		check(0, "score", "scores.csv", "--out", "scored")
+		check(exitBadInput, "run", "--data", mixed)
+		check(exitBadInput, "run", "--data", broken)
+		check(exitBadInput, "score", broken)
+		check(exitBadInput, "score", "--genuine", broken, "--impostor", broken)
+		for _, name := range u.filesIn(".") {
+			if content, err := os.ReadFile(u.path(name)); err != nil || spellsMarker(name+" "+string(content)) {
+				t.Errorf("%s holds the password, or cannot be read: %v", name, err)
+			}
+		}
+	}
+}
