@@ -81,9 +81,9 @@ func planCrossKeyboard(p *planner, values params.Values) error {
 				p.skip(enrolled.name, probed.name, "no subject typed on both keyboards")
 				continue
 			}
-			result := p.sameKeyboard(enrolled, values)
-			result.Set = p.probeSet(p.wholeEnrollment(enrolled), probed, values, "").Name
-			result.ProbeKeyboard, result.Warnings = probed.name, nil
+			e, thresholds := p.wholeEnrollment(enrolled), p.sameKeyboard(enrolled, values).Set
+			result := p.resultOf(e, p.probeSet(e, probed, values, ""))
+			result.ProbeKeyboard, result.Thresholds = probed.name, thresholds
 			p.add(result)
 		}
 	}
