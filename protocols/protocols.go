@@ -4,6 +4,7 @@ package protocols
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/keybench/keybench/plugins/params"
@@ -89,8 +90,12 @@ func Choose(specs []params.Spec) ([]Choice, error) {
 	if len(specs) == 0 {
 		specs = []params.Spec{{Name: SameKeyboard}, {Name: CrossKeyboard}, {Name: AttemptCount}}
 	}
+	specs, err := expandAll(specs, all)
+	if err != nil {
+		return nil, err
+	}
 	var chosen []Choice
-	for _, spec := range expandAll(specs, names) {
+	for _, spec := range specs {
 		i := slices.Index(names, spec.Name)
 		if i < 0 {
 			return nil, params.Unknown("protocol", spec.Name, append(names, "all"))
@@ -107,21 +112,39 @@ func Choose(specs []params.Spec) ([]Choice, error) {
 	return chosen, nil
 }
 
-// expandAll replaces "all" with the protocols that are not also named on their own.
-func expandAll(specs []params.Spec, names []string) []params.Spec {
+// expandAll replaces "all" with the protocols that are not also named on their own. Each gets the
+// given parameters that it declares.
+func expandAll(specs []params.Spec, all []Protocol) ([]params.Spec, error) {
+	var declared []params.Param
+	for _, p := range all {
+		for _, param := range p.Params {
+			if !has(declared, param.Name) {
+				declared = append(declared, param)
+			}
+		}
+	}
 	var expanded []params.Spec
 	for _, spec := range specs {
 		if spec.Name != "all" {
 			expanded = append(expanded, spec)
 			continue
 		}
-		for _, name := range names {
-			if !slices.ContainsFunc(specs, func(s params.Spec) bool { return s.Name == name }) {
-				expanded = append(expanded, params.Spec{Name: name, Given: spec.Given})
+		if _, err := params.Resolve(declared, spec.Given); err != nil {
+			return nil, fmt.Errorf("protocol all: %w", err)
+		}
+		for _, p := range all {
+			if !slices.ContainsFunc(specs, func(s params.Spec) bool { return s.Name == p.Name }) {
+				given := maps.Clone(spec.Given)
+				maps.DeleteFunc(given, func(name, _ string) bool { return !has(p.Params, name) })
+				expanded = append(expanded, params.Spec{Name: p.Name, Given: given})
 			}
 		}
 	}
-	return expanded
+	return expanded, nil
+}
+
+func has(declared []params.Param, name string) bool {
+	return slices.ContainsFunc(declared, func(p params.Param) bool { return p.Name == name })
 }
 
 func (p Protocol) choose(given map[string]string) (Choice, error) {
