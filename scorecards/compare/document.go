@@ -21,11 +21,9 @@ func Points(difference float64) string {
 // Document lays the comparison out, for every format.
 func (c *Comparison) Document() *document.Document {
 	doc := &document.Document{Data: c, Records: c.records()}
-	doc.Heading("%s", render.RankingTitle(c.merged))
-	c.addRanking(doc)
-	doc.List(c.Findings)
+	c.AddRanking(doc)
 	render.About(doc, c.merged)
-	c.addPairs(doc)
+	c.AddPairs(doc)
 	if len(c.Notes) > 0 {
 		doc.Heading("Notes")
 		doc.List(c.Notes)
@@ -33,7 +31,9 @@ func (c *Comparison) Document() *document.Document {
 	return doc
 }
 
-func (c *Comparison) addRanking(doc *document.Document) {
+// AddRanking adds the table of places, and the findings.
+func (c *Comparison) AddRanking(doc *document.Document) {
+	doc.Heading("%s", render.RankingTitle(c.merged))
 	table, noted := doc.Table("Rank", "Method", "EER", "95% interval", "Note"), false
 	for _, s := range c.Methods {
 		rank, note := strconv.Itoa(s.Rank), s.Note
@@ -49,9 +49,11 @@ func (c *Comparison) addRanking(doc *document.Document) {
 			table.Rows[i] = row[:4]
 		}
 	}
+	doc.List(c.Findings)
 }
 
-func (c *Comparison) addPairs(doc *document.Document) {
+// AddPairs adds the table of differences, if there are any.
+func (c *Comparison) AddPairs(doc *document.Document) {
 	if len(c.Pairs) == 0 {
 		return
 	}

@@ -1,0 +1,104 @@
+// Package report makes one self-contained HTML page of finished runs, and the same plots as files.
+package report
+
+import (
+	"context"
+	"slices"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/compare"
+)
+
+// Run is a finished run, with what its scorecard does not hold. Its Name may be a path.
+type Run struct {
+	compare.Run
+	// Command is the words after "keybench" that repeat it, and Version the keybench that made it.
+	Command []string
+	Version string
+	Costs   []scorecards.Cost
+}
+
+// Report is the content of the page. Scores are read only when a plot needs them, one set at a time.
+type Report struct {
+	runs       []Run
+	comparison *compare.Comparison
+	// card and costs have the methods of all runs, under the names that the comparison gives them.
+	card    *scorecards.Scorecard
+	costs   []scorecards.Cost
+	origins map[string]origin
+	shapes  map[*scorecards.Result]*shape
+
+	sections  []*section
+	plotNames map[string]bool
+}
+
+// origin is where a method's scores are.
+type origin struct {
+	run    *Run
+	method int
+}
+
+// New fails with a *compare.NotComparableError if the runs do not belong on one page.
+func New(ctx context.Context, runs []Run) (*Report, error) {
+	r := &Report{runs: slices.Clone(runs), origins: map[string]origin{}, shapes: map[*scorecards.Result]*shape{}, plotNames: map[string]bool{}}
+	var compared []compare.Run
+	for i, name := range shortNames(runs) {
+		r.runs[i].Name = name
+		compared = append(compared, r.runs[i].Run)
+	}
+	var err error
+	if r.comparison, err = compare.Compare(ctx, compared); err != nil {
+		return nil, err
+	}
+	// Every figure on the page comes from the scores, so none can contradict a plot.
+	for i := range r.runs {
+		if r.runs[i].Card, err = scorecards.Compute(ctx, r.runs[i].Evidence); err != nil {
+			return nil, err
+		}
+	}
+	r.merge()
+	r.layOut()
+	return r, nil
+}
+
+func (r *Report) merge() {
+	c := r.comparison
+	r.card = &scorecards.Scorecard{
+		Dataset: c.Dataset, Seed: c.Seed, CustomSettings: r.runs[0].Card.CustomSettings, Ranking: scorecards.Ranking{Protocol: c.Protocol},
+	}
+	r.card.Custom = r.card.CustomSettings != datasets.Options{}
+	for _, run := range r.runs {
+		for _, protocol := range run.Card.Protocols {
+			if !slices.ContainsFunc(r.card.Protocols, func(p protocols.Identity) bool { return p.Name == protocol.Name }) {
+				r.card.Protocols, r.card.Custom = append(r.card.Protocols, protocol), r.card.Custom || len(protocol.Custom) > 0
+			}
+		}
+	}
+	for _, standing := range c.Methods {
+		r.card.Ranking.Methods = append(r.card.Ranking.Methods, standing.Place)
+		r.adopt(&r.runs[slices.IndexFunc(r.runs, func(run Run) bool { return run.Name == standing.Run })], standing.Label, standing.Method)
+	}
+}
+
+// adopt copies all that a run has on one method, under a new name.
+func (r *Report) adopt(run *Run, label, name string) {
+	r.origins[name] = origin{run, slices.IndexFunc(run.Card.Methods, func(m scorecards.Method) bool { return m.Label == label })}
+	method := run.Card.Method(label)
+	method.Label = name
+	r.card.Methods = append(r.card.Methods, method)
+	r.card.Results = appendRenamed(r.card.Results, run.Card.Results, label, name, func(x *scorecards.Result) *string { return &x.Method })
+	r.card.Scheme = appendRenamed(r.card.Scheme, run.Card.Scheme, label, name, func(x *scorecards.Assessment) *string { return &x.Method })
+	r.costs = appendRenamed(r.costs, run.Costs, label, name, func(x *scorecards.Cost) *string { return &x.Method })
+}
+
+func appendRenamed[T any](to, from []T, label, name string, method func(*T) *string) []T {
+	for i := range from {
+		if *method(&from[i]) == label {
+			to = append(to, from[i])
+			*method(&to[len(to)-1]) = name
+		}
+	}
+	return to
+}
