@@ -116,6 +116,9 @@ func Parse(text []byte) (*Scorecard, error) {
 	// The version is read alone first, since a newer schema may give any field another type.
 	var version struct{ Schema int }
 	if err := json.Unmarshal(text, &version); err != nil {
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			err = fmt.Errorf("line %d: %w", 1+bytes.Count(text[:max(0, syntax.Offset-1)], []byte("\n")), err)
+		}
 		return nil, fmt.Errorf("not a scorecard: %w", err)
 	}
 	if version.Schema > Schema {

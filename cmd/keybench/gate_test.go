@@ -80,6 +80,8 @@ func TestUpdatingTheBaseline(t *testing.T) {
 		t.Error("another file was overwritten")
 	}
 	mustContain(t, u.exits(2, "gate", "newer.json", "run").stderr, "schema 2")
+	u.write("conflict.json", strings.Replace(card, "\n", "\n<<<<<<< HEAD\n", 1))
+	mustContain(t, u.exits(2, "gate", "conflict.json", "run").stderr, "conflict.json: not a scorecard: line 2:")
 
 	fromPowerShell, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(card, "\n", "\r\n"))
 	if err != nil {
