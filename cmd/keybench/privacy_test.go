@@ -53,6 +53,7 @@ func TestNoCommandShowsOrStoresThePassword(t *testing.T) {
 		check(0, append([]string{"data", "inspect"}, data...)...)
 		check(0, append([]string{"data", "inspect", "--format", "json"}, data...)...)
 		check(0, append([]string{"check", "median-vector"}, data...)...)
+		check(0, "report", "run", "--out", "report.html")
 		check(0, "verify", "run")
 		check(0, "export", "run", "--out", "scores.csv")
 		check(0, "score", "scores.csv", "--out", "scored")

@@ -226,3 +226,20 @@ func TestScoreNamesFileLineAndCause(t *testing.T) {
 	mustContain(t, u.exits(exitBadInput, "score", "--genuine", "good").stderr, "both --genuine and --impostor")
 	mustContain(t, u.exits(exitBadInput, "score", "--genuine", "good", "--impostor", "good", "--out", ".").stderr, "is in use")
 }
+
+func TestScoredRunsWorkWithTheOtherCommands(t *testing.T) {
+	u := newUser(t)
+	u.exits(0, "score", u.write("first.csv", bobCSV(randomScores(1))), "--out", "first")
+	u.exits(0, "score", u.write("second.csv", bobCSV(randomScores(2))), "--label", "second", "--out", "second")
+	u.scoreLists("1 2 3 -", "2 4 5", "--distances", "--out", "lists")
+	u.scoreLists(".9", "", "--out", "undefined")
+	mustContain(t, u.exits(0, "compare", "first", "second").stdout, "Paired interval")
+	u.exits(exitNotComparable, "compare", "first", "lists")
+	u.exits(0, "gate", "first", "first")
+	u.exits(0, "gate", "lists", "lists")
+	for _, run := range []string{"first", "lists", "undefined"} {
+		u.exits(0, "verify", run)
+		u.exits(0, "compare", run)
+		u.exits(0, "report", run, "--out", run+".html")
+	}
+}
