@@ -17,7 +17,7 @@ func escapeAll(cells []string, escape func(string) string) []string {
 	return escaped
 }
 
-// markdownText also defuses what GitHub would turn into a mention, an emoji, a link or mathematics.
+// markdownText also defuses what GitHub would turn into a link or mathematics.
 func markdownText(text string) string {
 	text = strings.NewReplacer(
 		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "#", `\#`, "$", `\$`,
@@ -30,7 +30,7 @@ func markdownText(text string) string {
 func markdownLine(text string) string {
 	text = markdownText(text)
 	digits := len(text) - len(strings.TrimLeft(text, "0123456789"))
-	if rest := text[digits:]; digits == 0 && strings.IndexAny(rest, "-+=") == 0 || digits > 0 && (strings.HasPrefix(rest, ". ") || strings.HasPrefix(rest, ") ")) {
+	if rest := text[digits:]; digits == 0 && strings.IndexAny(rest, "-+=") == 0 || digits > 0 && (strings.HasPrefix(rest+" ", ". ") || strings.HasPrefix(rest+" ", ") ")) {
 		return text[:digits] + `\` + rest
 	}
 	return text
@@ -73,11 +73,12 @@ func byAlignment(t *Table, left, right string) []string {
 
 // latexText braces [ and *, which would be read as arguments of a preceding \\ or \item.
 func latexText(text string) string {
-	return strings.NewReplacer(
+	text = strings.NewReplacer(
 		`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "%", `\%`, "&", `\&`, "_", `\_`, "#", `\#`, "$", `\$`,
 		"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
 		"[", "{[}", "]", "{]}", "*", "{*}", "--", "-{}-", "`", `\textasciigrave{}`,
 	).Replace(OneLine(text))
+	return strings.ReplaceAll(text, "--", "-{}-") // three or more hyphens take a second pass
 }
 
 // writeLaTeX needs no package, so that its output can be included anywhere.

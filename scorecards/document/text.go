@@ -13,6 +13,8 @@ const (
 	// Width is the most columns that the text format takes.
 	Width = 100
 	gap   = "  "
+	// mostColumns leaves each the room for a percentage.
+	mostColumns = 12
 )
 
 func writeText(out *strings.Builder, block Block) error {
@@ -83,7 +85,30 @@ func fit(t *Table) []int {
 	return widths
 }
 
+// writeTextTable continues a table with too many columns below, under its first column again.
 func writeTextTable(out *strings.Builder, t *Table) error {
+	if len(t.Header) <= mostColumns || t.Fits() {
+		return drawTable(out, t)
+	}
+	for from := 1; from < len(t.Header); from += mostColumns - 1 {
+		columns := func(row []string) []string {
+			return slices.Concat(row[:1], row[from:min(from+mostColumns-1, len(row))])
+		}
+		part := &Table{Header: columns(t.Header)}
+		for _, row := range t.Rows {
+			part.Add(columns(row)...)
+		}
+		if from > 1 {
+			out.WriteByte('\n')
+		}
+		if err := drawTable(out, part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func drawTable(out *strings.Builder, t *Table) error {
 	widths := fit(t)
 	wrapped := func(row []string) []string {
 		cells := make([]string, len(row))
