@@ -58,6 +58,28 @@ func apart(a, b Point) bool {
 	return math.Abs(a.X-b.X)+math.Abs(a.Y-b.Y) > 0.05
 }
 
+// joined fills the gaps that tied scores leave. It interpolates the rates, as the EER does: a
+// straight line on these axes would promise rates that the method cannot reach.
+func joined(points []Point) (line []Point) {
+	var walk func(from, to Point)
+	walk = func(from, to Point) {
+		if middle := (Point{(from.X + to.X) / 2, (from.Y + to.Y) / 2}); apart(from, middle) || apart(middle, to) {
+			walk(from, middle)
+			walk(middle, to)
+		} else if apart(line[len(line)-1], to) {
+			line = append(line, to)
+		}
+	}
+	for i, p := range points {
+		if i == 0 {
+			line = append(line, p)
+		} else {
+			walk(points[i-1], p)
+		}
+	}
+	return line
+}
+
 func deviateAxis(axis *plot.Axis, least, most float64, rates ...float64) {
 	var ticks plot.ConstantTicks
 	for _, rate := range rates {
@@ -86,7 +108,7 @@ func DET(series []Series) *Chart {
 	}))
 	for i, s := range series {
 		placed := Series{Name: s.Name}
-		for _, p := range s.Points {
+		for _, p := range joined(s.Points) {
 			placed.Points = append(placed.Points, onDET(p))
 		}
 		c.addLine(placed, penFor(i), i)

@@ -28,12 +28,15 @@ type Histogram struct {
 	Genuine, Impostor []float64
 }
 
-// place is computed on halves, so that no pair of finite scores overflows.
 func (h *Histogram) place(score float64) float64 {
-	if h.Low == h.High {
+	switch span := h.High - h.Low; {
+	case span == 0:
 		return 0.5
+	case math.IsInf(span, 0):
+		return (score/2 - h.Low/2) / (h.High/2 - h.Low/2)
+	default:
+		return (score - h.Low) / span
 	}
-	return (score/2 - h.Low/2) / (h.High/2 - h.Low/2)
 }
 
 // Bin sorts the scores into a histogram. Scores that take few values, such as counts, get a bin for

@@ -31,7 +31,7 @@ type Series struct {
 // Color is the ith of Okabe and Ito's, which stay apart for the color-blind.
 func Color(i int) color.Color {
 	return [MaxSeries]color.RGBA{
-		{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {0, 0, 0, 255}, {204, 121, 167, 255}, {190, 130, 0, 255},
+		{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {0, 0, 0, 255}, {190, 130, 0, 255},
 	}[i%MaxSeries]
 }
 

@@ -31,12 +31,16 @@ var pageStyle string
 // chapter is a section as far as the page has room for it.
 type chapter struct {
 	ID, Title, Guide string
-	Parts            []template.HTML
-	// LeftOut counts the parts after those.
+	// Parts are empty where they are LeftOut.
+	Parts   []template.HTML
 	LeftOut int
+}
 
-	rest  []part
-	bytes int
+// queue is the numbers of a section's plots, or of its other parts, that still wait for room.
+type queue struct {
+	section int
+	waiting []int
+	bytes   int
 }
 
 // clip bounds a line that holds users' names.
@@ -73,24 +77,36 @@ func (r *Report) HTML(ctx context.Context) ([]byte, error) {
 	return out.Bytes(), err
 }
 
-// fill always extends the smallest chapter, so that a full page still has the start of each.
+// fill always serves the queue that has had the least room, so that a full page still has the
+// first plots and the first tables of each section.
 func (r *Report) fill(ctx context.Context, page *template.Template) ([]*chapter, error) {
 	var chapters []*chapter
-	for _, s := range r.sections {
-		chapters = append(chapters, &chapter{ID: s.id, Title: clip(s.title), Guide: s.guide, rest: s.parts})
+	var queues []*queue
+	for i, s := range r.sections {
+		chapters = append(chapters, &chapter{ID: s.id, Title: clip(s.title), Guide: s.guide, Parts: make([]template.HTML, len(s.parts))})
+		byKind := map[bool]*queue{}
+		for number, part := range s.parts {
+			isPlot := part.plot != nil
+			if byKind[isPlot] == nil {
+				byKind[isPlot] = &queue{section: i}
+				queues = append(queues, byKind[isPlot])
+			}
+			byKind[isPlot].waiting = append(byKind[isPlot].waiting, number)
+		}
 	}
-	for open, room := slices.Clone(chapters), partsBytes; len(open) > 0; {
-		c := slices.MinFunc(open, func(a, b *chapter) int { return cmp.Compare(a.bytes, b.bytes) })
-		html, err := c.rest[0].html(ctx, page)
+	for room := partsBytes; len(queues) > 0; {
+		q := slices.MinFunc(queues, func(a, b *queue) int { return cmp.Compare(a.bytes, b.bytes) })
+		html, err := r.sections[q.section].parts[q.waiting[0]].html(ctx, page)
 		if err != nil {
 			return nil, err
 		}
-		if len(html) <= room {
-			c.Parts, c.rest, c.bytes, room = append(c.Parts, html), c.rest[1:], c.bytes+len(html), room-len(html)
+		if c := chapters[q.section]; len(html) <= room {
+			c.Parts[q.waiting[0]], q.waiting = html, q.waiting[1:]
+			q.bytes, room = q.bytes+len(html), room-len(html)
 		} else {
-			c.LeftOut, c.rest = len(c.rest), nil
+			c.LeftOut, q.waiting = c.LeftOut+len(q.waiting), nil
 		}
-		open = slices.DeleteFunc(open, func(c *chapter) bool { return len(c.rest) == 0 })
+		queues = slices.DeleteFunc(queues, func(q *queue) bool { return len(q.waiting) == 0 })
 	}
 	return chapters, nil
 }

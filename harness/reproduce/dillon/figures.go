@@ -14,14 +14,8 @@ import (
 	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/scorecards/plots"
 )
-
-// colors are Okabe and Ito's, which stay apart for the color-blind.
-func colors() []color.Color {
-	return []color.Color{
-		color.RGBA{0, 114, 178, 255}, color.RGBA{213, 94, 0, 255}, color.RGBA{0, 158, 115, 255}, color.RGBA{204, 121, 167, 255},
-	}
-}
 
 func importanceBars(s Summary, d design) (*plot.Plot, error) {
 	const width = 14
@@ -32,7 +26,7 @@ func importanceBars(s Summary, d design) (*plot.Plot, error) {
 		if err != nil {
 			return nil, err
 		}
-		bars.Color, bars.LineStyle.Width = colors()[i], 0
+		bars.Color, bars.LineStyle.Width = plots.Color(i), 0
 		bars.Offset = width * (vg.Length(i) - vg.Length(len(s.Groups)-1)/2)
 		p.Add(bars)
 		p.Legend.Add(string(g.Relation), bars)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/keybench/keybench/scorecards/plots"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
@@ -70,7 +71,7 @@ func (t *Trial) region(ctx context.Context, svm method, d design, trained int, s
 		if err != nil {
 			return nil, err
 		}
-		dots.Color, dots.Radius, dots.Shape = colors()[i], 1.6, []draw.GlyphDrawer{draw.CircleGlyph{}, draw.CrossGlyph{}}[i]
+		dots.Color, dots.Radius, dots.Shape = plots.Color(i), 1.6, []draw.GlyphDrawer{draw.CircleGlyph{}, draw.CrossGlyph{}}[i]
 		layers = append(layers, dots)
 		share := t.inlierShares(t.pair(trained, session), d)[direction(trained, session)]
 		p.Legend.Add(fmt.Sprintf("%s: %s inside", t.Sessions[session].label(), wholePercent(share)), dots)

@@ -9,10 +9,10 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/keybench/keybench/harness/runfolder"
 	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/scorecards/plots"
 )
 
 // Save writes the report as JSON, the importances over all datasets, and the pair matrix and
@@ -51,13 +51,16 @@ func svg(width, height vg.Length, panels ...[]*plot.Plot) func(io.Writer) error 
 	return func(w io.Writer) error {
 		const pad = 12
 		tiles := draw.Tiles{Rows: len(panels), Cols: int(designs), PadX: pad, PadY: pad, PadTop: pad, PadBottom: pad, PadLeft: pad, PadRight: pad}
-		image := vgsvg.New(width*vg.Length(tiles.Cols), height*vg.Length(tiles.Rows))
-		for i, row := range plot.Align(panels, tiles, draw.New(image)) {
-			for j, canvas := range row {
-				panels[i][j].Draw(canvas)
+		file, err := plots.Encode(plots.SVG, width*vg.Length(tiles.Cols), height*vg.Length(tiles.Rows), func(page draw.Canvas) {
+			for i, row := range plot.Align(panels, tiles, page) {
+				for j, canvas := range row {
+					panels[i][j].Draw(canvas)
+				}
 			}
+		})
+		if err == nil {
+			_, err = w.Write(file)
 		}
-		_, err := image.WriteTo(w)
 		return err
 	}
 }

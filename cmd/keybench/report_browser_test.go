@@ -1,0 +1,124 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+)
+
+// browser is a Chromium tab that notes each complaint and each request.
+type browser struct {
+	t      *testing.T
+	tab    context.Context
+	mutex  sync.Mutex
+	events []string
+}
+
+func newBrowser(t *testing.T) *browser {
+	t.Helper()
+	path, err := exec.LookPath("chromium")
+	if err != nil {
+		missingTool(t, "chromium")
+	}
+	options := append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(path), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.WSURLReadTimeout(2*time.Minute))
+	if os.Geteuid() == 0 {
+		options = append(options, chromedp.NoSandbox) // it does not start as root otherwise
+	}
+	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
+	t.Cleanup(stop)
+	b := &browser{t: t}
+	tab, closeTab := chromedp.NewContext(allocator, chromedp.WithListener(b.note))
+	t.Cleanup(closeTab)
+	b.tab = tab
+	return b
+}
+
+func (b *browser) note(event any) {
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	switch e := event.(type) {
+	case *network.EventRequestWillBeSent:
+		b.events = append(b.events, "request "+e.Request.URL)
+	case *log.EventEntryAdded:
+		b.events = append(b.events, "log "+e.Entry.Text)
+	case *runtime.EventConsoleAPICalled, *runtime.EventExceptionThrown:
+		b.events = append(b.events, fmt.Sprintf("console %+v", e))
+	}
+}
+
+func (b *browser) strings(script string) []string {
+	b.t.Helper()
+	found, err := chromedp.Run(b.tab, chromedp.Evaluate[[]string](script))
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	return found
+}
+
+// open returns what went wrong in showing a file at a width, on screen or in print.
+func (b *browser) open(path string, width int64, media string) []string {
+	b.t.Helper()
+	address := (&url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}).String()
+	if _, err := chromedp.Call(b.tab, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: media}); err != nil {
+		b.t.Fatal(err)
+	}
+	if err := chromedp.Do(b.tab, chromedp.EmulateViewport(width, 800), chromedp.Navigate(address)); err != nil {
+		b.t.Fatal(err)
+	}
+	faults := b.strings(`{
+		const page = document.documentElement, faults = [];
+		if (page.scrollWidth > page.clientWidth) faults.push("overflow to " + page.scrollWidth);
+		for (const text of document.querySelectorAll("svg text")) {
+			const inner = text.getBoundingClientRect(), outer = text.ownerSVGElement.getBoundingClientRect();
+			if (inner.left < outer.left - 1 || inner.right > outer.right + 1) faults.push("cut off: " + text.textContent);
+		}
+		faults
+	}`)
+	b.mutex.Lock()
+	defer b.mutex.Unlock()
+	faults, b.events = append(faults, b.events...), nil
+	return slices.DeleteFunc(faults, func(fault string) bool { return fault == "request "+address })
+}
+
+func TestReportInChromium(t *testing.T) {
+	b, u := newBrowser(t), newUser(t)
+	faulty := u.write("faulty.html", `<p style="width:900px">wide</p><img src="missing.png"><svg><path d="MNaN"/></svg><script>console.error("x")</script>`)
+	mustContain(t, strings.Join(b.open(faulty, 360, "screen"), "\n"), "overflow", "request file:", "log ", "console ")
+
+	awkwardRun(u)
+	u.exits(0, "report", "run", "--out", "page.html")
+	for _, view := range []struct {
+		width int64
+		media string
+	}{{320, "screen"}, {1280, "screen"}, {680, "print"}} {
+		if faults := b.open(u.path("page.html"), view.width, view.media); len(faults) > 0 {
+			t.Errorf("%+v: %q", view, faults)
+		}
+	}
+	for _, place := range []string{"#ranking td", "#scheme th", "#det text"} {
+		texts := b.strings(fmt.Sprintf(`[...document.querySelectorAll(%q)].map(e => e.textContent)`, place))
+		for _, name := range awkwardNames {
+			if !slices.Contains(texts, name) {
+				t.Errorf("%s has no text %q", place, name)
+			}
+		}
+	}
+	if active := b.strings(`[...document.querySelectorAll("script, [src], [href]:not(nav a, [rel=icon])")].map(e => e.outerHTML)`); len(active) > 0 {
+		t.Errorf("the page has %q", active)
+	}
+}
