@@ -151,6 +151,16 @@ func (p *planner) withTwoProbeSessions() []*keyboard {
 func planAging(p *planner, values params.Values) error {
 	for _, k := range p.withTwoProbeSessions() {
 		result := p.sameKeyboard(k, values)
+		staying := 0
+		for _, h := range k.bySubject {
+			if p.Probes[h.probeTo-1].Session == k.probeSessions {
+				staying++
+			}
+		}
+		if staying < len(k.bySubject) {
+			result.Warnings = append(result.Warnings,
+				fmt.Sprintf("only %d of %d subjects reach the last probe session, so the sessions differ in who typed, too", staying, len(k.bySubject)))
+		}
 		for result.Session = 1; result.Session <= k.probeSessions; result.Session++ {
 			result.Variant = strconv.Itoa(int(result.Session))
 			p.add(result)

@@ -186,6 +186,7 @@ d123; d6 b3; a2345 c123.`)
 func TestAgingCountsEachTypistsOwnProbeSessions(t *testing.T) {
 	plan := planOf(t, "a=.|.|.|..|x b=.... c=.|.|.|.. d=.|.", "aging")
 	wantEqual(t, plan.variants(), "[1 2]")
+	wantEqual(t, plan.Results[1].Warnings[1], "only 2 of 4 subjects reach the last probe session, so the sessions differ in who typed, too")
 	scored := &trials.Scored{Set: plan.Sets[0].Set, Scores: make([]float64, plan.Sets[0].Len())}
 	for i, want := range []string{"a45 c33 a45 b34 d22 b34", "a6 c4545 a6"} {
 		wantEqual(t, plan.spell(probesOf(scored.InSession(plan.Probes, plan.Results[i].Session).Streams)), want)

@@ -63,7 +63,7 @@ func (m *measurement) measure() {
 	if low, high, ok := r.Interval(r.Resample(m.outline.Seed)); ok {
 		m.common.EERInterval = &[2]float64{low, high}
 	} else {
-		m.warn("an interval needs %d subjects", figures.MinSubjectsForInterval)
+		m.warn("an interval needs %d subjects with trials of each kind", figures.MinSubjectsForInterval)
 	}
 }
 

@@ -42,7 +42,7 @@ type Circumvention struct {
 	High   Figure `json:"far_high"`
 }
 
-// Permanence sets the first probe session beside the last one that has an EER.
+// Permanence sets the first probe session beside the last one that enough subjects reach.
 type Permanence struct {
 	First Session `json:"first"`
 	Last  Session `json:"last"`
@@ -137,7 +137,12 @@ func withEER(results []*Result) []*Result {
 }
 
 func permanence(sessions []*Result) *Permanence {
-	if sessions = withEER(sessions); len(sessions) < 2 {
+	// A late session that only a few reach would show who they are, and not how templates age.
+	sessions = withEER(sessions)
+	for len(sessions) > 1 && sessions[len(sessions)-1].EN50133.Subjects < min(figures.MinSubjectsForInterval, sessions[0].EN50133.Subjects) {
+		sessions = sessions[:len(sessions)-1]
+	}
+	if len(sessions) < 2 {
 		return nil
 	}
 	first, last := sessions[0], sessions[len(sessions)-1]

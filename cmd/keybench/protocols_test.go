@@ -115,6 +115,16 @@ func TestBackwardScoresAreNotFlipped(t *testing.T) {
 	mustContain(t, strings.Join(r.Warnings, "\n"), "look like distances")
 }
 
+func TestOneStayingSubjectDoesNotSpeakForAll(t *testing.T) {
+	holders := crowd(24, 4, 3)
+	holders[0] = crowd(1, 8, 3)[0]
+	card := witnessed(t, "", holders, "--protocol", "all")
+	sessions := card.Select(func(r *scorecards.Result) bool { return r.Protocol == "aging" })
+	if len(sessions) != 4 || sessions[1].EERInterval == nil || sessions[2].EERInterval != nil || card.Scheme[0].Permanence.Last.Session != "2" {
+		t.Errorf("%d sessions, and permanence is judged on %+v", len(sessions), card.Scheme[0].Permanence)
+	}
+}
+
 func TestEveryVariationRunsOnRealTyping(t *testing.T) {
 	card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/monaco/free_text.csv"), "--method", "distance-vector", "--protocol", "all")
 	// From a separate implementation in NumPy.

@@ -180,6 +180,13 @@ func TestIntervalsNeedTenSubjectsAndNeverClaimPerfection(t *testing.T) {
 	if _, _, ok := few.Interval(few.Resample(1)); ok {
 		t.Error("nine subjects have an interval")
 	}
+	lateSession := flawless(1, 1, 2)
+	for claimed := range int32(30) {
+		tried(lateSession, 2*claimed+2, 0, 0, 1)
+	}
+	if r := figures.Rank(lateSession); r.Resample(1).EERs != nil {
+		t.Error("one subject's genuine trials have an interval")
+	}
 	if low, high, ok := enough.Interval(enough.Resample(1)); !ok || low != 0 || math.Abs(high-0.071) > 0.0005 {
 		t.Errorf("fifty flawless subjects: %v to %v, %v", low, high, ok)
 	}

@@ -22,7 +22,7 @@ type Resampled struct {
 	// EERs are NaN where a draw left trials of one kind only. With one seed and the same trials,
 	// every method gets the same draws, so that differences can be paired.
 	EERs []float64
-	// Subjects is the number of claimed subjects.
+	// Subjects is the number of claimed subjects with genuine trials, or with impostor trials if those are fewer.
 	Subjects int
 }
 
@@ -70,21 +70,25 @@ func (r *Ranking) resample(seed uint64, folds [trials.Folds][]int32, claimed int
 	return result
 }
 
-// participants lists each fold's subjects in either role, and counts the claimed ones.
+// participants lists each fold's subjects in either role. It counts the claimed ones by the kind of
+// trial that fewer have, since one person's genuine trials say nothing of how people differ.
 func (r *Ranking) participants() (folds [trials.Folds][]int32, claimed int) {
-	isClaimed, isTypist := make([]bool, r.subjects), make([]bool, r.subjects)
+	takesPart, isAttacked := make([]bool, r.subjects), make([]bool, r.subjects)
+	var genuine, attacked int
 	for _, stream := range r.Streams {
-		isClaimed[stream.Claimed], isTypist[stream.Typist] = true, true
+		takesPart[stream.Claimed], takesPart[stream.Typist] = true, true
+		if stream.Genuine() {
+			genuine++
+		} else if !isAttacked[stream.Claimed] {
+			isAttacked[stream.Claimed], attacked = true, attacked+1
+		}
 	}
 	for subject := range int32(r.subjects) {
-		if isClaimed[subject] {
-			claimed++
-		}
-		if fold := trials.Fold(subject); isClaimed[subject] || isTypist[subject] {
+		if fold := trials.Fold(subject); takesPart[subject] {
 			folds[fold] = append(folds[fold], subject)
 		}
 	}
-	return folds, claimed
+	return folds, min(genuine, attacked)
 }
 
 // Quantile is the factor on a resampled SD that leaves this chance outside, on both sides together.
