@@ -10,11 +10,11 @@ import (
 	"testing"
 )
 
-const twoKeyboards = "abm,subjects=10,sessions=4,keystrokes=300"
+const smallPopulation = "abm,subjects=10,sessions=4,keystrokes=300"
 
 func TestScorecardBytesDependOnNeitherJobsNorOrder(t *testing.T) {
 	u := newUser(t)
-	u.exits(0, "data", "export", "--source", twoKeyboards, "--out", "typing.csv")
+	u.exits(0, "data", "export", "--source", smallPopulation, "--out", "typing.csv")
 	run := func(out, jobs string) string {
 		u.exits(0, "run", "--data", "typing.csv", "--protocol", "all", "--out", out, "--jobs", jobs,
 			"--method", "random-forest,trees=5", "--method", "oc-svm", "--method", "median-vector", "--method", "distance-vector")
@@ -61,7 +61,7 @@ func exportRunsLikeItsSource(t *testing.T, u *user, source ...string) {
 }
 
 func TestAnExportRunsLikeItsSource(t *testing.T) {
-	t.Run("generated", func(t *testing.T) { exportRunsLikeItsSource(t, newUser(t), "--source", twoKeyboards) })
+	t.Run("generated", func(t *testing.T) { exportRunsLikeItsSource(t, newUser(t), "--source", smallPopulation) })
 	t.Run("awkward labels", func(t *testing.T) {
 		u := newUser(t)
 		text := strings.NewReplacer("\n0,", "\n007,", "\n1,", "\n7,", "\n2,", "\n=1+1,", "\n3,", "\n\"'-a, \"\"b\"\"\",", ",a,", ",\",\",", ",b,", ",',", ",c,", ",-,").
