@@ -116,6 +116,14 @@ func TestSeveralPasswords(t *testing.T) {
 	wantError(t, err, "that subjects repeat is 2")
 }
 
+func TestSimilarPasswordsAreNotTypos(t *testing.T) {
+	for _, second := range []int{3, 5} {
+		texts := append(slices.Repeat([]string{"password1"}, 5), slices.Repeat([]string{"password2"}, second)...)
+		_, err := NewAttempts(build(t, samples(texts...)...), Options{})
+		wantError(t, err, "--password 2")
+	}
+}
+
 func TestWindowsHoldWhatIsPressedAndReleasedInside(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var k Keystrokes

@@ -75,7 +75,7 @@ func (s *sequence) count(subject int) {
 }
 
 // passwords picks the different texts among the repeated sequences. There are none unless most
-// recordings are repeats. A sequence is no text of its own if it is a typo of a commoner one,
+// recordings are repeats. A sequence is no text of its own if it is a typo of one over twice as common,
 // or a small fraction of the commonest.
 func (d *Dataset) passwords(repeated []sequence) []sequence {
 	repeats := 0
@@ -90,7 +90,9 @@ func (d *Dataset) passwords(repeated []sequence) []sequence {
 		if len(passwords) == maxPasswords || 20*s.recordings < repeated[0].recordings {
 			break
 		}
-		isTypo := func(p sequence) bool { return 2*edits(p.keys, s.keys) < min(len(p.keys), longestComparison) }
+		isTypo := func(p sequence) bool {
+			return 2*s.recordings < p.recordings && 2*edits(p.keys, s.keys) < min(len(p.keys), longestComparison)
+		}
 		if !slices.ContainsFunc(passwords, isTypo) {
 			passwords = append(passwords, s)
 		}
