@@ -17,8 +17,8 @@ import (
 // Noise is how far the same figure may differ between CPUs.
 const Noise = 1e-9
 
-// manyTrials is the size from which a set's memory is reclaimed before the next is loaded.
-const manyTrials = 4 << 20
+// ManyTrials is the size from which a set's memory is reclaimed before the next is loaded.
+const ManyTrials = 4 << 20
 
 // entry is one method of one run.
 type entry struct {
@@ -73,7 +73,7 @@ func (e *entry) measure(ctx context.Context, protocol string, seed uint64) error
 		if err := e.measureCase(planned, &result, seed); err != nil {
 			return err
 		}
-		if outline.Trials[planned.Set] > manyTrials {
+		if outline.Trials[planned.Set] > ManyTrials {
 			runtime.GC()
 		}
 		claimed := e.claimed(result.Case)

@@ -7,6 +7,8 @@ import (
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/keybench/keybench/scorecards/document"
 )
 
 // The most rows that Intervals and Bars are made for, and the most names that Matrix is.
@@ -96,7 +98,7 @@ func Matrix(rowTitle, columnTitle string, names []string, eer func(row, column i
 			for column := range names {
 				x, y, label, darkness := float64(column), float64(row), "n/a", 0.0
 				if value := eer(row, column); !math.IsNaN(value) {
-					label, darkness = percentLabel(math.Round(1000*value)/1000), min(1, value/chance)
+					label, darkness = document.Number(100*value, 1), min(1, value/chance)
 				}
 				tone := func(darkest float64) uint8 { return uint8(255 - darkness*(255-darkest)) }
 				cell := box(at(x, y), at(x+1, y+1))

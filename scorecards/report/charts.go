@@ -6,7 +6,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/document"
@@ -109,16 +108,19 @@ func addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
 	for _, result := range results {
 		var worst []string
 		for _, subject := range result.WorstSubjects {
-			worst = append(worst, fmt.Sprintf("%s (%s)", subject.Subject, document.Percent(subject.EER)))
+			worst = append(worst, fmt.Sprintf("%s (%s)", document.Percent(subject.EER), subject.Subject))
 		}
 		if worst == nil {
 			continue
 		}
 		if table == nil {
-			table = doc.Table("Method", "Case", "Mean", "SD", "Worst subjects")
+			table = doc.Table("Method", "Case", "Mean", "SD", "Worst subject", "Second worst", "Third worst")
 		}
-		table.Add(render.Label(result), render.CaseName(result.Case),
-			document.Percent(result.SubjectEERMean.Float()), document.Percent(result.SubjectEERSD.Float()), strings.Join(worst, ", "))
+		row := make([]string, len(table.Header))
+		copy(row, append([]string{
+			render.Label(result), render.CaseName(result.Case), document.Percent(result.SubjectEERMean.Float()), document.Percent(result.SubjectEERSD.Float()),
+		}, worst...))
+		table.Add(row...)
 	}
 }
 

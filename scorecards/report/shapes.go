@@ -7,13 +7,11 @@ import (
 
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/compare"
 	"github.com/keybench/keybench/scorecards/figures"
 	"github.com/keybench/keybench/scorecards/plots"
 	"github.com/keybench/keybench/scorecards/render"
 )
-
-// manyTrials is the size from which a set's memory is reclaimed before the next is loaded.
-const manyTrials = 4 << 20
 
 // shape is the little that the plots keep of a result's scores.
 type shape struct {
@@ -27,7 +25,7 @@ func (r *Report) shapeOf(result *scorecards.Result) (*shape, error) {
 		if err != nil {
 			return nil, err
 		}
-		if r.shapes[result] = s; result.Trials.Genuine+result.Trials.Impostor > manyTrials {
+		if r.shapes[result] = s; result.Trials.Genuine+result.Trials.Impostor > compare.ManyTrials {
 			runtime.GC()
 		}
 	}

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keybench/keybench/scorecards/plots"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/vg/draw"
+
+	"github.com/keybench/keybench/scorecards/plots"
 )
 
 const (
