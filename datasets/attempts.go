@@ -143,7 +143,7 @@ func (a *Attempts) chooseCut(asked string) error {
 		for i := range a.Recordings {
 			lengths[int64(a.Recordings[i].Len())]++
 		}
-		if lengths.quantile(0.5) >= longRecording {
+		if lengths.median() >= longRecording {
 			a.Cut = Cut{Keystrokes: standardCut}
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/keybench/keybench/harness/testseed"
 )
 
 // samples gives each of two subjects these texts.

@@ -31,7 +31,7 @@ func (d *Dataset) check() error {
 		}
 	}
 	if 2*implausible >= total {
-		median := d.timings(holds).percentile(0.5)
+		median := d.timings(holds).median() / 1000
 		if median < shortestMedianHold/1000 || median > longestMedianHold/1000 {
 			return fmt.Errorf("the median hold is %g ms, and people's is between 10 and 1,000 ms: the times are probably in another unit than they were read in. "+
 				"Name the source with the right one, as in --source cmu,unit=ms or --source events,unit=s", median)

@@ -16,13 +16,13 @@ type Keystrokes struct {
 func (k Keystrokes) Len() int { return len(k.Keys) }
 
 // Hold is how long key i was down.
-func (k Keystrokes) Hold(i int) int64 { return k.Release[i] - k.Press[i] }
+func (k *Keystrokes) Hold(i int) int64 { return k.Release[i] - k.Press[i] }
 
 // PressToPress is the time from the press of key i to the next press.
-func (k Keystrokes) PressToPress(i int) int64 { return k.Press[i+1] - k.Press[i] }
+func (k *Keystrokes) PressToPress(i int) int64 { return k.Press[i+1] - k.Press[i] }
 
 // Flight is the time from the release of key i to the next press.
-func (k Keystrokes) Flight(i int) int64 { return k.Press[i+1] - k.Release[i] }
+func (k *Keystrokes) Flight(i int) int64 { return k.Press[i+1] - k.Release[i] }
 
 // Slice shares keystrokes from up to to.
 func (k Keystrokes) Slice(from, to int) Keystrokes {

@@ -53,7 +53,9 @@ func (d *Dataset) Timings() []Timing {
 	var timings []Timing
 	for _, s := range allSeries()[:3] {
 		if h := d.timings(s); len(h) > 0 {
-			timings = append(timings, Timing{s.name, h.percentile(0.01), h.percentile(0.1), h.percentile(0.5), h.percentile(0.9), h.percentile(0.99)})
+			quantile := h.quantiles()
+			ms := func(share float64) float64 { return math.Round(quantile(share)) / 1000 }
+			timings = append(timings, Timing{s.name, ms(0.01), ms(0.1), ms(0.5), ms(0.9), ms(0.99)})
 		}
 	}
 	return timings
@@ -73,23 +75,22 @@ func (d *Dataset) timings(s series) histogram {
 	return counts
 }
 
-// percentile is the quantile of microseconds in milliseconds.
-func (h histogram) percentile(share float64) float64 { return math.Round(h.quantile(share)) / 1000 }
-
-// quantile interpolates, so the median of an even count is the mean of the middle two.
-func (h histogram) quantile(share float64) float64 {
+// quantiles interpolate, so the median of an even count is the mean of the middle two.
+func (h histogram) quantiles() func(share float64) float64 {
 	values, total := slices.Sorted(maps.Keys(h)), 0
-	for _, count := range h {
-		total += count
+	upTo := make([]int, len(values))
+	for i, value := range values {
+		total += h[value]
+		upTo[i] = total
 	}
 	at := func(rank float64) float64 {
-		for _, value := range values {
-			if rank -= float64(h[value]); rank < 0 {
-				return float64(value)
-			}
-		}
-		return float64(values[len(values)-1])
+		i, _ := slices.BinarySearch(upTo, min(int(rank)+1, total))
+		return float64(values[i])
 	}
-	rank, fraction := math.Modf(share * float64(total-1))
-	return at(rank) + fraction*(at(rank+1)-at(rank))
+	return func(share float64) float64 {
+		rank, fraction := math.Modf(share * float64(total-1))
+		return at(rank) + fraction*(at(rank+1)-at(rank))
+	}
 }
+
+func (h histogram) median() float64 { return h.quantiles()(0.5) }

@@ -45,18 +45,18 @@ type Habits struct {
 	fixedText          bool
 }
 
-func (h *Habits) holdPlace(k datasets.Keystrokes, i int) uint32 {
+func (h *Habits) holdPlace(keys []uint16, i int) uint32 {
 	if h.fixedText {
 		return uint32(i)
 	}
-	return uint32(k.Keys[i])
+	return uint32(keys[i])
 }
 
-func (h *Habits) pairPlace(k datasets.Keystrokes, i int) uint32 {
+func (h *Habits) pairPlace(keys []uint16, i int) uint32 {
 	if h.fixedText {
 		return uint32(i)
 	}
-	return uint32(k.Keys[i])<<16 | uint32(k.Keys[i+1])
+	return uint32(keys[i])<<16 | uint32(keys[i+1])
 }
 
 // NewHabits measures an enrollment.
@@ -66,9 +66,9 @@ func NewHabits(attempts *datasets.Attempts, enrollment []int32) *Habits {
 	for _, attempt := range enrollment {
 		k := attempts.Keystrokes(attempt)
 		for i := range k.Len() {
-			holds[h.holdPlace(k, i)] = append(holds[h.holdPlace(k, i)], k.Hold(i))
+			holds[h.holdPlace(k.Keys, i)] = append(holds[h.holdPlace(k.Keys, i)], k.Hold(i))
 			if i+1 < k.Len() {
-				pairs[h.pairPlace(k, i)] = append(pairs[h.pairPlace(k, i)], k.PressToPress(i))
+				pairs[h.pairPlace(k.Keys, i)] = append(pairs[h.pairPlace(k.Keys, i)], k.PressToPress(i))
 			}
 		}
 	}
@@ -99,21 +99,25 @@ func (h *Habits) Imitate(subject *Habits, effort Effort, typed datasets.Keystrok
 	retimed := typed
 	retimed.Press, retimed.Release = make([]int64, typed.Len()), make([]int64, typed.Len())
 	for i := range typed.Len() {
-		retimed.Release[i] = retimed.Press[i] + h.hold.imitate(subject.hold, effort, h.holdPlace(typed, i), typed.Hold(i))
+		retimed.Release[i] = retimed.Press[i] + h.hold.imitate(subject.hold, effort, h.holdPlace(typed.Keys, i), typed.Hold(i))
 		if i+1 < typed.Len() {
-			retimed.Press[i+1] = retimed.Press[i] + h.pressToPress.imitate(subject.pressToPress, effort, h.pairPlace(typed, i), typed.PressToPress(i))
+			retimed.Press[i+1] = retimed.Press[i] + h.pressToPress.imitate(subject.pressToPress, effort, h.pairPlace(typed.Keys, i), typed.PressToPress(i))
 		}
 	}
 	return retimed
 }
 
 func (h habit) imitate(subject habit, effort Effort, place uint32, typed int64) int64 {
-	time := float64(typed)
-	own, hasOwn := h.byPlace[place]
-	target, hasTarget := subject.byPlace[place]
-	if effort == High && hasOwn && hasTarget {
-		time += target - own
-	} else if h.overall > 0 {
+	time, shifted := float64(typed), false
+	if effort == High {
+		if target, known := subject.byPlace[place]; known {
+			var own float64
+			if own, shifted = h.byPlace[place]; shifted {
+				time += target - own
+			}
+		}
+	}
+	if !shifted && h.overall > 0 {
 		time *= subject.overall / h.overall
 	}
 	return max(shortestImitated, int64(math.Round(time)))

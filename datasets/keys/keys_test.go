@@ -5,6 +5,8 @@ import (
 	"testing"
 
 	"pgregory.net/rapid"
+
+	_ "github.com/keybench/keybench/harness/testseed"
 )
 
 func TestName(t *testing.T) {

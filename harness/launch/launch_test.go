@@ -16,6 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/keybench/keybench/harness/testseed"
 	"github.com/keybench/keybench/plugins/sdk"
 	"github.com/keybench/keybench/plugins/wire"
 )

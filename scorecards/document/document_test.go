@@ -14,6 +14,8 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"pgregory.net/rapid"
+
+	_ "github.com/keybench/keybench/harness/testseed"
 )
 
 // hostile makes names from pieces that mean something in some format.

@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/keybench/keybench/harness/testseed"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards/figures"
 )

@@ -7,6 +7,7 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
+	_ "github.com/keybench/keybench/harness/testseed"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/document"

@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
+	_ "github.com/keybench/keybench/harness/testseed"
 	"github.com/keybench/keybench/scorecards/figures"
 )
 

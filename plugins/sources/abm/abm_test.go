@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/keybench/keybench/harness/testseed"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/sdk"
 )

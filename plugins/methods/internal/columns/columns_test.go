@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	_ "github.com/keybench/keybench/harness/testseed"
 	"github.com/keybench/keybench/plugins/methods/internal/columns"
 	"github.com/keybench/keybench/plugins/methods/internal/tryout"
 )

@@ -1,0 +1,19 @@
+// Package testseed, once imported by a test, makes its package's property tests draw the same cases
+// every time. RAPID_SEED=0 explores others.
+package testseed
+
+import (
+	"flag"
+	"os"
+
+	_ "pgregory.net/rapid" // declares the flag
+)
+
+func init() {
+	if os.Getenv("RAPID_SEED") != "" {
+		return
+	}
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+}
