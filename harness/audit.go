@@ -1,10 +1,10 @@
 package harness
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 
 	"gonum.org/v1/gonum/stat"
@@ -71,30 +71,29 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 	if err != nil {
 		return runfolder.AuditRecord{}, err
 	}
-	if fresh := cmp.Or(reads.Fresh, own.Fresh); fresh != "" {
-		return failedAudit("leak: it read %q, which was written during the run and can carry one fold's typing to the other; "+
-			"keep a trained model only through save and load", withoutTypedText(r.attempts, fresh)), nil
+	reads = joinReads(reads, own)
+	record := runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditPassed}}
+	if matches && r.trains(task) && !reads.Watched {
+		record.Witness, err = w.witness(ctx)
+		return record, err
 	}
-	if old := cmp.Or(reads.Trained, own.Trained); old != "" {
-		return failedAudit("leak: training read %q, which is no declared asset and can be a checkpoint from an earlier run; "+
-			"keep a trained model only through save and load, and declare other files as assets", withoutTypedText(r.attempts, old)), nil
-	}
-	if !matches {
-		w.Close() // the method may allow one process only
+	w.Close() // the method may allow one process only
+	switch name, when, err := r.findCheckpoint(ctx, task, threads, s, reads, matches); {
+	case err != nil:
+		return record, err
+	case name != "":
+		return failedAudit("leak: it loads %q, which was written %s and can carry one fold's typing to the other; "+
+			"keep a trained model only through save and load", withoutTypedText(r.attempts, filepath.Base(name)), when), nil
+	case !matches:
 		return r.explainMismatch(ctx, task, threads, s)
 	}
-	record := runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditPassed}}
-	if r.trains(task) && (!reads.None || !own.None) {
-		record.Witness, err = w.witness(ctx)
-	}
-	return record, err
+	return record, nil
 }
 
 // chooseSuspect takes the template that had the most others before it in its process, since that
 // is where a leak shows best. It also sums up which files those processes read.
 func (r *Run) chooseSuspect(task Task) (best *suspect, reads runfolder.Reads, err error) {
 	histories, mostBefore := map[string][]*protocols.Job{}, -1
-	reads.None = true
 	for _, job := range r.plan.Jobs {
 		if job.Background != task.background || job.Enrollment.Relearner != nil {
 			continue
@@ -108,8 +107,7 @@ func (r *Run) chooseSuspect(task Task) (best *suspect, reads runfolder.Reads, er
 		if err != nil {
 			return nil, reads, err
 		}
-		reads.None = reads.None && record.Reads.None
-		reads.Fresh, reads.Trained = cmp.Or(reads.Fresh, record.Reads.Fresh), cmp.Or(reads.Trained, record.Reads.Trained)
+		reads = joinReads(reads, record.Reads)
 		history := append(slices.Clip(histories[record.After]), job)
 		histories[job.Name] = history
 		earlier := 0
@@ -189,5 +187,5 @@ func (r *Run) explainMismatch(ctx context.Context, task Task, threads int, s *su
 			"draw random numbers only from the generators that the SDK offers, and keep nothing in files"), nil
 	}
 	return failedAudit("leak: an attempt's score depends on the other attempts in its batch, on earlier probes or on other subjects' enrollments; " +
-		"it may depend only on the background, the template and the attempt itself"), nil
+		"it may depend only on the background, the template and the attempt itself, so in score draw random numbers from the attempt's own generator"), nil
 }

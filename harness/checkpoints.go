@@ -1,7 +1,7 @@
 package harness
 
 // A checkpoint file that carries one fold's model to the other escapes rescoring, since a fresh
-// process loads it too. This file finds one by what a method reads and by how it scores.
+// process loads it too. This file finds one by hiding what a method reads, or else by how it scores.
 
 import (
 	"context"
@@ -16,11 +16,121 @@ import (
 	"github.com/keybench/keybench/protocols"
 )
 
-// smallestCheckpoint keeps a counter or a flag in a file from passing for a model.
-const smallestCheckpoint = 32
+const (
+	// smallestCheckpoint spares a counter or a flag in a file the cost of a test.
+	smallestCheckpoint = 32
+	// mostHidden is how many files of each age are tested, the newest first.
+	mostHidden = 8
 
-// witness scores attempts that are the same for every background. A fresh process would load a
-// stray checkpoint too, but then every background gives the same scores here.
+	// The Python SDK hides the file that this variable names, and sends writes to it to the stand-in in its working folder.
+	hiddenFileVariable = "KEYBENCH_HIDDEN_FILE"
+	standIn            = "hidden-file"
+)
+
+// findCheckpoint names a file that the method both writes and lets change its scores, and says when it was written.
+// A log is only written, and a word list is only read. matches is the result of rescoring with every file in place.
+func (r *Run) findCheckpoint(ctx context.Context, task Task, threads int, s *suspect, reads runfolder.Reads, matches bool) (name, when string, err error) {
+	for _, name := range reads.Written {
+		if matches {
+			if matches, _, err = r.rescoreWithout(ctx, task, threads, s, name); err != nil {
+				return "", "", err
+			}
+		}
+		if !matches {
+			return name, "during the run", nil
+		}
+	}
+	if !r.trains(task) {
+		return "", "", nil
+	}
+	for _, name := range reads.Older {
+		same, rewritten, err := r.rescoreWithout(ctx, task, threads, s, name)
+		if err != nil || rewritten && (!same || !matches) {
+			return name, "by an earlier run", err
+		}
+	}
+	return "", "", nil
+}
+
+// rescoreWithout trains anew and rescores in a process that cannot see the file. A method that fails without it does not match.
+func (r *Run) rescoreWithout(ctx context.Context, task Task, threads int, s *suspect, name string) (matches, rewritten bool, err error) {
+	task.hidden = name
+	if !filepath.IsAbs(name) {
+		task.hidden = filepath.Join(r.folderOf(task.method), name)
+	}
+	before, _ := os.Stat(task.hidden) // nil if it is gone
+	w, err := r.startWorker(ctx, task, threads)
+	if err == nil {
+		defer w.Close()
+		matches, err = w.rescore(ctx, s)
+		_, missing := os.Stat(filepath.Join(w.Dir, standIn))
+		rewritten = missing == nil
+	}
+	// Native code writes to the file itself.
+	if after, _ := os.Stat(task.hidden); before != nil && after != nil && after.ModTime().After(before.ModTime()) {
+		rewritten = true
+	}
+	if _, failed := AsFailure(err); failed {
+		return false, rewritten, nil
+	}
+	return matches, rewritten, err
+}
+
+func (r *Run) folderOf(method int) string {
+	folder, _ := filepath.EvalSymlinks(filepath.Dir(r.entrants[method].program.Path)) // the plugin has just run from it
+	return folder
+}
+
+// reads asks the process which undeclared files it has read, and keeps those that could be a checkpoint.
+func (w *worker) reads(ctx context.Context) (runfolder.Reads, error) {
+	listed, err := w.ListReads(ctx)
+	if err != nil {
+		return runfolder.Reads{}, err
+	}
+	files := map[string]os.FileInfo{}
+	paths := slices.DeleteFunc(listed.Paths, func(path string) bool {
+		info, err := os.Stat(path)
+		files[path] = info
+		return err != nil || info.Size() < smallestCheckpoint
+	})
+	slices.SortStableFunc(paths, func(a, b string) int { return files[b].ModTime().Compare(files[a].ModTime()) })
+	started, err := w.run.Folder.Started()
+	reads := runfolder.Reads{Watched: listed.Watched}
+	for _, path := range paths {
+		name := path // only where there is no way from the plugin's folder, as to another drive
+		if relative, err := filepath.Rel(w.run.folderOf(w.method), path); err == nil {
+			name = relative
+		}
+		if !files[path].ModTime().Before(started) {
+			reads.Written = append(reads.Written, name)
+		} else if !w.isLibraryCache(path) {
+			reads.Older = append(reads.Older, name)
+		}
+	}
+	return joinReads(runfolder.Reads{}, reads), err
+}
+
+// joinReads sums up the reads of two processes of one method.
+func joinReads(a, b runfolder.Reads) runfolder.Reads {
+	join := func(names, more []string) []string {
+		for _, name := range more {
+			if len(names) < mostHidden && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+		return names
+	}
+	return runfolder.Reads{Watched: a.Watched || b.Watched, Written: join(a.Written, b.Written), Older: join(a.Older, b.Older)}
+}
+
+// isLibraryCache guesses from a hidden folder, such as ~/.cache, that an old file is not the method's own.
+func (w *worker) isLibraryCache(path string) bool {
+	_, own := nameInFolderOf(w.run.entrants[w.method].program.Path, path)
+	return !own && strings.Contains(filepath.ToSlash(filepath.Dir(path)), "/.")
+}
+
+// witness is for a method whose files cannot be watched. It scores attempts that are the same for every
+// background, so that one stray checkpoint gives them all the same scores.
 func (w *worker) witness(ctx context.Context) (string, error) {
 	first := w.run.plan.Jobs[0].Enrollment
 	i := slices.IndexFunc(first.Templates, protocols.Template.Enrollable)
@@ -38,48 +148,4 @@ func (w *worker) witness(ctx context.Context) (string, error) {
 		return "", err
 	}
 	return fmt.Sprintf("%016x", deriveSeed(0, fmt.Sprint(scores))), err
-}
-
-// reads asks the process which undeclared files it has read, and looks for a checkpoint among them.
-func (w *worker) reads(ctx context.Context) (runfolder.Reads, error) {
-	listed, err := w.ListReads(ctx)
-	if err != nil {
-		return runfolder.Reads{}, err
-	}
-	started, err := w.run.Folder.Started()
-	reads := runfolder.Reads{None: listed.Watched && len(listed.Paths) == 0}
-	for _, path := range listed.Paths {
-		if info, err := os.Stat(path); err != nil || info.Size() < smallestCheckpoint {
-			continue
-		} else if !info.ModTime().Before(started) {
-			reads.Fresh = filepath.Base(path)
-		} else if slices.Contains(w.readInTraining, path) && !w.isLibraryCache(path) {
-			reads.Trained = filepath.Base(path)
-		}
-	}
-	return reads, err
-}
-
-// isLibraryCache guesses from a hidden folder, such as ~/.cache, that an old file is not the method's own.
-func (w *worker) isLibraryCache(path string) bool {
-	_, own := nameInFolderOf(w.run.entrants[w.method].program.Path, path)
-	return !own && strings.Contains(filepath.ToSlash(filepath.Dir(path)), "/.")
-}
-
-// train notes which files an audited method first reads while it trains.
-func (w *worker) train(ctx context.Context, background *protocols.Background) error {
-	train := func() error { return Train(ctx, w.Method, w.run.attempts, background, w.run.settings.Seed) }
-	if !w.run.entrants[w.method].Audited {
-		return train()
-	}
-	before, err := w.ListReads(ctx)
-	if err != nil {
-		return err
-	}
-	if err := train(); err != nil {
-		return err
-	}
-	after, err := w.ListReads(ctx)
-	w.readInTraining = slices.DeleteFunc(after.GetPaths(), func(path string) bool { return slices.Contains(before.Paths, path) })
-	return err
 }

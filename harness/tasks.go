@@ -21,6 +21,8 @@ type Task struct {
 	background *protocols.Background
 	// job is nil for an audit.
 	job *protocols.Job
+	// hidden is a file that an audit's process must do without.
+	hidden string
 	// place is which of so many tasks of its method and stage this is.
 	place, places int
 }

@@ -49,6 +49,10 @@ func Train(ctx context.Context, method *client.Method, all *datasets.Attempts, b
 	})
 }
 
+func (w *worker) train(ctx context.Context, background *protocols.Background) error {
+	return Train(ctx, w.Method, w.run.attempts, background, w.run.settings.Seed)
+}
+
 // trainOnce trains and saves, or loads what another process, shard or run has saved. The model
 // travels through the process's private folder, so that no plugin touches the run folder.
 func (w *worker) trainOnce(ctx context.Context, background *protocols.Background) error {

@@ -29,8 +29,6 @@ type worker struct {
 	// lastJob is the latest job that this process has done.
 	lastJob string
 	cost    runfolder.Cost
-	// readInTraining are undeclared files, for the audit.
-	readInTraining []string
 }
 
 func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worker, err error) {
@@ -40,6 +38,9 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 	}
 	options := r.launchOptions()
 	options.Threads, options.Readable = threads, e.assets
+	if task.hidden != "" {
+		options.Env = append(slices.Clip(options.Env), hiddenFileVariable+"="+task.hidden)
+	}
 	if options.Log, err = r.Folder.LogPath(task.method, task.logName()); err != nil {
 		return nil, err
 	}
@@ -59,7 +60,7 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 	case err != nil:
 	case configured.Declined != "":
 		err = w.Fail("setup: it declined the data that it had accepted before: " + configured.Declined)
-	case r.trains(task) && configured.Saves:
+	case r.trains(task) && configured.Saves && task.hidden == "":
 		err = w.trainOnce(ctx, task.background)
 	case r.trains(task):
 		err = w.train(ctx, task.background)

@@ -79,6 +79,8 @@ func TestAuditVerdicts(t *testing.T) {
         return super().score(template, attempts) - [self.seen[row] for row in rows]`},
 		{"unseeded", "not repeatable", `
     def enroll(self, attempts): return super().enroll(attempts) + np.random.default_rng().normal(0, 20, 5)`},
+		{"shared generator in score", "own generator", `
+    def score(self, template, attempts): return super().score(template, attempts) + np.random.normal(0, 10, len(attempts))`},
 		{"needs a batch", "one attempt at a time", `
     def score(self, template, attempts): return super().score(template, attempts) + 0 * attempts.features[1, 0]`},
 
@@ -126,7 +128,16 @@ func TestAuditOfCheckpoints(t *testing.T) {
         if self.scale is None:
             self.scale = background.features.std(axis=0)
             np.save(draft := PATH.with_name(f"{os.getpid()}.npy"), self.scale)
-            draft.replace(PATH)`, `HERE, "model.npy"`, "written during the run", "same scores"},
+            draft.replace(PATH)`, `HERE, "model.npy"`, "written during the run", "earlier run"},
+		{"found by listing", "1", strings.Replace(checkpointInTraining, "PATH.exists()", `list(HERE.glob("model.*"))`, 1),
+			`HERE, "model.npy"`, "written during the run", "earlier run"},
+		{"read and written by other code", "1", `
+    def train(self, background):
+        import subprocess
+        if not os.path.exists(PATH):
+            np.savetxt("new", background.features.std(axis=0))
+            subprocess.run(["cp", "new", PATH], check=True)
+        self.scale = np.array(subprocess.check_output(["cat", PATH]).split(), float)`, `HERE, "model.txt"`, "written during the run", "earlier run"},
 	} {
 		for _, jobs := range strings.Fields(c.jobs) {
 			t.Run(c.name+"/jobs="+jobs, func(t *testing.T) {
@@ -144,6 +155,32 @@ func TestAuditOfCheckpoints(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAuditPassesFilesThatAreNoCheckpoint(t *testing.T) {
+	for name, body := range map[string]string{
+		"read in training":  `    def train(self, background): self.scale = np.loadtxt(HERE / "scales.txt")`,
+		"read at start-up":  "    scale = np.loadtxt(HERE / 'scales.txt')\n    def train(self, background): pass",
+		"optional settings": "    def train(self, background):\n        for file in HERE.glob('*.txt'): self.scale = np.loadtxt(file)",
+		"a log that is read": `
+    def train(self, background):
+        log = HERE / "log"
+        log.write_text((log.read_text() if log.exists() else "") + "trained on one more background of typing\n")
+        self.scale = background.features.std(axis=0)`,
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			u := newUser(t)
+			u.write("plugins/scales.txt", "10.0000 20.0000 30.0000 40.0000 50.0000")
+			expectAudit(t, auditedScript(u, body), "")
+		})
+	}
+}
+
+func TestARelativePathIsExplained(t *testing.T) {
+	t.Parallel()
+	card := smallRun(t, 4, "--method", auditedScript(newUser(t), `    def configure(self, setup): open("words.txt")`))
+	mustContain(t, card.Results[0].Reason, "words.txt", "__file__")
 }
 
 func TestAuditPassesANetworkThatTrainsOnce(t *testing.T) {

@@ -10,12 +10,11 @@ import (
 
 // Reads is what is known of the undeclared files that a process read outside its private folder.
 type Reads struct {
-	// None says that it is known to have read none.
-	None bool `json:"none,omitempty"`
-	// Fresh names one that was written during the run.
-	Fresh string `json:"fresh,omitempty"`
-	// Trained names an older one that was first read in training.
-	Trained string `json:"trained,omitempty"`
+	// Watched is false where the plugin cannot tell.
+	Watched bool `json:"watched,omitempty"`
+	// Written were written during the run, and Older before it. They are named from the plugin's folder.
+	Written []string `json:"written,omitempty"`
+	Older   []string `json:"older,omitempty"`
 }
 
 // AuditRecord is the audit of one method on one background.
@@ -25,7 +24,7 @@ type AuditRecord struct {
 	// Retry says that the plugin failed during the audit, which --resume tries again.
 	Retry bool `json:"retry,omitempty"`
 	// Witness is a digest of a trained method's scores on attempts that are the same for every
-	// background. It is empty where the method cannot have taken its model from a file.
+	// background. It is empty where the method's files are watched.
 	Witness string `json:"witness,omitempty"`
 }
 

@@ -59,7 +59,12 @@ def install_command(modules: list[str]) -> str:
 
 
 def advice(error: BaseException) -> str:
-    """Say how to install what an exception found missing, if anything."""
+    """Say how to get what an exception found missing, if anything."""
+    if isinstance(error, FileNotFoundError) and isinstance(error.filename, str) and not os.path.isabs(error.filename):
+        return (
+            f"there is no {error.filename!r} in the plugin's working folder, which is empty: "
+            "give an absolute path, or find the file from __file__"
+        )
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return ""
     module = error.name.partition(".")[0]

@@ -5,9 +5,12 @@ from __future__ import annotations
 import ast
 import os
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from os.path import isfile
 from pathlib import Path
 from typing import Any
+
+from . import _hiding
 
 _CODE = (".py", ".pyc", ".so", ".pyd")
 _SYSTEM = ("/proc", "/sys", "/dev", "/etc", "/usr")
@@ -53,7 +56,7 @@ class Files:
         self._assets += resolved([path])
 
     def watch(self) -> None:
-        """Note each existing file that Python opens for reading from now on."""
+        """Note each existing file that Python opens for reading, or asks about, from now on."""
 
         def note(event: str, arguments: tuple[Any, ...]) -> None:
             if event == "open":
@@ -67,13 +70,26 @@ class Files:
             elif event == "sqlite3.connect":
                 self._reading(arguments[0])
 
+        def asking(exists: Callable[..., bool]) -> Callable[..., bool]:
+            def ask(path: Any, **options: Any) -> bool:
+                if found := exists(path, **options):
+                    self._reading(path)
+                return found
+
+            return ask
+
+        # Native code opens a checkpoint unseen, but only after Python has asked whether there is one.
+        for owner, name in (os.path, "exists"), (os.path, "isfile"), (Path, "exists"), (Path, "is_file"):
+            setattr(owner, name, asking(getattr(owner, name)))
+        if hidden := os.environ.get(_hiding.VARIABLE):
+            _hiding.hide(hidden)
         sys.addaudithook(note)
         self.watched = True
 
     def _reading(self, file: int | str | bytes) -> None:
         if not isinstance(file, int):
             path = os.fsdecode(file)
-            if not path.endswith(_CODE) and os.path.isfile(path):
+            if not path.endswith(_CODE) and isfile(path):  # the original, which watch has not wrapped
                 self._opened.add(os.path.abspath(path))
 
     def _writing(self, file: int | str | bytes) -> None:

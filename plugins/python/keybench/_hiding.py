@@ -1,0 +1,69 @@
+"""Lets the audit see how a method does without one of the files that it read."""
+
+from __future__ import annotations
+
+import builtins
+import io
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+# harness/checkpoints.go uses the same two names.
+VARIABLE = "KEYBENCH_HIDDEN_FILE"
+STAND_IN = "hidden-file"
+
+
+class Entries:
+    """What os.scandir returns, over entries that have been read already."""
+
+    def __init__(self, entries: list[os.DirEntry[Any]]) -> None:
+        self.entries = iter(entries)
+
+    def __iter__(self) -> Iterator[os.DirEntry[Any]]:
+        return self
+
+    def __next__(self) -> os.DirEntry[Any]:
+        return next(self.entries)
+
+    def __enter__(self) -> Entries:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.entries = iter([])
+
+
+def hide(file: str) -> None:
+    """Make a file seem absent. What the method writes in its place goes to the working folder."""
+    stand_in, hidden = Path(STAND_IN).absolute(), os.path.realpath(file)
+    listdir, scandir = os.listdir, os.scandir
+
+    def is_hidden(path: object) -> bool:
+        return isinstance(path, (str, bytes, os.PathLike)) and os.path.realpath(os.fsdecode(path)) == hidden
+
+    def redirected(function: Callable[..., Any], paths: int) -> Callable[..., Any]:
+        def call(*args: Any, **options: Any) -> Any:
+            return function(*(stand_in if i < paths and is_hidden(x) else x for i, x in enumerate(args)), **options)
+
+        return call
+
+    def shown(folder: Any, name: Any) -> bool:
+        return isinstance(folder, int) or not is_hidden(os.path.join(os.fsdecode(folder or "."), os.fsdecode(name)))
+
+    for owner, names, paths in [
+        (builtins, "open", 1),
+        (io, "open", 1),
+        (os, "open stat access remove unlink", 1),
+        (os, "rename replace", 2),
+        (os.path, "exists isfile", 1),
+        (Path, "stat exists is_file", 1),
+    ]:
+        for name in names.split():
+            setattr(owner, name, redirected(getattr(owner, name), paths))
+    vars(os).update(
+        listdir=lambda path=None: [name for name in listdir(path) if shown(path, name)],
+        scandir=lambda path=None: Entries([entry for entry in scandir(path) if shown(path, entry.name)]),
+    )
