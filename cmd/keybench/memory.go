@@ -4,20 +4,23 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"runtime/metrics"
 )
-
-// ballast is never touched, so it takes no memory, but the collector counts it as live.
-var ballast []byte
 
 // tuneMemory spares a small run most collections, and keeps a large one close to the size of its
 // data, which holds few pointers and is cheap to collect.
 func tuneMemory() {
-	const headroom, percent = 16 << 20, 25
-	if os.Getenv("GOGC") != "" {
-		return
+	if os.Getenv("GOGC") == "" {
+		allowGrowthFrom(0)
 	}
-	debug.SetGCPercent(-1) // or the allocation would start a collection
-	ballast = make([]byte, headroom*100/percent)
-	debug.SetGCPercent(percent)
-	runtime.KeepAlive(ballast)
+}
+
+// allowGrowthFrom lets the heap grow by a quarter of what is live plus a headroom, and does so again after the next collection.
+func allowGrowthFrom(live uint64) {
+	const headroom, percent, runtimeMinimum = 64 << 20, 25, 4 << 20
+	debug.SetGCPercent(percent + int(100*headroom/max(live, runtimeMinimum)))
+	runtime.AddCleanup(new(*int), func(sample []metrics.Sample) {
+		metrics.Read(sample)
+		allowGrowthFrom(sample[0].Value.Uint64())
+	}, []metrics.Sample{{Name: "/gc/heap/live:bytes"}})
 }
