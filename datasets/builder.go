@@ -22,7 +22,7 @@ type Builder struct {
 	SessionsByTime, SamplesByTime bool
 	Notes                         []Note
 
-	pieces   []Recording
+	pieces   [][]Recording
 	keyNames []string
 	keyIndex map[string]uint16
 }
@@ -46,9 +46,10 @@ func (b *Builder) Add(keyNames []string, pieces []Recording) error {
 				return params.Unknown("channel", name, ChannelNames)
 			}
 		}
-		if piece.Len() > 0 {
-			b.pieces = append(b.pieces, piece)
-		}
+	}
+	// Batches stay apart until they are sorted, which saves copying an ever longer list.
+	if pieces = slices.DeleteFunc(pieces, func(piece Recording) bool { return piece.Len() == 0 }); len(pieces) > 0 {
+		b.pieces = append(b.pieces, pieces)
 	}
 	return nil
 }

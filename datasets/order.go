@@ -49,12 +49,15 @@ func compareRuns(x, y string) int {
 }
 
 // sortByLabels is stable, so the pieces of a recording stay in the order in which they came.
-func sortByLabels(recordings []Recording) []Recording {
-	bySubject := map[string][][]Recording{}
-	runs(recordings, sameSubject, func(run []Recording) {
-		bySubject[run[0].Subject] = append(bySubject[run[0].Subject], run)
-	})
-	sorted := make([]Recording, 0, len(recordings))
+func sortByLabels(batches [][]Recording) []Recording {
+	bySubject, total := map[string][][]Recording{}, 0
+	for _, batch := range batches {
+		total += len(batch)
+		runs(batch, sameSubject, func(run []Recording) {
+			bySubject[run[0].Subject] = append(bySubject[run[0].Subject], run)
+		})
+	}
+	sorted := make([]Recording, 0, total)
 	for _, subject := range slices.SortedFunc(maps.Keys(bySubject), CompareNatural) {
 		from := len(sorted)
 		for _, run := range bySubject[subject] {

@@ -11,7 +11,7 @@ import (
 )
 
 // chunkBytes is the size at which a batch of attempts is sent, far under the limit on a message.
-const chunkBytes = 1 << 20
+const chunkBytes = 200 << 10
 
 // Packer puts attempts in the form in which a method gets them. That form holds no id, and no
 // time but those within an attempt.

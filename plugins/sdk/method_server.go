@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"slices"
 
 	"google.golang.org/grpc"
 
@@ -97,15 +98,17 @@ func (s *methodServer) Load(_ context.Context, folder *wire.Folder) (*wire.Empty
 }
 
 func (s *methodServer) Stock(stream wire.Method_StockServer) error {
+	var chunks [][]Attempt
 	s.stock = nil
 	err := receiveAll(stream, func(chunk *wire.Attempts) error {
 		attempts, err := unpackAttempts(chunk)
-		s.stock = append(s.stock, attempts...)
+		chunks = append(chunks, attempts)
 		return err
 	})
 	if err != nil {
 		return err
 	}
+	s.stock = slices.Concat(chunks...)
 	return stream.SendAndClose(&wire.Empty{})
 }
 
@@ -133,8 +136,9 @@ func (s *methodServer) Score(_ context.Context, request *wire.ScoreRequest) (*wi
 	if err != nil {
 		return nil, err
 	}
-	s.probes = append(s.probes[:0], sent...)
-	for _, position := range wire.Unpack[uint32](request.GetStocked()) {
+	positions := wire.Unpack[uint32](request.GetStocked())
+	s.probes = slices.Grow(append(s.probes[:0], sent...), len(positions))
+	for _, position := range positions {
 		s.probes = append(s.probes, s.stock[position])
 	}
 	for i := range s.probes {
