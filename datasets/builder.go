@@ -12,8 +12,15 @@ import (
 	"github.com/keybench/keybench/plugins/params"
 )
 
-// MaxKeys is the most different keys that a dataset may have.
-const MaxKeys = math.MaxUint16
+// The limits on a dataset, which also stop a source that never ends.
+const (
+	// MaxKeys is the most different keys.
+	MaxKeys = math.MaxUint16
+	// MaxKeystrokes is about three times those of the largest public dataset.
+	MaxKeystrokes = 400_000_000
+	// MaxPieces is the most recordings, where one that comes in pieces counts once for each.
+	MaxPieces = 20_000_000
+)
 
 // Builder collects what a source reads. The zero value is ready.
 type Builder struct {
@@ -25,6 +32,8 @@ type Builder struct {
 	pieces   [][]Recording
 	keyNames []string
 	keyIndex map[string]uint16
+
+	piecesAdded, keystrokesAdded int
 }
 
 // Add takes over pieces of recordings, whose keys index keyNames. Pieces with the same labels
@@ -34,7 +43,13 @@ func (b *Builder) Add(keyNames []string, pieces []Recording) error {
 	if err != nil {
 		return err
 	}
+	if b.piecesAdded += len(pieces); b.piecesAdded > MaxPieces {
+		return fmt.Errorf("the data has more than the limit of %d recordings, or pieces of them: if their rows are mixed, sort them by subject", MaxPieces)
+	}
 	for _, piece := range pieces {
+		if b.keystrokesAdded += piece.Len(); b.keystrokesAdded > MaxKeystrokes {
+			return fmt.Errorf("the data has more than the limit of %d keystrokes", MaxKeystrokes)
+		}
 		for i, key := range piece.Keys {
 			if int(key) >= len(indexes) {
 				return errors.New("a keystroke's key is not among the key names")

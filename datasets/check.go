@@ -1,6 +1,9 @@
 package datasets
 
-import "fmt"
+import (
+	"errors"
+	"fmt"
+)
 
 // A median hold outside these microseconds means that the times were read in the wrong unit.
 const (
@@ -8,9 +11,16 @@ const (
 	longestMedianHold  = 1_000_000
 )
 
+// The holds may have a column and unit of their own, so the microseconds from press to press are checked too.
+const (
+	shortestGap = 2_000
+	longestGap  = 30_000_000
+	enoughGaps  = 100
+)
+
 // check refuses data that would give wrong figures, and counts what is odd but harmless.
 func (d *Dataset) check() error {
-	var total, negative, implausible, doubled int
+	var total, negative, implausible, oddGaps, doubled int
 	var firstDoubled *Recording
 	for i := range d.Recordings {
 		r := &d.Recordings[i]
@@ -22,6 +32,9 @@ func (d *Dataset) check() error {
 			}
 			if hold < shortestMedianHold || hold > longestMedianHold {
 				implausible++
+			}
+			if j > 0 && (r.Press[j]-r.Press[j-1] < shortestGap || r.Press[j]-r.Press[j-1] > longestGap) {
+				oddGaps++
 			}
 		}
 		if r.isDoubled() {
@@ -41,6 +54,10 @@ func (d *Dataset) check() error {
 	if 100*doubled > len(d.Recordings) {
 		return fmt.Errorf("%d recordings hold every keystroke twice, first that of subject %q, session %q, sample %q: is a file or a block of rows there twice?",
 			doubled, firstDoubled.Subject, firstDoubled.Session, firstDoubled.Sample)
+	}
+	if gaps := total - len(d.Recordings); gaps >= enoughGaps && 4*oddGaps > 3*gaps {
+		return errors.New("most presses are under 2 ms or over 30 s apart: their times are probably in another unit than they were read in. " +
+			"Name the source with the right one, as in --source events,unit=s")
 	}
 	d.note("recordings that hold every keystroke twice", doubled, false)
 	d.note("negative holds", negative, false)

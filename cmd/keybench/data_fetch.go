@@ -12,10 +12,11 @@ import (
 func (a *app) dataFetchCommand() *cobra.Command {
 	var url, cache string
 	cmd := &cobra.Command{
-		Use:     "fetch cmu",
-		Short:   "Download a published dataset into the cache, check it, and print its path",
-		Example: `  keybench run --data "$(keybench data fetch cmu)"`,
-		Args:    cobra.ExactArgs(1),
+		Use:   "fetch cmu",
+		Short: "Download a published dataset into the cache, check it, and print its path",
+		Example: `  keybench data fetch cmu
+  keybench run --data "$(keybench data fetch cmu)"`,
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			dataset, err := fetch.Named(args[0])
 			if err != nil {

@@ -60,7 +60,7 @@ func (r *Reader) openDelimited(input io.Reader) error {
 		if err != nil {
 			return err
 		}
-		for _, d.separator = range d.candidates(line) {
+		for _, d.separator = range candidates(line) {
 			d.splitQuoted(&r.row, line)
 			if r.width() > MaxColumns {
 				return errManyColumns
@@ -75,7 +75,7 @@ func (r *Reader) openDelimited(input io.Reader) error {
 }
 
 // candidates are the separators that a line holds. A line with none has one column.
-func (*delimited) candidates(line []byte) []byte {
+func candidates(line []byte) []byte {
 	found := slices.DeleteFunc([]byte(separators), func(c byte) bool { return bytes.IndexByte(line, c) < 0 })
 	if len(found) == 0 {
 		return []byte{';'} // not a comma, which a column of numbers may hold as its decimal mark

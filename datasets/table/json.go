@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"iter"
+	"slices"
 	"strings"
 
 	"github.com/tidwall/gjson"
@@ -40,8 +41,7 @@ func isJSON(extension string, start []byte) bool {
 // openJSON reads the file twice, since any row may bring a new field, and the header must hold them all.
 func (r *Reader) openJSON(content io.Reader, again func() (io.Reader, error)) error {
 	columns := map[string]int{}
-	scan := &jsonRows{line: &r.line, limit: MaxJSONValue}
-	err := scan.each(content, func(fields []field) error {
+	err := r.jsonRows().each(content, func(fields []field) error {
 		for _, f := range fields {
 			if _, known := columns[f.name]; !known {
 				name := strings.Clone(f.name)
@@ -72,7 +72,7 @@ func (r *Reader) openJSON(content io.Reader, again func() (io.Reader, error)) er
 func (r *Reader) pullJSON(content io.Reader, columns map[string]int) {
 	cells := make([]string, len(r.header))
 	next, stop := iter.Pull(func(yield func(error) bool) {
-		err := (&jsonRows{line: &r.line, limit: MaxJSONValue}).each(content, func(fields []field) error {
+		err := r.jsonRows().each(content, func(fields []field) error {
 			clear(cells)
 			for _, f := range fields {
 				cells[columns[f.name]] = f.value
@@ -97,7 +97,8 @@ func (r *Reader) pullJSON(content io.Reader, columns map[string]int) {
 
 type field struct{ name, value string }
 
-// jsonRows flattens JSON. An object that holds lists of objects lends its fields to them; any other is a row.
+// jsonRows flattens JSON. An object that holds lists of objects lends its fields to them, unless
+// those make a whole row already. Any other object is a row.
 type jsonRows struct {
 	input io.Reader
 	// limit is the most bytes in one value.
@@ -110,6 +111,26 @@ type jsonRows struct {
 	start  int64
 	fields []field
 	emit   func([]field) error
+	// missing is the layout's. names are the last that it was asked about, and whole is its answer.
+	missing func(Header) []string
+	names   Header
+	whole   bool
+}
+
+func (r *Reader) jsonRows() *jsonRows {
+	return &jsonRows{line: &r.line, limit: MaxJSONValue, missing: r.layout.Missing}
+}
+
+// isWholeRow keeps a keystroke with a list of its own, such as of touches, from being read once for each.
+func (j *jsonRows) isWholeRow() bool {
+	if !slices.EqualFunc(j.fields, j.names, func(f field, name string) bool { return f.name == name }) {
+		j.names = j.names[:0]
+		for _, f := range j.fields {
+			j.names = append(j.names, f.name)
+		}
+		j.whole = len(j.missing(j.names)) == 0
+	}
+	return j.whole
 }
 
 func (j *jsonRows) Read(p []byte) (int, error) {
@@ -226,7 +247,7 @@ func (j *jsonRows) flatten(value gjson.Result) (err error) {
 	outer := len(j.fields)
 	defer func() { j.fields = j.fields[:outer] }()
 	lists := j.gather(value, "", nil)
-	if len(lists) == 0 {
+	if len(lists) == 0 || j.isWholeRow() {
 		return j.emit(j.fields)
 	}
 	for _, list := range lists {

@@ -122,12 +122,11 @@ func parseAnyTime(cell []byte, unit Unit) (int64, bool) {
 
 // Time returns cell i, a number of some unit, in microseconds.
 func (r *Reader) Time(i int, unit Unit) int64 {
-	cell := r.Raw(i)
-	digits, decimals, negative, ok := plainDecimal(cell)
+	digits, decimals, negative, ok := plainDecimal(r.Raw(i))
 	if shift := int(unit) - decimals; ok && shift >= 0 && digits < powersOfTen[maxDigits-shift] && r.admitsPoint(decimals) {
 		return signed(digits*powersOfTen[shift], negative)
 	}
-	cell = r.withPoint(i)
+	cell := r.withPoint(i)
 	micros, ok := ParseTime(cell, unit)
 	if !ok {
 		problem := "is not a number"

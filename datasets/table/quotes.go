@@ -8,10 +8,7 @@ import (
 
 // nextQuoted splits a row that has quotes, and reads on while one of them is open.
 func (d *delimited) nextQuoted(r *row, line []byte) error {
-	if d.splitQuoted(r, line) {
-		return nil
-	}
-	if d.isBareQuote(r, line) {
+	if d.splitQuoted(r, line) || d.isBareQuote(r, line) {
 		return nil
 	}
 	// Each further line can close the quote only with an odd number of its own.

@@ -110,6 +110,7 @@ type Reader struct {
 	decimalMark byte
 	// number is room to respell one.
 	number []byte
+	ending ending
 	err    error
 }
 
@@ -156,6 +157,10 @@ func (r *Reader) Next() bool {
 		}
 		if r.blankFrom(0) || r.repeatsHeader() {
 			continue
+		}
+		if r.delimited != nil && r.ending.isCut(r.cell(r.width()-1), r.Unterminated()) && r.width() == len(r.header) {
+			r.FailCutShort("fewer decimals than every row above")
+			return false
 		}
 		return r.width() == len(r.header) || r.layout.Ragged || r.fitWidth()
 	}
@@ -234,9 +239,6 @@ func (r *Reader) Separator() byte {
 	}
 	return r.delimited.separator
 }
-
-// Unterminated reports that the file ends in this row with no line end, as a truncated file does.
-func (r *Reader) Unterminated() bool { return r.delimited != nil && r.delimited.unterminated }
 
 // Verbatim says that column i may hold a separator or a quote that its writer did not escape, as a
 // column of typed characters often does.

@@ -12,7 +12,7 @@ import (
 // Source returns the plugin.
 func Source() sdk.Source {
 	declared := []sdk.Param{
-		sdk.String("unit", "", "unit of the times, if their columns' names do not say: s, ms, us or ns"),
+		sdk.String("unit", "", "unit of the times, if their columns' names do not say: s, ms, us, ns, or days for date cells"),
 		sdk.String("dates", "ymd", "order of day, month and year in dates such as 01/02/2024").OneOf("ymd", "dmy", "mdy"),
 		sdk.String("names", "", "labels in the files' paths, such as {subject}/{session}.csv or {subject:3}{session:1}*.txt"),
 		sdk.String("columns", "", "column names for files with no header, such as key+event+time"),
@@ -67,7 +67,7 @@ type Format struct {
 	Columns map[string]string
 	// Header names the columns of files that have no header.
 	Header []string
-	// Unit is one of table.UnitNames. It overrides the columns' names.
+	// Unit is one of table.UnitNames, or "days".
 	Unit string
 	// Dates is "dmy" or "mdy" where dates with slashes end in the year.
 	Dates string

@@ -31,6 +31,9 @@ var layouts = []struct{ name, content, parameters string }{
 	{"seconds", "Participant ID;Key;Press time (s);Release time (s)\nann;A;1;1,0805\nann;Backspace;1,2;1,29\n", ""},
 	{"camel case", "userId,keyName,keyDownNs,keyUpNs\nann,a,1000000000,1080500000\nann,Back,1200000000,1290000000\n", ""},
 	{"hold", "user,key,time in ms,duration_us\nann,a,1000,80500\nann,back_space,1200,90000\n", ""},
+	{"unit for one column", "user,key,timestamp,hold_ms\nann,a,1,80.5\nann,bksp,1.2,90\n", "unit=s"},
+	{"rows with lists", `{"user": "ann", "keys": [{"key": "a", "press_ms": 1000, "hold_ms": 80.5, "touches": [{"n": 1}, {"n": 2}]},
+		{"key": "bksp", "press_ms": 1200, "hold_ms": 90}]}`, ""},
 	{"start and end", "user,key,start_ms,end_ms\nann,a,1000,1080.5\nann,bksp,1200,1290\n", ""},
 	{"key codes", "user,keycode,down,up\nann,65,1000,1080.5\nann,8,1200,1290\n", "unit=ms"},
 	{"codes as keys", "user,key,press_ms,release_ms\nann,65,1000,1080.5\nann,8,1200,1290\n", ""},
@@ -166,6 +169,11 @@ func TestRefusals(t *testing.T) {
 		{"cut in a row", strokes + "u,a,1000,1080\nu,a,12", "", "log.txt:3: the file is cut short"},
 		{"cut in a number", strokes + "u,a,1000,1080\nu,a,1200,12", "", "log.txt:3: the file is cut short"},
 		{"cut in an event's time", downUp + "u,down,a,50000\nu,up,a,500", "", "log.txt:3: the file is cut short"},
+		{"cut in a hold", "user,key,press_ms,hold_ms\nu,a,1000,80\nu,a,1200,9", "", "log.txt:3: the file is cut short"},
+		{"cut in decimals", strokes + strings.Repeat("u,a,1000,1080.25\n", 100) + "u,a,1200,1290.2", "", "log.txt:102: the file is cut short"},
+		{"cut in a label", "key,press_ms,hold_ms,user\na,1000,80,ann\na,1200,90,an", "", "log.txt:3: the file is cut short"},
+		{"cut in a key", "user,event,time_ms,key\nu,down,0,Key.secret\nu,up,80,Key.sec", "", "log.txt:3: the file is cut short"},
+		{"no date", downUp + "u,down,a,10:00:00.100\n", "", "a time with no date"},
 		{"clock starts again", strokes + strings.Repeat("u,a,0,80\nu,b,2000,2080\n", 2), "", "log.txt:4: the time goes back"},
 		{"long key", strokes + "u," + strings.Repeat("secret", 11) + ",1,2\n", "", "limit of 64 bytes"},
 		{"many keys", strokes + manyKeys.String(), "", "limit of 65536 different keys"},
@@ -175,6 +183,11 @@ func TestRefusals(t *testing.T) {
 			sourcetest.MustRefuse(t, events.Source(), sourcetest.Folder(t, "log.txt", c.content), c.parameters, c.want)
 		})
 	}
+}
+
+func TestDateCellsAreReadToTheMillisecond(t *testing.T) {
+	got := read(t, "user,key,press,release\nann,a,45244.9259259259,45244.9259268519\n", "unit=days")
+	check(t, got.String(), "ann|||: a 3909161600000-3909161600080")
 }
 
 func FuzzRead(f *testing.F) {

@@ -74,21 +74,14 @@ func (r *fileReader) explainNoHeader(err error) error {
 	return err
 }
 
-func (r *fileReader) prepare() (err error) {
+func (r *fileReader) prepare() error {
 	if r.header = r.format.Header; len(r.header) == 0 {
 		r.header = r.rows.Header()
 	}
 	if r.columns = r.format.findColumns(r.header, r.named); r.ambiguous != "" {
 		return r.rows.Errorf("%s", r.ambiguous)
 	}
-	if r.start, err = newClock(r.header, max(r.of[pressRole], r.of[timeRole]), r.format); err != nil {
-		return err
-	}
-	endRole := releaseRole
-	if r.of[holdRole] >= 0 {
-		endRole = holdRole
-	}
-	if r.end, err = newClock(r.header, r.of[endRole], r.format); err != nil {
+	if err := r.openClocks(); err != nil {
 		return err
 	}
 	r.openKeys()
@@ -121,6 +114,9 @@ func (r *fileReader) readRows() error {
 			r.filtered++
 			continue
 		}
+		if r.rows.Unterminated() {
+			r.refuseCutText()
+		}
 		if err := readRow(); err != nil {
 			return err
 		}
@@ -147,8 +143,8 @@ func (r *fileReader) readKeystroke() (err error) {
 	if r.of[holdRole] >= 0 {
 		s.release += s.press
 	}
-	if s.release < s.press && r.rows.Unterminated() {
-		return r.rows.Errorf("the file is cut short: its last row has no line end, and a release before its press")
+	if r.rows.Unterminated() {
+		r.refuseCutStroke(s)
 	}
 	s.key, _ = r.readKey()
 	s.channels = r.readChannels()
@@ -167,15 +163,14 @@ func (r *fileReader) readEvent() (err error) {
 		return err
 	}
 	if e.key, e.physical = r.readKey(); e.direction == down {
-		repeat := r.rows.Cell(r.repeat)
-		e.repeat = bytes.EqualFold(repeat, []byte("true"))
+		e.repeat = bytes.EqualFold(r.rows.Cell(r.repeat), []byte("true"))
 		e.channels = r.readChannels()
 	}
 	rec := r.recordingOf(r.readLabels(), e.press)
-	switch {
-	case rec.jumpLine == r.rows.Line() && r.rows.Unterminated() && r.start.column == r.rows.Width()-1 && e.press == rec.first && !r.unitOnTrial:
-		return r.rows.Errorf("the file is cut short: its last row has no line end, and a time before all the others")
-	case e.press < rec.pairedUntil:
+	if r.rows.Unterminated() {
+		r.refuseCutEvent(e, rec)
+	}
+	if e.press < rec.pairedUntil {
 		return r.rows.Errorf("this event is over %d rows from its place in time: sort the rows by time", waitingEvents)
 	}
 	rec.events = append(rec.events, e)
@@ -239,7 +234,7 @@ func (r *fileReader) report() error {
 	r.out.Drop("up events with no down", r.count.orphanUps)
 	r.out.Drop("down events with no up", r.count.lostUps)
 	r.out.Drop("events that are neither down nor up", r.otherEvents)
-	r.out.Drop("rows with another "+r.format.OnlyColumn, r.filtered)
+	r.out.Note("rows with another "+r.format.OnlyColumn, r.filtered)
 	r.out.Note("keys released under another name, as after Shift", r.count.renamed)
 	r.out.Note("keystrokes with no key name", r.unnamed)
 	return nil

@@ -18,7 +18,7 @@ const (
 
 // key is one spelling of a key.
 type key struct {
-	spelling, name string
+	name string
 	// physical is the same with and without Shift, and differs between the left and right Shift.
 	physical string
 }
@@ -51,14 +51,14 @@ func (c *keyColumn) read(rows *table.Reader) *key {
 		rows.Fail(c.column, "holds more than the limit of "+strconv.Itoa(maxKeySpellings)+" different keys")
 	}
 	k := c.identify(string(cell))
-	if c.known[k.spelling] = k; len(cell) == 1 {
+	if c.known[string(cell)] = k; len(cell) == 1 {
 		c.ofByte[cell[0]] = k
 	}
 	return k
 }
 
 func (c *keyColumn) identify(spelling string) *key {
-	k := &key{spelling: spelling}
+	k := &key{}
 	text := strings.TrimSpace(spelling)
 	code, isNumeral := numeral(text)
 	switch renamed, ok := c.renamed[text]; {

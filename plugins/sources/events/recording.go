@@ -50,8 +50,7 @@ func (r *fileReader) recordingOf(l labels, at int64) *recording {
 	return rec
 }
 
-func (r *fileReader) spans() []span {
-	var spans []span
+func (r *fileReader) spans() (spans []span) {
 	for _, rec := range r.recordings {
 		spans = append(spans, rec.span)
 	}

@@ -2,8 +2,10 @@ package events
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strconv"
 	"strings"
@@ -18,46 +20,81 @@ import (
 // errNoUnit is replaced by an error that helps to choose one.
 var errNoUnit = errors.New("the times have no unit")
 
+// days is the unit of a spreadsheet's date cells.
+const days = "days"
+
 // clock reads one column of times.
 type clock struct {
-	column  int
-	unit    table.Unit
-	hasUnit bool
+	column          int
+	unit            table.Unit
+	hasUnit, inDays bool
 	// layout is that of the last date and time read.
 	layout string
 	dates  []string
 }
 
-func newClock(header table.Header, column int, f Format) (clock, error) {
-	unit := f.Unit
-	if unit == "" && column >= 0 {
-		_, unit = splitUnit(header[column])
+// openClocks lets the user's unit overrule the columns' names, unless just one of two names has a unit:
+// then it is meant for the other, as with timestamp and hold_ms.
+func (r *fileReader) openClocks() (err error) {
+	start, end := max(r.of[pressRole], r.of[timeRole]), r.of[releaseRole]
+	if r.of[holdRole] >= 0 {
+		end = r.of[holdRole]
 	}
-	c := clock{column: column, dates: dateLayouts}
-	switch f.Dates {
+	_, startUnit := splitUnit(r.header[start])
+	endUnit := startUnit
+	if end >= 0 {
+		_, endUnit = splitUnit(r.header[end])
+	}
+	if r.format.Unit != "" && startUnit != "" && endUnit != "" {
+		startUnit, endUnit = "", ""
+	}
+	if r.start, err = newClock(start, cmp.Or(startUnit, r.format.Unit), r.format.Dates); err != nil {
+		return err
+	}
+	r.end, err = newClock(end, cmp.Or(endUnit, r.format.Unit), r.format.Dates)
+	return err
+}
+
+func newClock(column int, unit, dates string) (clock, error) {
+	c := clock{column: column, inDays: unit == days, dates: dateLayouts}
+	switch dates {
 	case "dmy":
 		c.dates = slices.Concat([]string{"2/1/2006 ", "2/1/06 ", "2-1-2006 "}, dateLayouts)
 	case "mdy":
 		c.dates = slices.Concat([]string{"1/2/2006 ", "1/2/06 ", "1-2-2006 "}, dateLayouts)
 	}
-	if c.unit, c.hasUnit = table.UnitNamed(unit); !c.hasUnit && unit != "" {
-		return c, params.Unknown("unit", unit, table.UnitNames)
+	if c.unit, c.hasUnit = table.UnitNamed(unit); !c.hasUnit && !c.inDays && unit != "" {
+		return c, params.Unknown("unit", unit, append([]string{days}, table.UnitNames...))
 	}
 	return c, nil
 }
 
 // read returns microseconds. A bad cell fails the reader, as table.Reader.Time does.
 func (c *clock) read(rows *table.Reader) (int64, error) {
-	if cell := rows.Cell(c.column); len(cell) > len("1/2/06 3:04:05") && bytes.IndexByte(cell, ':') > 0 {
+	if cell := rows.Cell(c.column); bytes.IndexByte(cell, ':') > 0 {
 		return c.readDate(rows, string(cell)), nil
 	}
 	if c.hasUnit {
 		return rows.Time(c.column, c.unit), nil
 	}
+	if c.inDays {
+		return c.readDays(rows), nil
+	}
 	if rows.Time(c.column, table.Nanoseconds); rows.Err() != nil {
 		return 0, rows.Err()
 	}
 	return 0, errNoUnit
+}
+
+// readDays rounds to the millisecond, which is all that a spreadsheet keeps.
+func (c *clock) readDays(rows *table.Reader) int64 {
+	const lastDay, dayInMilliseconds = 2_958_465, 86_400_000 // 9999-12-31
+	day := rows.Float(c.column)
+	if math.IsNaN(day) || math.Abs(day) > lastDay {
+		rows.Fail(c.column, "is not a spreadsheet's date")
+		return 0
+	}
+	return int64(math.Round(day*dayInMilliseconds)) * 1000
 }
 
 // Fractions of a second need no place in a layout. 01/02/2024 is left out, as it is either of two days.
@@ -72,27 +109,34 @@ func (c *clock) readDate(rows *table.Reader, text string) int64 {
 		c.layout = c.dates[i/len(timeLayouts)] + timeLayouts[i%len(timeLayouts)]
 		moment, err = time.Parse(c.layout, text)
 	}
-	if err != nil {
+	if err != nil && strings.IndexByte(text, ':') <= len("12") {
+		rows.Fail(c.column, "is a time with no date: write it as 2024-01-31 12:00:00.123, or as a number")
+	} else if err != nil {
 		rows.Fail(c.column, "is not a date and time that can be read one way only: add dates=dmy or dates=mdy, or write it as 2024-01-31 12:00:00.123")
 	}
 	return moment.Round(time.Microsecond).UnixMicro()
 }
 
-// explainNoUnit reads the start of the file under each unit, and shows the median hold that each gives.
+// explainNoUnit reads the start of the file under each unit, and shows the medians that each gives.
 func (r *fileReader) explainNoUnit(line int) error {
 	var medians strings.Builder
 	var firstErr error
-	for _, unit := range table.UnitNames {
-		var sample holdSample
+	units := table.UnitNames
+	if strings.HasPrefix(r.file.Extension(), ".xls") {
+		units = append([]string{days}, units...)
+	}
+	for _, unit := range units {
+		var sample timingSample
 		trial := fileReader{format: r.format, file: r.file, named: r.named, out: &sample, unitOnTrial: true}
 		trial.format.Unit = unit
 		if err := trial.read(); len(sample.holds) == 0 {
 			firstErr = err
 			continue
 		}
-		slices.Sort(sample.holds)
-		median := float64(sample.holds[len(sample.holds)/2]) / 1000
-		fmt.Fprintf(&medians, "\n  unit=%-2s  gives a median hold of %s ms", unit, strconv.FormatFloat(median, 'f', -1, 64))
+		fmt.Fprintf(&medians, "\n  unit=%-2s  gives a median hold of %s ms", unit, medianMilliseconds(sample.holds))
+		if len(sample.gaps) > 0 {
+			fmt.Fprintf(&medians, ", and %s ms from press to press", medianMilliseconds(sample.gaps))
+		}
 	}
 	if medians.Len() == 0 && firstErr != nil {
 		return firstErr
@@ -101,15 +145,23 @@ func (r *fileReader) explainNoUnit(line int) error {
 		r.file.Path, line, errNoUnit, medians.String())
 }
 
-// holdSample is an output that keeps the first holds, and then stops the reading.
-type holdSample struct {
-	sdk.Output
-	holds []int64
+func medianMilliseconds(micros []int64) string {
+	slices.Sort(micros)
+	return strconv.FormatFloat(float64(micros[len(micros)/2])/1000, 'f', -1, 64)
 }
 
-func (s *holdSample) Write(r sdk.Recording) error {
-	for _, k := range r.Keystrokes {
-		s.holds = append(s.holds, k.Release-k.Press)
+// timingSample is an output that keeps the first holds and gaps between presses, and then stops the reading.
+type timingSample struct {
+	sdk.Output
+	holds, gaps []int64
+}
+
+func (s *timingSample) Write(r sdk.Recording) error {
+	slices.SortFunc(r.Keystrokes, func(a, b sdk.Keystroke) int { return cmp.Compare(a.Press, b.Press) })
+	for i, k := range r.Keystrokes {
+		if s.holds = append(s.holds, k.Release-k.Press); i > 0 {
+			s.gaps = append(s.gaps, k.Press-r.Keystrokes[i-1].Press)
+		}
 	}
 	if len(s.holds) > 10_000 {
 		return errNoUnit
@@ -117,8 +169,8 @@ func (s *holdSample) Write(r sdk.Recording) error {
 	return nil
 }
 
-func (*holdSample) Note(string, int) {}
-func (*holdSample) Drop(string, int) {}
+func (*timingSample) Note(string, int) {}
+func (*timingSample) Drop(string, int) {}
 
 var unitSpellings = []struct{ unit, spellings string }{
 	{"ms", "milliseconds millisecond millis msec ms"},
