@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -51,6 +52,14 @@ func TestMain(m *testing.M) {
 		case "panic":
 			dir, _ := os.Getwd()
 			panic(fmt.Sprintf("open %s/model.bin and '/some/where/weights.bin'\nat 0x7f0012345678", dir))
+		case "fatal":
+			for range 20 { // whose stacks follow the cause
+				go time.Sleep(time.Hour)
+			}
+			debug.SetMaxStack(1)
+			var recurse func()
+			recurse = func() { recurse() }
+			recurse()
 		case "hang":
 			time.Sleep(time.Hour)
 		case "flood":
@@ -89,6 +98,7 @@ func TestFaults(t *testing.T) {
 		{behavior: "slow", reason: "start-up: timed out after 50ms", startLimit: 50 * time.Millisecond},
 		{behavior: "exit", reason: "configure: the plugin exited with status 7", lastWords: "goodbye"},
 		{behavior: "panic", reason: "configure: panic: open model.bin and 'weights.bin' at 0x...", lastWords: "launch_test.go"},
+		{behavior: "fatal", reason: "configure: the plugin exited with status 2", lastWords: "fatal error: stack overflow"},
 		{behavior: "hang", reason: "configure: timed out after 50ms", callLimit: 50 * time.Millisecond},
 		{behavior: "flood", reason: "configure: flooded its output with over 64 MiB", lastWords: "xxx"},
 	} {

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"sync"
 	"time"
@@ -17,6 +18,8 @@ const (
 	logLimit   = 4 << 20
 	tailBytes  = 8 << 10
 	tailLines  = 40
+	// keptBytes reaches back past the stacks of all goroutines, which follow the cause of a Go program's fatal error.
+	keptBytes = 64 << 10
 )
 
 // output takes in all that a plugin prints, in bounded memory and disk space.
@@ -47,8 +50,10 @@ func (o *output) Write(data []byte) (int, error) {
 	if o.total-o.callStart > floodLimit {
 		o.onFlood()
 	}
-	o.tail = append(o.tail, last(data, tailBytes)...)
-	o.tail = o.tail[:copy(o.tail, last(o.tail, tailBytes))]
+	o.tail = append(o.tail, last(data, keptBytes)...)
+	if len(o.tail) > 2*keptBytes {
+		o.tail = o.tail[:copy(o.tail, last(o.tail, keptBytes))]
+	}
 	if len(data) > 0 && o.logPath != "" {
 		o.appendToLog(data)
 	}
@@ -98,16 +103,13 @@ func (o *output) lastWords() string {
 		time.Sleep(20 * time.Millisecond)
 		o.mu.Lock()
 	}
-	lines := strings.Split(strings.TrimRight(string(o.tail), "\r\n"), "\n")
-	if len(lines) > tailLines {
-		// A Go panic names its cause first, and a Python traceback last.
-		for i, line := range lines {
-			if strings.HasPrefix(line, "panic: ") || strings.HasPrefix(line, "fatal error: ") {
-				return strings.Join(lines[i:min(len(lines), i+tailLines)], "\n")
-			}
-		}
+	text := bytes.TrimRight(o.tail, "\r\n")
+	// A Go program names the cause of its death first, and a Python traceback last.
+	if death := regexp.MustCompile(`(?m)^(panic|fatal error): `).FindIndex(text); death != nil && bytes.Count(text[death[0]:], []byte("\n")) >= tailLines {
+		lines := strings.Split(string(text[death[0]:min(len(text), death[0]+tailBytes)]), "\n")
+		return strings.Join(lines[:min(len(lines), tailLines)], "\n")
 	}
-	return strings.Join(last(lines, tailLines), "\n")
+	return strings.Join(last(strings.Split(string(last(text, tailBytes)), "\n"), tailLines), "\n")
 }
 
 func (o *output) greeting() string {
