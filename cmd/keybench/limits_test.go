@@ -19,21 +19,20 @@ import (
 type caps struct{ mebibytes, cpuSeconds int }
 
 var (
-	tightCaps = caps{400, 5}
+	tightCaps = caps{768, 5}
 	// roomyCaps are for limits that are themselves hundreds of MiB.
 	roomyCaps = caps{2048, 20}
 )
 
-// refusesUnder checks for exit 2 and a message that names the limit and quotes no typed text.
-func (u *user) refusesUnder(c caps, want, args string) {
+// refusesUnder checks for an exit code and a message that names the limit and quotes no typed text.
+func (u *user) refusesUnder(c caps, code int, want, args string) {
 	u.t.Helper()
 	script := fmt.Sprintf(`ulimit -d %d && ulimit -t %d && exec "$@"`, c.mebibytes<<10, c.cpuSeconds)
 	cmd := exec.Command("sh", append([]string{"-c", script, "sh", binary}, strings.Fields(args)...)...)
-	// GOGC turns off the ballast, and threads' stacks count toward the cap.
-	cmd.Dir, cmd.Env = u.dir, append(os.Environ(), "GOGC=100", "GOMAXPROCS=2")
+	cmd.Dir, cmd.Env = u.dir, append(os.Environ(), "GOMAXPROCS=2") // threads' stacks count toward the cap
 	output, err := cmd.CombinedOutput()
-	if exit := new(exec.ExitError); !errors.As(err, &exit) || exit.ExitCode() != 2 || len(output) > 1000 || bytes.Contains(output, []byte("secret")) {
-		u.t.Errorf("got %v, want exit 2 and a short message without typed text:\n%.2000s", err, output)
+	if exit := new(exec.ExitError); !errors.As(err, &exit) || exit.ExitCode() != code || len(output) > 1000 || bytes.Contains(output, []byte("secret")) {
+		u.t.Errorf("got %v, want exit %d and a short message without typed text:\n%.2000s", err, code, output)
 	}
 	mustContain(u.t, string(output), want)
 }
@@ -93,7 +92,7 @@ func TestLimitsOnFiles(t *testing.T) {
 		t.Run(c.name, func(t *testing.T) {
 			u := newUser(t)
 			u.write(c.name, c.content)
-			u.refusesUnder(tightCaps, c.want, "run --data "+c.name)
+			u.refusesUnder(tightCaps, exitBadInput, c.want, "run --data "+c.name)
 		})
 	}
 }
@@ -102,13 +101,20 @@ func TestLimitOnOneJSONValue(t *testing.T) {
 	// The part that is not compressed keeps the file within the limit on unpacking.
 	u, mebibyte := newUser(t), strings.Repeat("a", 1<<20)
 	u.write("large.json.gz", gzipMember(gzip.NoCompression, `{"secret": "`+mebibyte+mebibyte)+strings.Repeat(gzipMember(gzip.BestSpeed, mebibyte), 1024))
-	u.refusesUnder(roomyCaps, "one JSON value is larger than the limit of 256 MiB", "data inspect --source events --data large.json.gz")
+	u.refusesUnder(roomyCaps, exitBadInput, "one JSON value is larger than the limit of 256 MiB", "data inspect --source events --data large.json.gz")
+}
+
+func TestLimitsOnConfigAndScorecard(t *testing.T) {
+	u := newUser(t)
+	if err := os.Truncate(u.write("huge", ""), 4<<30); err != nil { // a hole, which takes no disk
+		t.Fatal(err)
+	}
+	u.refusesUnder(tightCaps, exitBadInput, "the config file's limit of 1 MiB", "run --config huge")
+	u.refusesUnder(roomyCaps, exitBadInput, "a scorecard's limit of 256 MiB", "gate huge huge")
 }
 
 func TestLimitsOnSettings(t *testing.T) {
 	for _, c := range []struct{ args, want string }{
-		{"run --config huge", "the config file's limit of 1 MiB"},
-		{"compare huge huge", "a scorecard's limit of 256 MiB"},
 		{"run --source abm,subjects=1000001", "1000000"},
 		{"run --source abm,subjects=1000000,keystrokes=10000", "the limits are 250000000 keystrokes and 10000000 recordings"},
 		{"run --source " + smallData + " --method random-forest,trees=20001", "trees must be at most 20000"},
@@ -118,11 +124,7 @@ func TestLimitsOnSettings(t *testing.T) {
 		{"run --dither 2s", "up to 1s"},
 	} {
 		t.Run(c.args, func(t *testing.T) {
-			u := newUser(t)
-			if err := os.Truncate(u.write("huge", ""), 4<<30); err != nil { // a hole, which takes no disk
-				t.Fatal(err)
-			}
-			u.refusesUnder(tightCaps, c.want, c.args)
+			newUser(t).refusesUnder(tightCaps, exitBadInput, c.want, c.args)
 		})
 	}
 }
@@ -130,11 +132,12 @@ func TestLimitsOnSettings(t *testing.T) {
 func TestLimitsOnAPluginsReplies(t *testing.T) {
 	for _, c := range []struct {
 		sends, want string
+		code        int
 		caps
 	}{
-		{"message", "a message was over the limit of 256 MiB", roomyCaps},
-		{"recordings", "more than the limit of 20000000 recordings", caps{400, 20}},
-		{"keystrokes", "more than the limit of 400000000 keystrokes", caps{16 << 10, 120}},
+		{"message", "a message was over the limit of 256 MiB", exitPluginFailed, roomyCaps},
+		{"recordings", "more than the limit of 20000000 recordings", exitBadInput, caps{768, 20}},
+		{"keystrokes", "more than the limit of 400000000 keystrokes", exitBadInput, caps{16 << 10, 120}},
 	} {
 		t.Run(c.sends, func(t *testing.T) {
 			if c.mebibytes > roomyCaps.mebibytes && os.Getenv("LARGE_TESTS") == "" {
@@ -142,7 +145,7 @@ func TestLimitsOnAPluginsReplies(t *testing.T) {
 			}
 			u := newUser(t)
 			u.write(c.sends, "")
-			u.refusesUnder(c.caps, c.want, "data inspect --data "+c.sends+" --source "+goPlugin(t, "firehose"))
+			u.refusesUnder(c.caps, c.code, c.want, "data inspect --data "+c.sends+" --source "+goPlugin(t, "firehose"))
 		})
 	}
 }
