@@ -102,11 +102,13 @@ func TestReportInChromium(t *testing.T) {
 
 	awkwardRun(u)
 	u.exits(0, "report", "run", "--out", "page.html")
+	u.write("wide-font.html", strings.Replace(u.read("page.html"), "</style>", "* { font-family: monospace !important; }</style>", 1))
 	for _, view := range []struct {
+		file  string
 		width int64
 		media string
-	}{{320, "screen"}, {1280, "screen"}, {680, "print"}} {
-		if faults := b.open(u.path("page.html"), view.width, view.media); len(faults) > 0 {
+	}{{"wide-font.html", 320, "screen"}, {"page.html", 320, "screen"}, {"page.html", 1280, "screen"}, {"page.html", 680, "print"}} {
+		if faults := b.open(u.path(view.file), view.width, view.media); len(faults) > 0 {
 			t.Errorf("%+v: %q", view, faults)
 		}
 	}

@@ -4,28 +4,17 @@
 package plots
 
 import (
-	"bytes"
-	"fmt"
 	"image/color"
+	"strings"
 
-	"golang.org/x/text/encoding"
-	"golang.org/x/text/encoding/charmap"
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
 	"gonum.org/v1/plot/plotter"
 	"gonum.org/v1/plot/text"
 	"gonum.org/v1/plot/vg"
 	"gonum.org/v1/plot/vg/draw"
-	"gonum.org/v1/plot/vg/vgpdf"
-	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/keybench/keybench/scorecards/document"
-)
-
-// The formats that Encode knows.
-const (
-	SVG = "svg"
-	PDF = "pdf"
 )
 
 // Sizes in points. A chart is legible on a phone and in one column of a paper.
@@ -86,7 +75,7 @@ func box(a, b vg.Point) []vg.Point { return []vg.Point{a, {X: a.X, Y: b.Y}, b, {
 
 // shorten cuts the middle out of a name that is too wide, since names tend to differ at their ends.
 func shorten(name string, room vg.Length) string {
-	name = document.OneLine(name)
+	name = strings.Join(strings.Fields(document.OneLine(name)), " ")
 	letters := []rune(name)
 	for keep := min(len(letters)/2, 60); keep > 0 && textStyle().Width(name) > room; keep-- {
 		name = string(letters[:keep]) + "…" + string(letters[len(letters)-keep:])
@@ -117,33 +106,4 @@ func (c *Chart) Encode(format string) ([]byte, error) {
 			page.FillText(textStyle(), vg.Point{X: picture.Max.X + margin, Y: picture.Center().Y}, shorten(k.name, width-keyPicture-4*margin))
 		}
 	})
-}
-
-// Encode returns any drawing of this size as a file in one of the formats.
-func Encode(format string, width, height vg.Length, paint func(draw.Canvas)) ([]byte, error) {
-	var page vg.CanvasWriterTo
-	switch format {
-	case SVG:
-		page = vgsvg.New(width, height)
-	case PDF:
-		page = westernPDF{vgpdf.New(width, height)}
-	default:
-		return nil, fmt.Errorf("unknown plot format %q", format)
-	}
-	paint(draw.New(page))
-	var file bytes.Buffer
-	if _, err := page.WriteTo(&file); err != nil || format == PDF {
-		return file.Bytes(), err
-	}
-	// Arial has the same widths, and is there wherever Liberation is not.
-	const family = `style="font-family:Liberation Sans`
-	return bytes.ReplaceAll(file.Bytes(), []byte(family), []byte(family+",Arial,sans-serif")), nil
-}
-
-// westernPDF converts text to Windows-1252, in which vgpdf embeds its fonts. Other letters become "?".
-type westernPDF struct{ *vgpdf.Canvas }
-
-func (c westernPDF) FillString(face font.Face, at vg.Point, s string) {
-	converted, _ := encoding.ReplaceUnsupported(charmap.Windows1252.NewEncoder()).Bytes([]byte(s)) // with replacement it cannot fail
-	c.Canvas.FillString(face, at, string(bytes.ReplaceAll(converted, []byte{encoding.ASCIISub}, []byte("?"))))
 }
