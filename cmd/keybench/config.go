@@ -58,7 +58,8 @@ func (c *config) apply(cmd *cobra.Command) error {
 	}
 	var err error
 	c.flags.VisitAll(func(flag *pflag.Flag) {
-		if err == nil && !flag.Changed && flag.Name != "config" && flag.Name != "help" {
+		// A standing update would turn every gate into a pass.
+		if err == nil && !flag.Changed && !slices.Contains([]string{"config", "help", "update"}, flag.Name) {
 			err = c.fill(flag, command)
 		}
 	})

@@ -37,6 +37,9 @@ func TestGateReadsTheConfig(t *testing.T) {
 	u.runSmall("good", "--method", "likelihood-ratio,as=Mine.v2")
 	u.runSmall("bad", "--method", "euclidean,as=Mine.v2")
 	u.exits(1, "gate", "good", "bad")
+	u.exits(0, "gate", "--update", "baseline.json", "good")
+	u.write("keybench.yaml", "gate: {update: true}")
+	u.exits(1, "gate", "baseline.json", "bad")
 	u.write("keybench.yaml", "gate:\n  format: junit\n  methods:\n    Mine.v2:\n      tolerance: {eer: 100%}\n      protocols: {same-keyboard: {limit: {fta: 0}}}\n")
 	mustContain(t, u.exits(0, "gate", "good", "bad").stdout, "<testsuites>")
 	for config, want := range map[string]string{

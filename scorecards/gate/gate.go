@@ -97,17 +97,21 @@ func Judge(baseline, card *scorecards.Scorecard, config Config) (*Report, error)
 // match pairs the results, and leaves out those that apply on neither side.
 func match(baseline, card *scorecards.Scorecard) ([]Entry, error) {
 	entries, index := []Entry{}, map[key]int{}
-	for side, results := range [][]scorecards.Result{baseline.Results, card.Results} {
-		for i := range results {
-			r := &results[i]
+	for side, c := range []*scorecards.Scorecard{baseline, card} {
+		for i := range c.Results {
+			r := &c.Results[i]
 			k := key{r.Method, r.Case}
 			if _, listed := index[k]; !listed {
 				index[k], entries = len(entries), append(entries, Entry{Method: r.Method, Case: r.Case})
 			}
 			e := &entries[index[k]]
 			slot := []**scorecards.Result{&e.before, &e.after}[side]
+			err := checkResult(c, r)
 			if *slot != nil {
-				return nil, fmt.Errorf("the %s has two results for %q", []string{"baseline", "new scorecard"}[side], e.Name())
+				err = errors.New("there are two such results")
+			}
+			if err != nil {
+				return nil, fmt.Errorf("the %s is damaged at %q: %w", []string{"baseline", "new scorecard"}[side], e.Name(), err)
 			}
 			*slot = r
 		}

@@ -23,6 +23,7 @@ var of = scorecards.Of
 func baseline() *card {
 	c := &card{Dataset: scorecards.Dataset{Fingerprint: "aa"}, Methods: []scorecards.Method{{Label: "mine", Plugin: scorecards.Plugin{Version: "1", External: true}}}}
 	for _, protocol := range []string{protocols.SameKeyboard, protocols.AttemptCount, protocols.Continuous} {
+		c.Protocols = append(c.Protocols, protocols.Identity{Name: protocol})
 		c.Results = append(c.Results, scorecards.Result{
 			Method: "mine", Case: scorecards.Case{Protocol: protocol}, Status: scorecards.OK, Audit: scorecards.AuditPassed,
 			Figures: scorecards.Figures{EER: of(0.1), FAR: of(0.1), FRR: of(0.1), FER: of(0), FTA: of(0.01), AUC: of(0.9), EN50133: &scorecards.EN50133{Verdict: figures.Unproven}},
@@ -51,6 +52,7 @@ func TestRules(t *testing.T) {
 	trade := func(c *card) { c.Results[0].FAR, c.Results[0].FRR = of(0.15), of(0.05) }
 	locks := func(c *card) { c.Results[2].Continuous.OwnerLocks = of(5) }
 	crashedNewcomer := func(c *card) {
+		c.Methods = append(c.Methods, scorecards.Method{Label: "other"})
 		c.Results = append(c.Results, scorecards.Result{Method: "other", Case: c.Results[0].Case, Status: scorecards.Failed, Reason: "crash"})
 	}
 	for _, test := range []struct {
@@ -135,6 +137,36 @@ func TestComparingNothingNeverPasses(t *testing.T) {
 		}
 		if gate.FitAsBaseline(before) == nil {
 			t.Errorf("baseline %d is accepted", i)
+		}
+	}
+}
+
+func TestAnEditedBaselineHidesNoRegression(t *testing.T) {
+	for want, edit := range map[string]func(*card){
+		"EER is 10, but rates are fractions": func(c *card) { c.Results[0].EER = of(10) },
+		"rates are fractions":                func(c *card) { c.Results[1].Attempts[2].FAR = of(1.5) },
+		`status "OK" is unknown`:             func(c *card) { c.Results[0].Status = "OK" },
+		`not among the "methods"`:            func(c *card) { c.Methods = nil },
+		`not among the "protocols"`:          func(c *card) { c.Protocols = c.Protocols[1:] },
+		"two such results":                   func(c *card) { c.Results = append(c.Results, c.Results[0]) },
+	} {
+		edited := baseline()
+		edit(edited)
+		for _, cards := range [][2]*card{{edited, baseline()}, {baseline(), edited}} {
+			if _, err := judge("", cards[0], cards[1]); err == nil || !strings.Contains(err.Error(), want) {
+				t.Errorf("got %v, want %q", err, want)
+			}
+		}
+	}
+	for i, edit := range []func(*card){
+		func(c *card) { c.Results[0].EER = scorecards.Figure{} },
+		func(c *card) { c.Results[0].FTA = scorecards.Figure{} },
+		func(c *card) { c.Results[1].Attempts = c.Results[1].Attempts[:2] },
+	} {
+		partial := baseline()
+		edit(partial)
+		if report, err := judge("", partial, baseline()); err != nil || report.Passed || !report.Outdated() {
+			t.Errorf("partial baseline %d: %+v, %v", i, report, err)
 		}
 	}
 }

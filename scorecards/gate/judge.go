@@ -109,6 +109,9 @@ func (e *Entry) check(m metric, c Check) {
 	if !c.New.Defined() && (c.Limit.Defined() || c.Tolerance.Defined() && c.Baseline.Defined()) {
 		e.fail("%s is undefined", title)
 	}
+	if m.byDefault && e.before.Status == scorecards.OK && c.Tolerance.Defined() && c.New.Defined() && !c.Baseline.Defined() {
+		e.fail("the baseline lacks %s", title)
+	}
 	if worse > c.Tolerance.Float()+compare.Noise {
 		e.fail("%s, beyond the tolerance of %s", moved, m.spell(c.Tolerance))
 	}

@@ -42,7 +42,9 @@ func (r *Report) Summary() string {
 func (r *Report) Outdated() bool {
 	return slices.ContainsFunc(r.Results, func(e Entry) bool {
 		return e.before.Status != e.after.Status || verdictOf(e.before) != verdictOf(e.after) ||
-			slices.ContainsFunc(e.Checks, func(c Check) bool { return math.Abs(c.New.Float()-c.Baseline.Float()) > compare.Noise })
+			slices.ContainsFunc(e.Checks, func(c Check) bool {
+				return c.New.Defined() != c.Baseline.Defined() || math.Abs(c.New.Float()-c.Baseline.Float()) > compare.Noise
+			})
 	})
 }
 
