@@ -21,11 +21,12 @@ type measure struct {
 	weight float64
 }
 
-// The timings' places among the measures.
+// The timings' places among the measures, and their number.
 const (
 	hold = iota
 	pressToPress
 	flight
+	timings
 )
 
 // touchChannels are used where every keystroke has them. Position and motion are left out: they
@@ -65,6 +66,17 @@ func measuresFor(channels []string) []measure {
 		}
 	}
 	return measures
+}
+
+// varying leaves out the measures that have one value throughout, as pressure has on many screens.
+// Such a value fits better the longer the enrollment, which would move each subject's threshold.
+func varying(measures []measure, attempts []sdk.Attempt) []measure {
+	return slices.DeleteFunc(slices.Clone(measures), func(m measure) bool {
+		first := m.at(&attempts[0], 0)
+		return !slices.ContainsFunc(attempts, func(a sdk.Attempt) bool {
+			return slices.ContainsFunc(m.appendValues(nil, &a), func(x float64) bool { return x != first })
+		})
+	})
 }
 
 func (m measure) count(a *sdk.Attempt) int { return len(a.Keys) - m.gaps }

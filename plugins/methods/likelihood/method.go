@@ -5,6 +5,7 @@ package likelihood
 
 import (
 	"math/rand/v2"
+	"slices"
 
 	"github.com/keybench/keybench/plugins/sdk"
 )
@@ -61,6 +62,9 @@ func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) (err error)
 		return nil
 	}
 	typists := byTypist(background)
+	if measures := varying(m.measures, slices.Concat(typists...)); len(measures) > 0 {
+		m.measures = measures
+	}
 	if m.isPassword(typists[0]) {
 		m.trained, err = learnPassword(m.settings, typists)
 	} else {
@@ -70,18 +74,19 @@ func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) (err error)
 }
 
 func (m *model) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, error) {
-	switch {
-	case m.trained != nil:
+	if m.trained != nil {
 		return m.trained.enroll(attempts)
-	case m.isPassword(attempts):
-		assumed, err := assumePassword(m.settings, attempts)
-		if err != nil {
-			return nil, err
-		}
-		return assumed.enroll(attempts)
-	default:
-		return assumeProse(m.settings, attempts).enroll(attempts)
 	}
+	s := m.settings
+	s.measures = slices.Concat(s.measures[:timings], varying(s.measures[timings:], attempts))
+	if !s.isPassword(attempts) {
+		return assumeProse(s, attempts).enroll(attempts)
+	}
+	assumed, err := assumePassword(s, attempts)
+	if err != nil {
+		return nil, err
+	}
+	return assumed.enroll(attempts)
 }
 
 func (s settings) isPassword(attempts []sdk.Attempt) bool {

@@ -130,6 +130,20 @@ func TestPressureCountsInAnyUnit(t *testing.T) {
 	})
 }
 
+func TestAConstantChannelChangesNoScore(t *testing.T) {
+	eachScene(t, func(t *testing.T, s scene) {
+		scores := func(channels ...string) []float64 {
+			typists := s.background()
+			for i := range typists {
+				touched(typists[i], 1)
+			}
+			model := tryout.Trained(t, likelihood.Method(), sdk.Setup{Text: s.text, Channels: channels}, typists...)
+			return tryout.Judge(t, model, touched(s.typing(1, 0, 8), 1), touched(s.typing(1, 1, 3), 1)...)
+		}
+		tryout.Near(t, scores("pressure", "size"), scores("pressure"), 0)
+	})
+}
+
 func TestAnyTimesGetAFiniteScore(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		length := rapid.IntRange(2, 5).Draw(r, "length")
