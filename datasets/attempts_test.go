@@ -118,6 +118,19 @@ func TestSeveralPasswords(t *testing.T) {
 	wantError(t, err, "that subjects repeat is 2")
 }
 
+func TestARepeatedTypoIsAFailedAcquisition(t *testing.T) {
+	for _, typo := range []string{"1243", "12", "199\b\b234"} {
+		for _, password := range []string{"1234", "123456789"} {
+			typed := typo
+			if len(typo) >= 4 {
+				typed += password[4:]
+			}
+			texts := append(slices.Repeat([]string{password}, 7), typed, typed, typed)
+			wantEqual(t, strings.Count(attemptsOf(t, Options{}, samples(texts...)...).outline(), "-"), 6)
+		}
+	}
+}
+
 func TestSimilarPasswordsAreNotTypos(t *testing.T) {
 	for _, second := range []int{3, 5} {
 		texts := append(slices.Repeat([]string{"password1"}, 5), slices.Repeat([]string{"password2"}, second)...)

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/keybench/keybench/datasets/keys"
 )
 
 const (
@@ -90,14 +92,19 @@ func (d *Dataset) passwords(repeated []sequence) []sequence {
 		if len(passwords) == maxPasswords || 20*s.recordings < repeated[0].recordings {
 			break
 		}
-		isTypo := func(p sequence) bool {
-			return 2*s.recordings < p.recordings && 2*edits(p.keys, s.keys) < min(len(p.keys), longestComparison)
-		}
-		if !slices.ContainsFunc(passwords, isTypo) {
+		if !slices.ContainsFunc(passwords, func(p sequence) bool { return 2*s.recordings < p.recordings && d.isTypo(s.keys, p.keys) }) {
 			passwords = append(passwords, s)
 		}
 	}
 	return passwords
+}
+
+// isTypo reports whether the keys could be a try at the password: corrected, broken off, or a few keys wrong.
+func (d *Dataset) isTypo(typed, password []uint16) bool {
+	const swap = 2 // the edits of two keys in the wrong order, which even a PIN must allow
+	return slices.ContainsFunc(typed, func(key uint16) bool { return d.KeyNames[key] == keys.Backspace }) ||
+		slices.Equal(typed, password[:min(len(typed), len(password))]) ||
+		edits(password, typed) <= max(swap, (min(len(password), longestComparison)-1)/2)
 }
 
 func edits(a, b []uint16) int {
