@@ -153,8 +153,8 @@ func Setup(attempts *datasets.Attempts, values params.Values, seed uint64) *wire
 }
 
 // NewPacker packs a dataset's attempts for a method.
-func NewPacker(attempts *datasets.Attempts, traits *wire.MethodTraits) client.Packer {
-	return client.Packer{
+func NewPacker(attempts *datasets.Attempts, traits *wire.MethodTraits) *client.Packer {
+	return &client.Packer{
 		Features: &attempts.Features, FeaturesOnly: traits.FeaturesOnly,
 		Channels: slices.Concat(attempts.Channels, attempts.PartialChannels),
 	}

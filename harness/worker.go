@@ -20,7 +20,7 @@ type worker struct {
 	*client.Method
 	run    *Run
 	method int
-	packer client.Packer
+	packer *client.Packer
 	// startUp is what it would cost to get another process this far.
 	startUp time.Duration
 	// stockTime and jobTime are those of the latest stock and job.

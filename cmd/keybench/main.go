@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	_ "github.com/keybench/keybench/cmd/keybench/internal/heap"
 	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/scorecards/compare"
 )
@@ -31,7 +32,6 @@ const (
 var release string
 
 func main() {
-	tuneMemory()
 	if len(os.Args) == 3 && os.Args[1] == serveCommand && serveBuiltin(os.Args[2]) {
 		return
 	}

@@ -126,7 +126,7 @@ func (m *Method) Score(ctx context.Context, attempts *wire.Attempts) ([]float64,
 
 // ScoreStocked is Score for the probes at these positions in the stock.
 func (m *Method) ScoreStocked(ctx context.Context, positions []uint32) ([]float64, error) {
-	return m.score(ctx, len(positions), &wire.ScoreRequest{Probes: &wire.ScoreRequest_Stocked{Stocked: wire.Append(nil, positions)}})
+	return m.score(ctx, len(positions), &wire.ScoreRequest{Probes: &wire.ScoreRequest_Stocked{Stocked: wire.Pack(positions)}})
 }
 
 func (m *Method) score(ctx context.Context, count int, request *wire.ScoreRequest) ([]float64, error) {

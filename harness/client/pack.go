@@ -14,22 +14,24 @@ import (
 const chunkBytes = 200 << 10
 
 // Packer puts attempts in the form in which a method gets them. That form holds no id, and no
-// time but those within an attempt.
+// time but those within an attempt. Each batch reuses the memory of the one before.
 type Packer struct {
 	Features *datasets.Features
 	// FeaturesOnly leaves out the keystrokes.
 	FeaturesOnly bool
 	// Channels are all those that any keystroke has.
 	Channels []string
+
+	batch *wire.Attempts
 }
 
 // Pack makes one batch of count attempts.
-func (p Packer) Pack(count int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
+func (p *Packer) Pack(count int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
 	return p.pack(0, count, math.MaxInt, attempt)
 }
 
 // Chunks makes batches of a bounded size from count attempts, each with the number of its first.
-func (p Packer) Chunks(count int, attempt func(i int) datasets.Keystrokes) iter.Seq2[int, *wire.Attempts] {
+func (p *Packer) Chunks(count int, attempt func(i int) datasets.Keystrokes) iter.Seq2[int, *wire.Attempts] {
 	return func(yield func(int, *wire.Attempts) bool) {
 		for from := 0; from < count; {
 			batch := p.pack(from, count, chunkBytes, attempt)
@@ -41,12 +43,13 @@ func (p Packer) Chunks(count int, attempt func(i int) datasets.Keystrokes) iter.
 	}
 }
 
-func (p Packer) pack(from, to, maxBytes int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
+func (p *Packer) pack(from, to, maxBytes int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
 	rowBytes := 8 * len(p.Features.Names)
-	batch := &wire.Attempts{Features: make([]byte, 0, min((to-from)*rowBytes, chunkBytes+rowBytes))}
+	batch := &wire.Attempts{Features: slices.Grow(p.batch.GetFeatures()[:0], min((to-from)*rowBytes, chunkBytes+rowBytes))}
 	if !p.FeaturesOnly {
-		batch.Keystrokes = &wire.Keystrokes{Channels: map[string][]byte{}}
+		batch.Keystrokes = p.batch.GetKeystrokes().Emptied()
 	}
+	p.batch = batch
 	var row []float64
 	for i, size := from, 0; i < to && size < maxBytes; i++ {
 		k := attempt(i)
@@ -60,7 +63,7 @@ func (p Packer) pack(from, to, maxBytes int, attempt func(i int) datasets.Keystr
 	return batch
 }
 
-func (p Packer) appendKeystrokes(packed *wire.Keystrokes, k datasets.Keystrokes) {
+func (p *Packer) appendKeystrokes(packed *wire.Keystrokes, k datasets.Keystrokes) {
 	le := binary.LittleEndian
 	packed.Lengths, packed.Keys = le.AppendUint32(packed.Lengths, uint32(k.Len())), wire.Append(packed.Keys, k.Keys)
 	for i := range k.Keys {

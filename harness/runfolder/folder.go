@@ -39,6 +39,8 @@ type Folder struct {
 	Manifest *Manifest
 
 	probes func() ([]trials.Probe, error)
+	// written has the files of the jobs that this process has stored, which need no check that they are whole.
+	written sync.Map
 }
 
 func newFolder(dir string, manifest *Manifest) *Folder {

@@ -68,15 +68,15 @@ func (f *Folder) WriteJob(method int, job string, record *JobRecord) error {
 	for _, scores := range record.Scores {
 		header.Lengths = append(header.Lengths, len(scores))
 	}
-	return f.writeMethodFile(method, job+".bin", header, func(out *bufio.Writer) {
-		var packed []byte
+	err := f.writeMethodFile(method, job+".bin", header, func(out *bufio.Writer) {
 		for _, scores := range record.Scores {
-			for some := range slices.Chunk(scores, 8<<10) {
-				packed = wire.Append(packed[:0], some)
-				put(out, packed)
-			}
+			put(out, wire.Pack(scores))
 		}
 	})
+	if err == nil {
+		f.written.Store(f.methodFile(method, job+".bin"), true)
+	}
+	return err
 }
 
 // readJob leaves the scores packed.
@@ -111,6 +111,9 @@ func (f *Folder) ReadJob(method int, job string) (*JobRecord, error) {
 
 // JobDone reports whether the job's scores are stored whole.
 func (f *Folder) JobDone(method int, job string) (bool, error) {
+	if _, written := f.written.Load(f.methodFile(method, job+".bin")); written {
+		return true, nil
+	}
 	return f.hasMethodFile(method, job+".bin")
 }
 

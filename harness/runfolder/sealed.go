@@ -82,7 +82,7 @@ func (f *Folder) writeSealed(name, stamp string, header any, body func(*bufio.Wr
 	}
 	return WriteStream(filepath.Join(f.Dir, name), 0o666, func(file io.Writer) error {
 		sum := crc32.NewIEEE()
-		out := bufio.NewWriterSize(io.MultiWriter(file, sum), 64<<10)
+		out := bufio.NewWriterSize(io.MultiWriter(file, sum), 8<<10)
 		if put(out, append(line, '\n')); body != nil {
 			body(out)
 		}

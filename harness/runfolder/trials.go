@@ -62,7 +62,7 @@ func (f *Folder) ReadSet(name string) (*trials.Set, error) {
 	if header.Claimed < 0 || header.Claimed > len(body)/4 {
 		return nil, damaged
 	}
-	set := &trials.Set{Claimed: wire.Unpack[int32](body[:4*header.Claimed]), Anonymous: header.Anonymous}
+	set := &trials.Set{Claimed: slices.Clone(wire.Unpack[int32](body[:4*header.Claimed])), Anonymous: header.Anonymous}
 	body = body[4*header.Claimed:]
 	set.Streams = make([]trials.Stream, len(body)/streamBytes)
 	subjects := int32(len(f.Manifest.Outline.Subjects))

@@ -14,7 +14,7 @@ import (
 
 // batchKeystrokes keeps a message small enough that keybench unpacks one while the next is read,
 // and its keys few enough for 16-bit indexes.
-const batchKeystrokes = 1 << 15
+const batchKeystrokes = 1 << 13
 
 // batcher is the Output that packs recordings into messages.
 type batcher struct {
@@ -51,14 +51,13 @@ func (b *batcher) Write(r Recording) error {
 }
 
 func (b *batcher) add(r Recording, from, to int) {
-	if b.batch == nil {
+	if b.size == 0 {
+		sent := b.batch
 		b.keyIndex = map[string]uint16{}
-		b.batch = &wire.Recordings{Keystrokes: &wire.Keystrokes{
-			Keys:     make([]byte, 0, 2*batchKeystrokes),
-			Press:    make([]byte, 0, 8*batchKeystrokes),
-			Release:  make([]byte, 0, 8*batchKeystrokes),
-			Channels: map[string][]byte{},
-		}}
+		b.batch = &wire.Recordings{
+			Subjects: sent.GetSubjects()[:0], Keyboards: sent.GetKeyboards()[:0], Sessions: sent.GetSessions()[:0], Samples: sent.GetSamples()[:0],
+			Keystrokes: sent.GetKeystrokes().Emptied(),
+		}
 	}
 	batch, packed, le := b.batch, b.batch.Keystrokes, binary.LittleEndian
 	batch.Subjects = append(batch.Subjects, r.Subject)
@@ -91,14 +90,14 @@ func padWithNaN(channel []byte, values int) []byte {
 }
 
 func (b *batcher) flush() error {
-	if b.batch == nil {
+	if b.size == 0 {
 		return nil
 	}
 	batch := b.batch
 	for name, channel := range batch.Keystrokes.Channels {
 		batch.Keystrokes.Channels[name] = padWithNaN(channel, b.size)
 	}
-	b.batch, b.size = nil, 0
+	b.size = 0
 	return b.send(&wire.ReadReply{Part: &wire.ReadReply_Recordings{Recordings: batch}})
 }
 

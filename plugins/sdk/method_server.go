@@ -128,7 +128,7 @@ func (s *methodServer) Enroll(_ context.Context, request *wire.EnrollRequest) (*
 	if explainer, ok := s.template.(Explainer); ok {
 		importances = explainer.Importances()
 	}
-	return &wire.Enrolled{Importances: wire.Append(nil, importances)}, nil
+	return &wire.Enrolled{Importances: wire.Pack(importances)}, nil
 }
 
 func (s *methodServer) Score(_ context.Context, request *wire.ScoreRequest) (*wire.Scores, error) {
@@ -145,7 +145,7 @@ func (s *methodServer) Score(_ context.Context, request *wire.ScoreRequest) (*wi
 		s.probes[i].seed = s.templateSeed
 	}
 	scores, err := s.template.Score(s.probes)
-	return &wire.Scores{Scores: wire.Append(nil, scores)}, err
+	return &wire.Scores{Scores: wire.Pack(scores)}, err
 }
 
 // ListReads reports that a Go program cannot watch which files it opens.

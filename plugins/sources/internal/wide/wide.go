@@ -98,7 +98,7 @@ func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out
 		}
 	}
 	subject, session, sample := label(f.Subject), label(f.Session), label(f.Sample)
-	entries, lines := map[string]int{}, map[[3]string]int{}
+	entries, lines := map[string]int{}, map[[2]string]map[string]int{}
 	for rows.Next() {
 		if subject(&entry.Subject); isSummary(entry.Subject) {
 			out.Drop("rows of totals or averages", 1)
@@ -109,11 +109,16 @@ func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out
 			entries[entry.Subject]++
 			entry.Sample = strconv.Itoa(entries[entry.Subject])
 		}
-		labels := [3]string{entry.Subject, entry.Session, entry.Sample}
-		if line, twice := lines[labels]; twice {
+		// Many small maps are much quicker to fill than one large one.
+		ofSession := lines[[2]string{entry.Subject, entry.Session}]
+		if ofSession == nil {
+			ofSession = map[string]int{}
+			lines[[2]string{entry.Subject, entry.Session}] = ofSession
+		}
+		if line, twice := ofSession[entry.Sample]; twice {
 			return rows.Errorf("this entry has the same subject, session and repetition as line %d", line)
 		}
-		lines[labels] = rows.Line()
+		ofSession[entry.Sample] = rows.Line()
 		if p.fill(&entry, rows, unit); rows.Err() != nil {
 			break
 		}

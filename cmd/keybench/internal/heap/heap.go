@@ -1,4 +1,6 @@
-package main
+// Package heap spares a small run most collections, and keeps a large one close to the size of its
+// data, which holds few pointers and is cheap to collect.
+package heap
 
 import (
 	"os"
@@ -7,9 +9,8 @@ import (
 	"runtime/metrics"
 )
 
-// tuneMemory spares a small run most collections, and keeps a large one close to the size of its
-// data, which holds few pointers and is cheap to collect.
-func tuneMemory() {
+// Having few imports, this runs before the libraries' own initialization can start a collection.
+func init() {
 	if os.Getenv("GOGC") == "" {
 		allowGrowthFrom(0)
 	}
