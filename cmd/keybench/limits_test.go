@@ -21,7 +21,7 @@ type caps struct{ mebibytes, cpuSeconds int }
 var (
 	tightCaps = caps{768, 5}
 	// roomyCaps are for limits that are themselves hundreds of MiB.
-	roomyCaps = caps{2048, 20}
+	roomyCaps = caps{3072, 20}
 )
 
 // refusesUnder checks for an exit code and a message that names the limit and quotes no typed text.
