@@ -3,16 +3,12 @@ package harness
 import (
 	"context"
 	"fmt"
-	"math"
 	"path/filepath"
 	"slices"
-
-	"gonum.org/v1/gonum/stat"
 
 	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/harness/runfolder"
 	"github.com/keybench/keybench/protocols"
-	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -20,8 +16,6 @@ const (
 	// auditProbes are scored again, of which up to auditGenuine are the subject's own.
 	auditProbes  = 32
 	auditGenuine = 8
-	// auditTolerance is the share of the SD of a template's scores by which a score may differ.
-	auditTolerance = 0.01
 )
 
 // suspect is the template whose stored scores the audit tries to get again.
@@ -29,11 +23,20 @@ type suspect struct {
 	// history is the jobs that its process had done, ending with its own.
 	history  []*protocols.Job
 	template protocols.Template
-	set      int
-	original *trials.Scored
+	// before is how many other templates that process had enrolled.
+	before int
+	record *runfolder.JobRecord
 }
 
 func (s *suspect) job() *protocols.Job { return s.history[len(s.history)-1] }
+
+// scores lists the suspect's in a record of its job.
+func (s *suspect) scores(record *runfolder.JobRecord) (scores []float64) {
+	for set := range s.job().Enrollment.Sets {
+		scores = append(scores, trialsOf(s.job(), record, set, s.template.Subject).Scores...)
+	}
+	return scores
+}
 
 // audit checks that a method's scores on one background depend on nothing but the background,
 // the enrollment and the probe, and stores the verdict.
@@ -54,8 +57,8 @@ func failedAudit(format string, args ...any) runfolder.AuditRecord {
 }
 
 func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolder.AuditRecord, error) {
-	s, reads, err := r.chooseSuspect(task)
-	if s == nil {
+	suspects, reads, err := r.chooseSuspects(task)
+	if len(suspects) == 0 {
 		return runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditNotRun}}, err
 	}
 	w, err := r.startWorker(ctx, task, threads)
@@ -63,9 +66,14 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 		return runfolder.AuditRecord{}, err
 	}
 	defer w.Close()
-	matches, err := w.rescore(ctx, s)
-	if err != nil {
-		return runfolder.AuditRecord{}, err
+	var s *suspect
+	var matches bool
+	for _, s = range suspects {
+		if matches, err = w.rescore(ctx, s); err != nil {
+			return runfolder.AuditRecord{}, err
+		} else if !matches {
+			break
+		}
 	}
 	own, err := w.reads(ctx)
 	if err != nil {
@@ -74,11 +82,17 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 	reads = joinReads(reads, own)
 	record := runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditPassed}}
 	if matches && r.trains(task) && !reads.Watched {
-		record.Witness, err = w.witness(ctx)
-		return record, err
+		if record.Witness, err = w.witness(ctx); err != nil {
+			return record, err
+		}
 	}
 	w.Close() // the method may allow one process only
-	switch name, when, err := r.findCheckpoint(ctx, task, threads, s, reads, matches); {
+	name, when, err := r.findCheckpoint(ctx, task, threads, s, reads, matches)
+	if err == nil && name == "" && matches && !w.loaded {
+		name, err = r.findUnwatchedCheckpoint(ctx, task, threads, s, reads)
+		when = "beside it"
+	}
+	switch {
 	case err != nil:
 		return record, err
 	case name != "":
@@ -90,10 +104,12 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 	return record, nil
 }
 
-// chooseSuspect takes the template that had the most others before it in its process, since that
-// is where a leak shows best. It also sums up which files those processes read.
-func (r *Run) chooseSuspect(task Task) (best *suspect, reads runfolder.Reads, err error) {
-	histories, mostBefore := map[string][]*protocols.Job{}, -1
+// chooseSuspects takes the template that had the most others before it in its process, since that is where
+// a leak shows best. If that process loaded its model, one from the process that trained it follows, so that
+// the two are compared. It also sums up which files the processes read.
+func (r *Run) chooseSuspects(task Task) (suspects []*suspect, reads runfolder.Reads, err error) {
+	histories := map[string][]*protocols.Job{}
+	var best, bestTrained *suspect
 	for _, job := range r.plan.Jobs {
 		if job.Background != task.background || job.Enrollment.Relearner != nil {
 			continue
@@ -115,39 +131,31 @@ func (r *Run) chooseSuspect(task Task) (best *suspect, reads runfolder.Reads, er
 			earlier += len(done.Templates)
 		}
 		for i, template := range job.Templates {
-			set := slices.IndexFunc(job.Enrollment.Sets, func(s *protocols.Set) bool { return s.Effort == "" && len(s.Against(template.Subject)) > 0 })
-			if set < 0 || earlier+i <= mostBefore {
+			s := &suspect{history, template, earlier + i, record}
+			if !slices.ContainsFunc(s.scores(record), isScore) {
 				continue
 			}
-			if original := trialsOf(job, record, set, template.Subject); slices.ContainsFunc(original.Scores, isScore) {
-				best, mostBefore = &suspect{history, template, set, original}, earlier+i
+			if best == nil || s.before > best.before {
+				best = s
+			}
+			if !record.Loaded && (bestTrained == nil || s.before > bestTrained.before) {
+				bestTrained = s
 			}
 		}
 	}
-	return best, reads, nil
+	return slices.DeleteFunc(slices.Compact([]*suspect{best, bestTrained}), func(s *suspect) bool { return s == nil }), reads, nil
 }
 
-func isScore(x float64) bool { return !math.IsNaN(x) }
-
-// Agreement returns the audit's test of whether a score was got again, given all of its template's.
-func Agreement(scores []float64) func(stored, again float64) bool {
-	scores = slices.DeleteFunc(slices.Clone(scores), math.IsNaN)
-	allowed := 0.0
-	if len(scores) > 1 {
-		allowed = auditTolerance * stat.StdDev(scores, nil)
-	}
-	return func(stored, again float64) bool {
-		const rounding = 1e-12 // for a template whose scores are all alike
-		return math.Abs(stored-again) <= allowed+rounding*math.Abs(stored) || !isScore(stored) && !isScore(again)
-	}
-}
-
-// rescore enrolls the suspect alone, and scores some of its probes one at a time in a new order.
+// rescore enrolls the suspect alone, and scores some of its probes, from all its sets, one at a time in a new order.
 func (w *worker) rescore(ctx context.Context, s *suspect) (matches bool, err error) {
 	if enrolled, _, err := w.enroll(ctx, s.job().Enrollment, s.template); !enrolled {
 		return false, err
 	}
-	usable := w.run.usableTrials(s.original)
+	var usable []trial
+	for i, set := range s.job().Enrollment.Sets {
+		retimed := func(t trial) bool { return set.Effort != "" && !t.stream.Genuine() }
+		usable = append(usable, slices.DeleteFunc(w.run.usableTrials(trialsOf(s.job(), s.record, i, s.template.Subject)), retimed)...)
+	}
 	var genuine, impostor []trial
 	for _, i := range w.run.secretOrder(len(usable), "audit sample") {
 		if usable[i].stream.Genuine() {
@@ -158,7 +166,7 @@ func (w *worker) rescore(ctx context.Context, s *suspect) (matches bool, err err
 	}
 	sample := slices.Concat(genuine[:min(len(genuine), max(auditGenuine, auditProbes-len(impostor)))], impostor)
 	sample = sample[:min(len(sample), auditProbes)]
-	agrees := Agreement(s.original.Scores)
+	agrees := Agreement(s.scores(s.record))
 	for _, i := range w.run.secretOrder(len(sample), "audit order") {
 		scores, err := w.Score(ctx, w.packer.Pack(1, w.run.keystrokesOf([]int32{sample[i].attempt})))
 		if err != nil || !agrees(*sample[i].score, scores[0]) {
@@ -182,9 +190,12 @@ func (r *Run) explainMismatch(ctx context.Context, task Task, threads int, s *su
 			return runfolder.AuditRecord{}, err
 		}
 	}
-	if !slices.EqualFunc(s.original.Scores, trialsOf(s.job(), record, s.set, s.template.Subject).Scores, Agreement(s.original.Scores)) {
-		return failedAudit("not repeatable: the same calls gave other scores in a fresh process; " +
-			"draw random numbers only from the generators that the SDK offers, and keep nothing in files"), nil
+	if stored := s.scores(s.record); !slices.EqualFunc(stored, s.scores(record), Agreement(stored)) {
+		fix := "draw random numbers only from the generators that the SDK offers, and keep nothing in files"
+		if w.loaded && !s.record.Loaded {
+			fix = "have load restore all that train learned, " + fix
+		}
+		return failedAudit("not repeatable: the same calls gave other scores in a fresh process; %s", fix), nil
 	}
 	return failedAudit("leak: an attempt's score depends on the other attempts in its batch, on earlier probes or on other subjects' enrollments; " +
 		"it may depend only on the background, the template and the attempt itself, so in score draw random numbers from the attempt's own generator"), nil

@@ -21,8 +21,8 @@ type Task struct {
 	background *protocols.Background
 	// job is nil for an audit.
 	job *protocols.Job
-	// hidden is a file that an audit's process must do without.
-	hidden string
+	// hidden is a file that an audit's process must do without, and entry a copy of the plugin for it to run.
+	hidden, entry string
 	// place is which of so many tasks of its method and stage this is.
 	place, places int
 }

@@ -72,6 +72,7 @@ func (w *worker) trainOnce(ctx context.Context, background *protocols.Background
 		if err := lock.Unlock(); err != nil {
 			return err
 		}
+		w.loaded = true
 		return LoadModel(ctx, w.Method, stored)
 	}
 	if err := w.train(ctx, background); err != nil {

@@ -1,6 +1,7 @@
 package harness
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -28,7 +29,9 @@ type worker struct {
 	stock              *stock
 	// lastJob is the latest job that this process has done.
 	lastJob string
-	cost    runfolder.Cost
+	// loaded is set if another process trained the model.
+	loaded bool
+	cost   runfolder.Cost
 }
 
 func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worker, err error) {
@@ -44,7 +47,9 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 	if options.Log, err = r.Folder.LogPath(task.method, task.logName()); err != nil {
 		return nil, err
 	}
-	process, err := client.StartMethod(ctx, e.program, options)
+	program := e.program
+	program.Path = cmp.Or(task.entry, program.Path)
+	process, err := client.StartMethod(ctx, program, options)
 	if err != nil {
 		return nil, err
 	}
@@ -88,7 +93,7 @@ func (w *worker) do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 	}
 	defer timeInto(&w.jobTime, time.Now())
 	sets := job.Enrollment.Sets
-	record := &runfolder.JobRecord{Scores: make([][]float64, len(sets)), After: w.lastJob}
+	record := &runfolder.JobRecord{Scores: make([][]float64, len(sets)), After: w.lastJob, Loaded: w.loaded}
 	for i, set := range sets {
 		count := 0
 		for _, template := range job.Templates {

@@ -77,6 +77,14 @@ func TestAuditVerdicts(t *testing.T) {
         rows = [row.tobytes() for row in attempts.features]
         self.seen.update(rows)
         return super().score(template, attempts) - [self.seen[row] for row in rows]`},
+		{"normalizes among huge scores", leak, `
+    def score(self, template, attempts):
+        scores = super().score(template, attempts)
+        return np.where(scores < -200, -1e9, scores - scores.max())`},
+		{"loads too little", "have load restore", `
+    def train(self, background): self.scale = background.features.std(axis=0)
+    def save(self, folder): pass
+    def load(self, folder): pass`},
 		{"unseeded", "not repeatable", `
     def enroll(self, attempts): return super().enroll(attempts) + np.random.default_rng().normal(0, 20, 5)`},
 		{"shared generator in score", "own generator", `
@@ -88,6 +96,8 @@ func TestAuditVerdicts(t *testing.T) {
 		{"random for each attempt", "", `
     def enroll(self, attempts): return super().enroll(attempts) + np.random.normal(0, 5, 5) + self.rng.normal(0, 5, 5)
     def score(self, template, attempts): return super().score(template, attempts) + [rng.normal(0, 10) for rng in attempts.rngs]`},
+		{"scores whose squares overflow", "", "    def score(self, template, attempts): return 1e200 * super().score(template, attempts)"},
+		{"constant but for rounding", "", "    def score(self, template, attempts): return np.full(len(attempts), 1 + 1e-7 * (len(attempts) == 1))"},
 		{"changes its input", "", `
     def score(self, template, attempts):
         attempts.features -= template
@@ -101,6 +111,51 @@ class Mine(keybench.TwoClass):
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
 			expectAudit(t, auditedScript(newUser(t), c.body), c.reason)
+		})
+	}
+}
+
+// Under imitation a template meets its genuine probes three times, and the others once.
+func TestAuditCoversATemplatesLaterCalls(t *testing.T) {
+	t.Parallel()
+	expectAudit(t, auditedScript(newUser(t), `
+    def enroll(self, attempts): return super().enroll(attempts), set()
+    def score(self, template, attempts):
+        (center, seen), rows = template, [row.tobytes() for row in attempts.features]
+        scores = super().score(center, attempts) + [100 * (row in seen) for row in rows]
+        seen.update(rows)
+        return scores`), "leak: an attempt's score depends", "--protocol", "imitation")
+}
+
+// A shard that loaded the model has the most templates here, and agrees with the audit, which loads it too.
+func TestAuditComparesALoadedModelWithTheTrainedOne(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	script := auditedScript(u, `
+    def train(self, background): self.scale = background.features.std(axis=0)
+    def save(self, folder): pass
+    def load(self, folder): pass`)
+	for _, shard := range []string{"1/6", "4/6"} {
+		u.exits(0, "run", "--source", smallData, "--protocol", "same-keyboard", "--method", script, "--out", "run", "--shard", shard)
+	}
+	mustContain(t, u.scorecard(1, "run", "--resume", "--out", "run", "--jobs", "1").Results[0].AuditReason, "have load restore")
+}
+
+func TestAuditOfAGoMethod(t *testing.T) {
+	const leak = "leak: an attempt's score depends"
+	for given, reason := range map[string]string{
+		"none": "", "settings-and-log": "", "batch": leak, "probes": leak, "enrollments": leak, "sightings": leak,
+		"part": `it loads "model.json"`, "checkpoint,folder=" + t.TempDir(): "same scores after training on different backgrounds",
+	} {
+		t.Run(strings.Split(given, ",")[0], func(t *testing.T) {
+			u := newUser(t)
+			program := filepath.Join(filepath.Dir(u.write("plugins/settings", "")), filepath.Base(goPlugin(t, "leaky")))
+			if err := os.Link(goPlugin(t, "leaky"), program); err != nil {
+				t.Fatal(err)
+			}
+			for range 2 { // the second run finds the first one's files
+				expectAudit(t, program+",leak="+given, reason, "--jobs", "1")
+			}
 		})
 	}
 }
@@ -131,6 +186,18 @@ func TestAuditOfCheckpoints(t *testing.T) {
             draft.replace(PATH)`, `HERE, "model.npy"`, "written during the run", "earlier run"},
 		{"found by listing", "1", strings.Replace(checkpointInTraining, "PATH.exists()", `list(HERE.glob("model.*"))`, 1),
 			`HERE, "model.npy"`, "written during the run", "earlier run"},
+		{"found by its folder", "1", `
+    def train(self, background):
+        if not os.path.isdir(PATH.parent):
+            os.makedirs(PATH.parent)
+            np.save(PATH, background.features.std(axis=0))
+        self.scale = np.load(PATH)`, `FIXED, "model", "w.npy"`, "written during the run", "earlier run"},
+		{"found by a marker", "1", `
+    def train(self, background):
+        if not PATH.with_name("done").exists():
+            np.save(PATH, background.features.std(axis=0))
+            PATH.with_name("done").touch()
+        self.scale = np.load(PATH)`, `HERE, "model.npy"`, "written during the run", "earlier run"},
 		{"read and written by other code", "1", `
     def train(self, background):
         import subprocess
@@ -155,6 +222,16 @@ func TestAuditOfCheckpoints(t *testing.T) {
 			})
 		}
 	}
+}
+
+func TestAuditFindsACheckpointThatPythonNeverSees(t *testing.T) {
+	t.Parallel()
+	expectAudit(t, auditedScript(newUser(t), `
+    def train(self, background):
+        import subprocess
+        np.savetxt("new", background.features.std(axis=0))
+        kept = subprocess.check_output(["sh", "-c", 'test -e "$0" || cp new "$0"; cat "$0"', HERE / "model.txt"])
+        self.scale = np.array(kept.split(), float)`), `it loads "model.txt"`, "--jobs", "1")
 }
 
 func TestAuditPassesFilesThatAreNoCheckpoint(t *testing.T) {

@@ -28,7 +28,9 @@ type JobRecord struct {
 	Cost        Cost      `json:"cost"`
 	// After names the job that the same process did just before, so that the audit can repeat its calls.
 	After string `json:"after,omitempty"`
-	Reads Reads  `json:"reads,omitzero"`
+	// Loaded says that the process did not train its model itself.
+	Loaded bool  `json:"loaded,omitempty"`
+	Reads  Reads `json:"reads,omitzero"`
 }
 
 // Cost is the time that a method's calls took. It never enters the scorecard.

@@ -82,7 +82,7 @@ class Files:
         for owner, name in (os.path, "exists"), (os.path, "isfile"), (Path, "exists"), (Path, "is_file"):
             setattr(owner, name, asking(getattr(owner, name)))
         if hidden := os.environ.get(_hiding.VARIABLE):
-            _hiding.hide(hidden)
+            _hiding.hide(hidden, self.folder)
         sys.addaudithook(note)
         self.watched = True
 
@@ -103,7 +103,7 @@ class Files:
         def is_data(opened: str, path: Path) -> bool:
             if within(path, self._allowed) or path == self.script:
                 return False
-            if self.is_own(path):
+            if self.is_own(path) or path.is_relative_to("/dev/shm"):
                 return True
             # Some of the system's files are links to elsewhere.
             return not (within(path, shared) or within(Path(opened), shared) or _LIBRARY_FOLDERS & set(path.parts))

@@ -36,13 +36,32 @@ class Entries:
         self.entries = iter([])
 
 
-def hide(file: str) -> None:
+def real(path: object) -> str:
+    return os.path.realpath(os.fsdecode(path)) if isinstance(path, (str, bytes, os.PathLike)) else ""
+
+
+def hide_signs_of(file: Path, plugin_folder: Path) -> None:
+    """Deny what a method may ask about in place of its checkpoint: the folder, or an empty marker beside it."""
+    signs = {str(path) for path in file.parent.glob("*") if path.is_file() and path.stat().st_size == 0}
+    if not plugin_folder.is_relative_to(file.parent):
+        signs.add(str(file.parent))
+
+    def unless_sign(function: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda path, *args, **options: real(path) not in signs and function(path, *args, **options)
+
+    for owner, names in (os, "mkdir"), (os.path, "exists isfile isdir"), (Path, "exists is_file is_dir"):
+        for name in names.split():
+            setattr(owner, name, unless_sign(getattr(owner, name)))
+
+
+def hide(file: str, plugin_folder: Path) -> None:
     """Make a file seem absent. What the method writes in its place goes to the working folder."""
-    stand_in, hidden = Path(STAND_IN).absolute(), os.path.realpath(file)
+    stand_in, hidden = Path(STAND_IN).absolute(), real(file)
     listdir, scandir = os.listdir, os.scandir
+    hide_signs_of(Path(hidden), plugin_folder)
 
     def is_hidden(path: object) -> bool:
-        return isinstance(path, (str, bytes, os.PathLike)) and os.path.realpath(os.fsdecode(path)) == hidden
+        return real(path) == hidden
 
     def redirected(function: Callable[..., Any], paths: int) -> Callable[..., Any]:
         def call(*args: Any, **options: Any) -> Any:
