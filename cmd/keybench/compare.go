@@ -26,7 +26,7 @@ func (a *app) compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		comparison, err := compare.On(cmd.Context(), runs, *protocol)
+		comparison, err := compare.Compare(cmd.Context(), runs, compare.Options{Protocol: *protocol})
 		if err != nil {
 			return err
 		}

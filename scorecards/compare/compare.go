@@ -12,6 +12,7 @@ import (
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/figures"
 )
 
 // Run is a finished run. The figures come from its Evidence, and its Card must agree with them.
@@ -52,15 +53,20 @@ type Standing struct {
 	Interval *[2]float64 `json:"eer_interval"`
 }
 
-// Compare ranks the methods on same-keyboard, or else on the first protocol with figures that every run has.
-func Compare(ctx context.Context, runs []Run) (*Comparison, error) { return On(ctx, runs, "") }
+// Options may be left out.
+type Options struct {
+	// Protocol is by default same-keyboard, or else the first with figures that every run has.
+	Protocol string
+	// Observe is shown the sorted scores behind each EER, which saves reading and sorting them again.
+	Observe func(method string, c scorecards.Case, ranking *figures.Ranking)
+}
 
-// On is Compare on the named protocol. Only one method's scores for one case are in memory at a time.
-func On(ctx context.Context, runs []Run, protocol string) (*Comparison, error) {
+// Compare ranks the methods. Only one method's scores for one case are in memory at a time.
+func Compare(ctx context.Context, runs []Run, options Options) (*Comparison, error) {
 	if err := checkRuns(runs); err != nil {
 		return nil, err
 	}
-	protocol, err := chooseProtocol(runs, protocol)
+	protocol, err := chooseProtocol(runs, options.Protocol)
 	if err != nil {
 		return nil, err
 	}
@@ -68,7 +74,7 @@ func On(ctx context.Context, runs []Run, protocol string) (*Comparison, error) {
 	entries := map[string]*entry{}
 	for _, run := range runs {
 		for method, entrant := range run.Evidence.Outline().Entrants {
-			e := &entry{run: run, method: method, name: distinctName(runs, run, entrant.Label, entries)}
+			e := &entry{run: run, method: method, name: distinctName(runs, run, entrant.Label, entries), observe: options.Observe}
 			if err := e.measure(ctx, protocol, merged.Seed); err != nil {
 				return nil, err
 			}

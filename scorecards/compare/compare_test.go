@@ -165,7 +165,7 @@ func TestAnEditedScorecardIsRefused(t *testing.T) {
 	} {
 		run := finish(t, "run", small.study(1))
 		edit(run.Card)
-		if _, err := compare.Compare(t.Context(), []compare.Run{run}); err == nil || !strings.Contains(err.Error(), "disagrees") {
+		if _, err := compare.Compare(t.Context(), []compare.Run{run}, compare.Options{}); err == nil || !strings.Contains(err.Error(), "disagrees") {
 			t.Errorf("%s: got %v", name, err)
 		}
 	}

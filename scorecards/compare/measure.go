@@ -17,14 +17,15 @@ import (
 // Noise is how far the same figure may differ between CPUs.
 const Noise = 1e-9
 
-// ManyTrials is the size from which a set's memory is reclaimed before the next is loaded.
-const ManyTrials = 4 << 20
+// manyTrials is the size from which a set's memory is reclaimed before the next is loaded.
+const manyTrials = 4 << 20
 
 // entry is one method of one run.
 type entry struct {
 	run     Run
 	method  int
 	name    string
+	observe func(string, scorecards.Case, *figures.Ranking)
 	results []scorecards.Result
 	// sum adds up the EERs of the cases under each draw, and has the subjects of the smallest case.
 	sum         figures.Resampled
@@ -73,7 +74,7 @@ func (e *entry) measure(ctx context.Context, protocol string, seed uint64) error
 		if err := e.measureCase(planned, &result, seed); err != nil {
 			return err
 		}
-		if outline.Trials[planned.Set] > ManyTrials {
+		if outline.Trials[planned.Set] > manyTrials {
 			runtime.GC()
 		}
 		claimed := e.claimed(result.Case)
@@ -120,8 +121,11 @@ func (e *entry) measureCase(planned protocols.Result, result *scorecards.Result,
 	}
 	ranking := figures.Rank(scored)
 	result.Warnings, result.EER = planned.Warnings, scorecards.Of(ranking.Pooled.EER())
-	if result.EER.Defined() {
-		e.resample(ranking, seed)
+	if !result.EER.Defined() {
+		return nil
+	}
+	if e.resample(ranking, seed); e.observe != nil {
+		e.observe(e.name, result.Case, ranking)
 	}
 	return nil
 }

@@ -143,7 +143,7 @@ func finish(t testing.TB, name string, evidence scorecards.Evidence) compare.Run
 
 func compared(t testing.TB, runs ...compare.Run) *compare.Comparison {
 	t.Helper()
-	c, err := compare.Compare(t.Context(), runs)
+	c, err := compare.Compare(t.Context(), runs, compare.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -51,7 +51,7 @@ func (r *Report) plotRanking(s *section) {
 	}
 	for page, rows := range slices.Collect(slices.Chunk(rows, plots.MaxRows)) {
 		r.add(s, []string{"ranking", pageName(page)}, "EER under "+r.comparison.Protocol+", with 95% intervals where there are any",
-			sure(func() *plots.Chart { return plots.Intervals("EER (%)", rows) }))
+			func() *plots.Chart { return plots.Intervals("EER (%)", rows) })
 	}
 }
 
@@ -71,36 +71,28 @@ func (r *Report) plotScores(det, scores, subjects *section) {
 		}
 		for _, result := range results {
 			r.add(scores, []string{"scores", where, result.Method}, "Scores of "+render.Label(result)+": "+name,
-				func() (*plots.Chart, error) { return r.histogram(result) })
+				func() *plots.Chart { return r.histogram(result) })
 		}
 	}
 	subjects.write(func(doc *document.Document) { addWorstSubjects(doc, measured) })
 }
 
 func (r *Report) curves(results []*scorecards.Result, chart func([]plots.Series) *plots.Chart, points func(*shape) []plots.Point) drawing {
-	return func() (*plots.Chart, error) {
+	return func() *plots.Chart {
 		var series []plots.Series
 		for _, result := range results {
-			s, err := r.shapeOf(result)
-			if err != nil {
-				return nil, err
-			}
-			series = append(series, plots.Series{Name: render.Label(result), Points: points(s)})
+			series = append(series, plots.Series{Name: render.Label(result), Points: points(r.shapeOf(result))})
 		}
-		return chart(series), nil
+		return chart(series)
 	}
 }
 
-func (r *Report) histogram(result *scorecards.Result) (*plots.Chart, error) {
-	s, err := r.shapeOf(result)
-	if err != nil {
-		return nil, err
-	}
+func (r *Report) histogram(result *scorecards.Result) *plots.Chart {
 	var thresholds []float64
 	for _, fold := range result.Folds {
 		thresholds = append(thresholds, fold.Threshold.Float())
 	}
-	return plots.Scores(s.histogram, thresholds), nil
+	return plots.Scores(r.shapeOf(result).histogram, thresholds)
 }
 
 func addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
@@ -132,11 +124,11 @@ func (r *Report) plotMatrices(s *section, results []*scorecards.Result) {
 			caption += fmt.Sprintf("; the first %d of %d keyboards", plots.MaxMatrixSide, len(keyboards))
 			keyboards = keyboards[:plots.MaxMatrixSide]
 		}
-		r.add(s, []string{"keyboards", method}, caption, sure(func() *plots.Chart {
+		r.add(s, []string{"keyboards", method}, caption, func() *plots.Chart {
 			return plots.Matrix("Enrolled on", "Probed on", keyboards, func(enrolled, probed int) float64 {
 				return render.MatrixEER(r.card, method, keyboards[enrolled], keyboards[probed]).Float()
 			})
-		}))
+		})
 	}
 }
 
@@ -150,7 +142,7 @@ func (r *Report) plotAttempts(s *section, results []*scorecards.Result) {
 		}
 		if far != nil {
 			r.add(s, []string{"attempts", result.EnrollKeyboard, result.Method}, "Logins with "+render.Label(result)+on(result),
-				sure(func() *plots.Chart { return plots.Attempts(far, farFormula, frr, frrFormula) }))
+				func() *plots.Chart { return plots.Attempts(far, farFormula, frr, frrFormula) })
 		}
 	}
 }
@@ -196,7 +188,7 @@ func (r *Report) plotVariants(s *section, kind, caption string, results []*score
 			series = append(series, line)
 		}
 		for page, series := range slices.Collect(slices.Chunk(series, plots.MaxSeries)) {
-			r.add(s, []string{kind, results[0].EnrollKeyboard, pageName(page)}, caption+on(results[0]), sure(func() *plots.Chart { return chart(series) }))
+			r.add(s, []string{kind, results[0].EnrollKeyboard, pageName(page)}, caption+on(results[0]), func() *plots.Chart { return chart(series) })
 		}
 	}
 }
@@ -219,6 +211,6 @@ func (r *Report) plotImportances(s *section) {
 		top := rows[:min(mostImportances, len(rows))]
 		r.add(s, []string{"importances", result.EnrollKeyboard, result.Method},
 			fmt.Sprintf("The top %d of %d features for %s%s", len(top), len(rows), render.Label(result), on(result)),
-			sure(func() *plots.Chart { return plots.Bars("Share of all importance (%)", top) }))
+			func() *plots.Chart { return plots.Bars("Share of all importance (%)", top) })
 	}
 }

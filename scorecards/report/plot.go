@@ -16,12 +16,7 @@ type plot struct {
 	draw          drawing
 }
 
-type drawing func() (*plots.Chart, error)
-
-// sure is a drawing that reads no file, and so cannot fail.
-func sure(draw func() *plots.Chart) drawing {
-	return func() (*plots.Chart, error) { return draw(), nil }
-}
+type drawing func() *plots.Chart
 
 // slug keeps the ASCII letters and digits, which LaTeX also accepts in a file's name.
 func slug(text string) string {
@@ -47,11 +42,7 @@ func (p *plot) encode(ctx context.Context, format string) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	chart, err := p.draw()
-	if err != nil {
-		return nil, err
-	}
-	return chart.Encode(format)
+	return p.draw().Encode(format)
 }
 
 // SavePlots hands save every plot as a file, also those for which the page has no room.

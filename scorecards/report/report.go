@@ -20,36 +20,29 @@ type Run struct {
 	Costs   []scorecards.Cost
 }
 
-// Report is the content of the page. Scores are read only when a plot needs them, one set at a time.
+// Report is the content of the page.
 type Report struct {
 	runs       []Run
 	comparison *compare.Comparison
 	// card and costs have the methods of all runs, under the names that the comparison gives them.
-	card    *scorecards.Scorecard
-	costs   []scorecards.Cost
-	origins map[string]origin
-	shapes  map[*scorecards.Result]*shape
+	card   *scorecards.Scorecard
+	costs  []scorecards.Cost
+	shapes map[methodCase]*shape
 
 	sections  []*section
 	plotNames map[string]bool
 }
 
-// origin is where a method's scores are.
-type origin struct {
-	run    *Run
-	method int
-}
-
 // New fails with a *compare.NotComparableError if the runs do not belong on one page.
 func New(ctx context.Context, runs []Run) (*Report, error) {
-	r := &Report{runs: slices.Clone(runs), origins: map[string]origin{}, shapes: map[*scorecards.Result]*shape{}, plotNames: map[string]bool{}}
+	r := &Report{runs: slices.Clone(runs), shapes: map[methodCase]*shape{}, plotNames: map[string]bool{}}
 	var compared []compare.Run
 	for i, name := range shortNames(runs) {
 		r.runs[i].Name = name
 		compared = append(compared, r.runs[i].Run)
 	}
 	var err error
-	if r.comparison, err = compare.Compare(ctx, compared); err != nil {
+	if r.comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: r.keepShape}); err != nil {
 		return nil, err
 	}
 	// Every figure on the page comes from the scores, so none can contradict a plot.
@@ -84,7 +77,6 @@ func (r *Report) merge() {
 
 // adopt copies all that a run has on one method, under a new name.
 func (r *Report) adopt(run *Run, label, name string) {
-	r.origins[name] = origin{run, slices.IndexFunc(run.Card.Methods, func(m scorecards.Method) bool { return m.Label == label })}
 	method := run.Card.Method(label)
 	method.Label = name
 	r.card.Methods = append(r.card.Methods, method)
