@@ -76,6 +76,7 @@ func TestNamesStayTextInLaTeX(t *testing.T) {
 		if strings.Contains(text, "--") {
 			t.Fatalf("hyphens would become a dash in %s", text)
 		}
+		text = strings.ReplaceAll(text, `\footnotesize\setlength{\tabcolsep}{3pt}`, "")
 		return active.FindAllString(escape.ReplaceAllString(text, ""), -1)
 	}
 	rapid.Check(t, func(t *rapid.T) {
@@ -83,6 +84,23 @@ func TestNamesStayTextInLaTeX(t *testing.T) {
 			t.Fatalf("the markup is %q, want %q", got, want)
 		}
 	})
+}
+
+func TestALargeTableStaysOnLaTeXsPage(t *testing.T) {
+	var d Document
+	table := d.Table(strings.Repeat("wide", 20))
+	for range 81 {
+		table.Add("cell")
+	}
+	var out strings.Builder
+	if err := d.Write(&out, LaTeX); err != nil {
+		t.Fatal(err)
+	}
+	for part, want := range map[string]int{`\begin{tabular}`: 3, `\footnotesize`: 3, table.Header[0]: 3, "cell": 81} {
+		if got := strings.Count(out.String(), part); got != want {
+			t.Errorf("%s is there %d times, want %d", part, got, want)
+		}
+	}
 }
 
 func TestNamesStayTextInCSV(t *testing.T) {

@@ -3,6 +3,7 @@ package document
 import (
 	"encoding/csv"
 	"io"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -81,18 +82,34 @@ func latexText(text string) string {
 	return strings.ReplaceAll(text, "--", "-{}-") // three or more hyphens take a second pass
 }
 
+// A tabular neither shrinks nor breaks, so what is beyond the page would be lost. These fit the article class.
+const (
+	latexRows    = 40
+	latexLetters = 68
+)
+
+func writeTabular(out *strings.Builder, t *Table, rows [][]string) {
+	row := func(cells []string) { out.WriteString(strings.Join(escapeAll(cells, latexText), " & ") + ` \\` + "\n") }
+	size := ""
+	if _, letters := measure(t); letters > latexLetters {
+		size = `\footnotesize\setlength{\tabcolsep}{3pt}`
+	}
+	out.WriteString(`{` + size + `\noindent\begin{tabular}{` + strings.Join(byAlignment(t, "l", "r"), "") + "}\n\\hline\n")
+	row(t.Header)
+	out.WriteString("\\hline\n")
+	for _, cells := range rows {
+		row(cells)
+	}
+	out.WriteString("\\hline\n\\end{tabular}\\par\\medskip}\n")
+}
+
 // writeLaTeX needs no package, so that its output can be included anywhere.
 func writeLaTeX(out *strings.Builder, block Block) error {
 	switch t := block.Table; {
 	case t != nil:
-		row := func(cells []string) { out.WriteString(strings.Join(escapeAll(cells, latexText), " & ") + ` \\` + "\n") }
-		out.WriteString(`\noindent\begin{tabular}{` + strings.Join(byAlignment(t, "l", "r"), "") + "}\n\\hline\n")
-		row(t.Header)
-		out.WriteString("\\hline\n")
-		for _, cells := range t.Rows {
-			row(cells)
+		for rows := range slices.Chunk(t.Rows, latexRows) {
+			writeTabular(out, t, rows)
 		}
-		out.WriteString("\\hline\n\\end{tabular}\n")
 	case block.Code != "":
 		out.WriteString(`\noindent\texttt{` + strings.Join(escapeAll(strings.Split(block.Code, "\n"), latexText), `\\`+"\n") + "}\n")
 	case block.Heading != "":
