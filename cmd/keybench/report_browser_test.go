@@ -83,6 +83,8 @@ func (b *browser) open(path string, width int64, media string) []string {
 	faults := b.strings(`{
 		const page = document.documentElement, faults = [];
 		if (page.scrollWidth > page.clientWidth) faults.push("overflow to " + page.scrollWidth);
+		const ranking = document.querySelector("#ranking .table");
+		if (page.clientWidth > 600 && ranking?.scrollWidth > ranking?.clientWidth) faults.push("the ranking scrolls");
 		for (const text of document.querySelectorAll("svg text")) {
 			const inner = text.getBoundingClientRect(), outer = text.ownerSVGElement.getBoundingClientRect();
 			if (inner.left < outer.left - 1 || inner.right > outer.right + 1) faults.push("cut off: " + text.textContent);

@@ -47,7 +47,7 @@ func awkwardRun(u *user) {
 	for _, name := range awkwardNames {
 		run = append(run, "--method", "manhattan,as="+name)
 	}
-	u.exits(0, append(run, "--method", "random-forest,trees=10,as="+strings.Repeat("long", 15))...)
+	u.exits(0, append(run, "--method", "clock-only", "--method", "random-forest,trees=10,as="+strings.Repeat("long", 15))...)
 }
 
 func TestReportHasEveryPlotAndTheScorecardsFigures(t *testing.T) {
@@ -216,12 +216,4 @@ func TestReportStaysSmall(t *testing.T) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	mustContain(t, page, "The page is full", "more lines are left out", "the first 10 of 12 keyboards", `id="plot-det-keyboard-0-part3"`, "keybench run --data ./typing.csv")
-}
-
-func BenchmarkReportOnCMU(b *testing.B) {
-	u := newUser(b)
-	u.exits(0, "run", "--data", shared(b, "data/cmu/DSL-StrongPasswordData.csv"), "--out", "run")
-	for b.Loop() {
-		u.exits(0, "report", "run", "--out", "page.html")
-	}
 }

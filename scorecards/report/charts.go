@@ -15,6 +15,15 @@ import (
 
 const mostImportances = 15
 
+// pages shares items out evenly among as few plots as will hold them, so that none is left alone.
+func pages[T any](items []T, most int) (shares [][]T) {
+	for left := (len(items) + most - 1) / most; left > 0; left-- {
+		size := (len(items) + left - 1) / left
+		shares, items = append(shares, items[:size]), items[size:]
+	}
+	return shares
+}
+
 // pageName numbers the second and later plots of a kind, where the methods do not fit in one.
 func pageName(page int) string {
 	if page == 0 {
@@ -49,7 +58,7 @@ func (r *Report) plotRanking(s *section) {
 			rows = append(rows, plots.Row{Name: name, Value: standing.EER.Float(), Interval: standing.Interval})
 		}
 	}
-	for page, rows := range slices.Collect(slices.Chunk(rows, plots.MaxRows)) {
+	for page, rows := range pages(rows, plots.MaxRows) {
 		r.add(s, []string{"ranking", pageName(page)}, "EER under "+r.comparison.Protocol+", with 95% intervals where there are any",
 			func() *plots.Chart { return plots.Intervals("EER (%)", rows) })
 	}
@@ -60,12 +69,12 @@ func (r *Report) plotScores(det, scores, subjects *section) {
 	measured := slices.DeleteFunc(render.Measured(r.card, r.comparison.Protocol), func(result *scorecards.Result) bool { return !result.EER.Defined() })
 	for _, results := range groupBy(measured, func(result *scorecards.Result) scorecards.Case { return result.Case }) {
 		where, name := render.Where(results[0].Case), render.CaseName(results[0].Case)
-		for page, results := range slices.Collect(slices.Chunk(results, plots.MaxSeries)) {
+		for page, results := range pages(results, plots.MaxSeries) {
 			r.add(det, []string{"det", where, pageName(page)}, "DET curves: "+name,
 				r.curves(results, plots.DET, func(s *shape) []plots.Point { return s.det }))
 		}
 		identified := slices.DeleteFunc(slices.Clone(results), func(result *scorecards.Result) bool { return !result.SubjectEERMean.Defined() })
-		for page, results := range slices.Collect(slices.Chunk(identified, plots.MaxSeries)) {
+		for page, results := range pages(identified, plots.MaxSeries) {
 			r.add(subjects, []string{"subjects", where, pageName(page)}, "Per-subject EERs: "+name,
 				r.curves(results, plots.Subjects, func(s *shape) []plots.Point { return s.subjects }))
 		}
@@ -187,7 +196,7 @@ func (r *Report) plotVariants(s *section, kind, caption string, results []*score
 			}
 			series = append(series, line)
 		}
-		for page, series := range slices.Collect(slices.Chunk(series, plots.MaxSeries)) {
+		for page, series := range pages(series, plots.MaxSeries) {
 			r.add(s, []string{kind, results[0].EnrollKeyboard, pageName(page)}, caption+on(results[0]), func() *plots.Chart { return chart(series) })
 		}
 	}
@@ -209,8 +218,11 @@ func (r *Report) plotImportances(s *section) {
 		}
 		slices.SortStableFunc(rows, func(a, b plots.Row) int { return cmp.Compare(b.Value, a.Value) })
 		top := rows[:min(mostImportances, len(rows))]
-		r.add(s, []string{"importances", result.EnrollKeyboard, result.Method},
-			fmt.Sprintf("The top %d of %d features for %s%s", len(top), len(rows), render.Label(result), on(result)),
+		features := "The features"
+		if len(top) < len(rows) {
+			features = fmt.Sprintf("The top %d of %d features", len(top), len(rows))
+		}
+		r.add(s, []string{"importances", result.EnrollKeyboard, result.Method}, features+" for "+render.Label(result)+on(result),
 			func() *plots.Chart { return plots.Bars("Share of all importance (%)", top) })
 	}
 }
