@@ -1,8 +1,6 @@
 package main
 
 import (
-	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -39,9 +37,6 @@ func (a *app) compareCommand() *cobra.Command {
 func openFinishedRuns(dirs []string) ([]compare.Run, error) {
 	var runs []compare.Run
 	for _, dir := range dirs {
-		if info, err := os.Stat(dir); err == nil && !info.IsDir() {
-			return nil, fmt.Errorf("%s is a file: name the run's folder, which has the scores", dir)
-		}
 		folder, err := runfolder.Open(dir)
 		if err != nil {
 			return nil, err

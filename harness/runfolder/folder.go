@@ -51,6 +51,9 @@ func newFolder(dir string, manifest *Manifest) *Folder {
 
 // Open reads the manifest of an existing run.
 func Open(dir string) (*Folder, error) {
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() {
+		return nil, fmt.Errorf("%s is a file, and %w: name the run's folder, which has the scores", dir, ErrNoRun)
+	}
 	path := filepath.Join(dir, ManifestFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s %w: there is no %s in it", dir, ErrNoRun, ManifestFile)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 
 	"github.com/keybench/keybench/harness/runfolder"
@@ -31,11 +30,6 @@ func (r *Report) add(problems ...error) {
 
 // Run checks the run in dir. The error is for a folder that holds no run, or one that this keybench cannot judge.
 func Run(ctx context.Context, dir string) (*Report, error) {
-	if info, err := os.Stat(dir); err != nil {
-		return nil, err
-	} else if !info.IsDir() {
-		return nil, fmt.Errorf("%s is a file: name the run's folder, which has the scores", dir)
-	}
 	report, cardPath := &Report{Problems: []string{}}, filepath.Join(dir, runfolder.ScorecardFile)
 	text, cardErr := runfolder.ReadRegular(cardPath)
 	if _, err := scorecards.Parse(text); errors.Is(err, scorecards.ErrNewer) {

@@ -9,8 +9,8 @@ import (
 	"github.com/keybench/keybench/scorecards/render"
 )
 
-// Points spells a difference of two fractions in percentage points, with its sign.
-func Points(difference float64) string {
+// points spells a difference of two fractions in percentage points, with its sign.
+func points(difference float64) string {
 	text := strings.TrimSuffix(document.Percent(difference), "%")
 	if difference > 0 {
 		return "+" + text
@@ -33,22 +33,11 @@ func (c *Comparison) Document() *document.Document {
 
 // AddRanking adds the table of places, and the findings.
 func (c *Comparison) AddRanking(doc *document.Document) {
-	doc.Heading("%s", render.RankingTitle(c.merged))
-	table, noted := doc.Table("Rank", "Method", "EER", "95% interval", "Note"), false
+	var intervals []*[2]float64
 	for _, s := range c.Methods {
-		rank, note := strconv.Itoa(s.Rank), s.Note
-		if s.Rank == 0 {
-			rank, note = "-", "unranked: "+note
-		}
-		table.Add(rank, s.Method, document.Percent(s.EER.Float()), document.Interval(s.Interval), note)
-		noted = noted || note != ""
+		intervals = append(intervals, s.Interval)
 	}
-	if !noted {
-		table.Header = table.Header[:4]
-		for i, row := range table.Rows {
-			table.Rows[i] = row[:4]
-		}
-	}
+	render.Ranking(doc, c.merged, intervals)
 	doc.List(c.Findings)
 }
 
@@ -62,12 +51,12 @@ func (c *Comparison) AddPairs(doc *document.Document) {
 	for _, p := range c.Pairs {
 		interval, separated := document.Undefined, "unknown"
 		if p.Interval != nil {
-			interval, separated = Points(p.Interval[0])+" to "+Points(p.Interval[1]), "no"
+			interval, separated = points(p.Interval[0])+" to "+points(p.Interval[1]), "no"
 		}
 		if p.Separated {
 			separated = "yes"
 		}
-		table.Add(p.A, p.B, Points(p.Difference), interval, separated)
+		table.Add(p.A, p.B, points(p.Difference), interval, separated)
 	}
 	if c.NoIntervals == "" && len(c.Pairs) > 1 {
 		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", len(c.Pairs))

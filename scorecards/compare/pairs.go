@@ -86,7 +86,7 @@ func (c *Comparison) findings(ranked []Standing) []string {
 			}
 		}
 		if len(level) > 0 {
-			findings = append(findings, fmt.Sprintf("The data cannot separate %s from %s.", standing.Method, strings.Join(level, " or ")))
+			findings = append(findings, fmt.Sprintf("The data cannot separate %s from %s.", standing.Method, anyOf(level)))
 		} else if i == 0 {
 			findings = append(findings, standing.Method+" has a lower EER than every other ranked method.")
 		}
@@ -98,4 +98,13 @@ func (c *Comparison) findings(ranked []Standing) []string {
 		findings = append(findings, "It separates all remaining pairs.")
 	}
 	return findings
+}
+
+// anyOf lists names as in "a, b or c".
+func anyOf(names []string) string {
+	last := len(names) - 1
+	if last == 0 {
+		return names[0]
+	}
+	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

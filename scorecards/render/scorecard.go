@@ -17,7 +17,7 @@ import (
 // Scorecard leads with the ranking, then has a section for each protocol, the scheme and the notes.
 func Scorecard(card *scorecards.Scorecard, costs ...scorecards.Cost) *document.Document {
 	doc := &document.Document{Data: card, Records: Records(card)}
-	Ranking(doc, card)
+	Ranking(doc, card, soleIntervals(card))
 	About(doc, card)
 	for _, protocol := range card.Protocols {
 		Protocol(doc, card, protocol.Name)
@@ -32,8 +32,7 @@ func Scorecard(card *scorecards.Scorecard, costs ...scorecards.Cost) *document.D
 
 func percent(f scorecards.Figure) string { return document.Percent(f.Float()) }
 
-// RankingTitle says what the methods are ranked by.
-func RankingTitle(card *scorecards.Scorecard) string {
+func rankingTitle(card *scorecards.Scorecard) string {
 	title := fmt.Sprintf("Ranking by %s EER", card.Ranking.Protocol)
 	if cases := card.RankedCases(card.Ranking.Protocol); len(cases) > 1 {
 		over := "keyboards"
@@ -48,24 +47,36 @@ func RankingTitle(card *scorecards.Scorecard) string {
 	return title
 }
 
-// Ranking adds the table of places.
-func Ranking(doc *document.Document, card *scorecards.Scorecard) {
+// soleIntervals are those of the ranking. A scorecard has none for a mean over several cases.
+func soleIntervals(card *scorecards.Scorecard) []*[2]float64 {
 	cases := card.RankedCases(card.Ranking.Protocol)
+	if len(cases) != 1 {
+		return nil
+	}
+	var intervals []*[2]float64
+	for _, place := range card.Ranking.Methods {
+		result := card.Select(func(r *scorecards.Result) bool { return r.Method == place.Method && r.Case == cases[0] })[0]
+		intervals = append(intervals, result.EERInterval)
+	}
+	return intervals
+}
+
+// Ranking adds the table of places. intervals has one for each place, or is nil.
+func Ranking(doc *document.Document, card *scorecards.Scorecard, intervals []*[2]float64) {
 	header := []string{"Rank", "Method", "EER"}
-	if len(cases) == 1 {
+	if intervals != nil {
 		header = append(header, "95% interval")
 	}
 	noted := slices.ContainsFunc(card.Ranking.Methods, func(p scorecards.Place) bool { return p.Note != "" })
 	if noted {
 		header = append(header, "Note")
 	}
-	doc.Heading("%s", RankingTitle(card))
+	doc.Heading("%s", rankingTitle(card))
 	table := doc.Table(header...)
-	for _, place := range card.Ranking.Methods {
+	for i, place := range card.Ranking.Methods {
 		row := []string{strconv.Itoa(place.Rank), place.Method, percent(place.EER)}
-		if len(cases) == 1 {
-			result := card.Select(func(r *scorecards.Result) bool { return r.Method == place.Method && r.Case == cases[0] })[0]
-			row = append(row, document.Interval(result.EERInterval))
+		if intervals != nil {
+			row = append(row, document.Interval(intervals[i]))
 		}
 		if place.Rank == 0 {
 			row[0], place.Note = "-", "unranked: "+place.Note
