@@ -134,15 +134,3 @@ func TestNamesStayTextInCompareAndGate(t *testing.T) {
 		mustContain(t, fmt.Sprint(junit.Cases), "{"+name+" same-keyboard, "+name+"}")
 	}
 }
-
-func BenchmarkCompareAndGateOnCMU(b *testing.B) {
-	u := newUser(b)
-	u.exits(0, "run", "--data", shared(b, "data/cmu/DSL-StrongPasswordData.csv"), "--out", "cmu")
-	for _, args := range [][]string{{"compare", "cmu"}, {"gate", "cmu", "cmu"}} {
-		b.Run(args[0], func(b *testing.B) {
-			for b.Loop() {
-				u.exits(0, args...)
-			}
-		})
-	}
-}

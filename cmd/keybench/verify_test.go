@@ -132,16 +132,3 @@ func TestWrongContentUnderARightChecksumCausesNoPanic(t *testing.T) {
 		t.Errorf("only %d changes were caught", caught)
 	}
 }
-
-func BenchmarkVerifyExportAndScoreOnCMU(b *testing.B) {
-	u := newUser(b)
-	u.exits(0, "run", "--data", shared(b, "data/cmu"), "--out", "run")
-	u.exits(0, "export", "run", "--out", "scores.csv")
-	for _, command := range [][]string{{"verify", "run"}, {"export", "run"}, {"score", "scores.csv"}} {
-		b.Run(command[0], func(b *testing.B) {
-			for b.Loop() {
-				u.exits(0, command...)
-			}
-		})
-	}
-}
