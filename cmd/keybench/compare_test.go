@@ -134,3 +134,12 @@ func TestNamesStayTextInCompareAndGate(t *testing.T) {
 		mustContain(t, fmt.Sprint(junit.Cases), "{"+name+" same-keyboard, "+name+"}")
 	}
 }
+
+func TestCompareSaysWhoseScoresPointTheWrongWay(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	pair := []string{"score", "--genuine", u.write("genuine.txt", "3\n4\n"), "--impostor", u.write("impostor.txt", "1\n2\n")}
+	u.exits(0, append(pair, "--label", "right", "--out", "right")...)
+	u.exits(0, append(pair, "--label", "wrong", "--out", "wrong", "--distances")...)
+	mustContain(t, u.exits(0, "compare", "right", "wrong").stdout, "wrong: impostors score higher")
+}

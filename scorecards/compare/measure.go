@@ -82,6 +82,10 @@ func (e *entry) measure(ctx context.Context, protocol string, seed uint64) error
 			claimed.EER.Defined() != result.EER.Defined() || math.Abs(claimed.EER.Float()-result.EER.Float()) > Noise {
 			return e.run.disagreement(fmt.Sprintf("%q under %s", e.entrant().Label, protocol))
 		}
+		// Otherwise a method whose scores point the wrong way would just seem far behind.
+		if slices.Contains(claimed.Warnings, scorecards.BackwardsWarning) {
+			result.Warnings = append(slices.Clone(result.Warnings), scorecards.BackwardsWarning)
+		}
 		e.results = append(e.results, result)
 	}
 	return nil
