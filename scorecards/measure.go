@@ -53,6 +53,9 @@ func (m *measurement) measure() {
 		m.warn("with %d genuine and %d impostor trials, the EER is undefined", curve.Genuine.Trials, curve.Impostor.Trials)
 		return
 	}
+	if 2*len(curve.Genuine.Scores) < curve.Genuine.Trials {
+		m.warn("most genuine trials have no score and count as rejections, so the EER mainly shows failures: see FER and FTA")
+	}
 	if scoredOnly(curve).EER() > backwardsEER {
 		m.warn(BackwardsWarning)
 	}
@@ -127,6 +130,9 @@ func (m *measurement) fill(r row, thresholds figures.Thresholds, evidence Eviden
 	if !ok {
 		if planned.Thresholds != "" {
 			result.Warnings = append(result.Warnings, "FAR, FRR and what follows from them are undefined: one fold has no scores of both kinds to choose the other's threshold on")
+			for k := 1; k <= planned.Attempts; k++ {
+				result.Attempts = append(result.Attempts, Login{K: k})
+			}
 		}
 		return nil
 	}

@@ -106,6 +106,15 @@ func TestRefusalsCountAsRejections(t *testing.T) {
 	}
 	// The subjects' own EERs are 3/4, 0, and 1/2 for each failed enrollment.
 	wantFigures(t, "FER, FTA, FNMR and mean EER", []scorecards.Figure{r.FER, r.FTA, r.FNMR, r.SubjectEERMean}, 2./4, 3./6, 0, 7./16)
+	mustContain(t, strings.Join(r.Warnings, "\n"), "most genuine trials have no score")
+}
+
+func TestLoginsAreUndefinedWhereAFoldOffersNoThreshold(t *testing.T) {
+	unenrolled := holder{100, [][]int{{200}, {200, 200}}}
+	r := resultOf(t, witnessed(t, "", []holder{riser, unenrolled, steady, unenrolled}), "witness", "attempt-count")
+	if !r.EER.Defined() || r.FAR.Defined() || len(r.Attempts) != 5 || r.Attempts[4] != (scorecards.Login{K: 5}) {
+		t.Errorf("got the EER %v, FAR %v and logins %+v", r.EER, r.FAR, r.Attempts)
+	}
 }
 
 func TestBackwardScoresAreNotFlipped(t *testing.T) {
