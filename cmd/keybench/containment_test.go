@@ -30,7 +30,7 @@ func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 		{"unruly.py,fault=memory", "--sandbox --sandbox-memory 2", "score: MemoryError", "np.ones"},
 		{"miscounter", "--sandbox", " scores for ", "scoring"},
 		{"newer.py", "", "start-up: the plugin speaks version 2 of the method contract", ""},
-		{"broken.py", "", "start-up: the plugin exited with status 1", "SyntaxError"},
+		{"broken.py", "", "start-up: SyntaxError", "SyntaxError"},
 	} {
 		t.Run(c.method, func(t *testing.T) {
 			t.Parallel()

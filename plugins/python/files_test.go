@@ -90,15 +90,20 @@ func TestAssetsAreReadOnly(t *testing.T) {
 
 func TestStartUpFailuresEndWithAdvice(t *testing.T) {
 	for script, want := range map[string]string{
-		"import no_such_library":               "-m pip install no_such_library",
-		imports + manhattan:                    "make its last line keybench.serve(YourClass)",
-		imports + manhattan + "def broken(:":   "SyntaxError",
-		imports + "keybench.serve(object())":   "as in keybench.serve(Mine)",
-		imports + "size = keybench.param([1])": "must be a bool, int, float or str",
+		"import no_such_library":                             "-m pip install no_such_library",
+		imports + manhattan:                                  "make its last line keybench.serve(YourClass)",
+		imports + manhattan + "def broken(:":                 "SyntaxError",
+		imports + "keybench.serve(object())":                 "as in keybench.serve(Mine)",
+		imports + "size = keybench.param([1])":               "must be a bool, int, float or str",
+		imports + "keybench.param(1, choices=[1, 2])":        "limit a number with between",
+		imports + "keybench.Needs(background=True)":          "one of ('required', 'optional')",
+		imports + "np.loadtxt('w.txt')":                      "find the file from __file__",
+		"import io, sys; sys.stdin = io.StringIO(); input()": "keybench.param",
 	} {
-		output, err := command(t, writePlugin(t, script, nil)).CombinedOutput()
-		if err == nil || !strings.Contains(lastLine(string(output)), want) || strings.Contains(string(output), "launch.py") {
-			t.Errorf("got %v, want the last line to hold %q:\n%s", err, want, output)
+		p := start(t, writePlugin(t, script, nil))
+		_, err := p.Describe(ctx, &wire.Empty{})
+		if output := p.stop(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(lastLine(output), want) || strings.Contains(output, "launch.py") {
+			t.Errorf("got %v, want that and the last line to hold %q:\n%s", err, want, output)
 		}
 	}
 }

@@ -60,11 +60,18 @@ def install_command(modules: list[str]) -> str:
 
 def advice(error: BaseException) -> str:
     """Say how to get what an exception found missing, if anything."""
-    if isinstance(error, FileNotFoundError) and isinstance(error.filename, str) and not os.path.isabs(error.filename):
-        return (
-            f"there is no {error.filename!r} in the plugin's working folder, which is empty: "
-            "give an absolute path, or find the file from __file__"
+    if isinstance(error, EOFError) and "reading a line" in str(error):
+        return "a plugin has no standard input: declare what input() asks for with keybench.param"
+    if isinstance(error, FileNotFoundError):
+        # NumPy's loadtxt names the file in its message only.
+        file = error.filename or (
+            str(error).removesuffix(" not found.") if str(error).endswith(" not found.") else None
         )
+        if isinstance(file, str) and not os.path.isabs(file):
+            return (
+                f"there is no {file!r} in the plugin's working folder, which is empty: "
+                "give an absolute path, or find the file from __file__"
+            )
     if not isinstance(error, ModuleNotFoundError) or not error.name:
         return ""
     module = error.name.partition(".")[0]
@@ -90,7 +97,7 @@ def keep_bytecode_out(is_own: Callable[[Path], bool]) -> None:
 
 def run(script: str) -> None:
     # The libraries load before the script's folder joins the path, where a random.py would shadow theirs.
-    from keybench import _method_server, _serve, _transport  # noqa: F401
+    from keybench import _method_server, _serve, _transport
 
     host = _serve.attach(script, advice)
     if host is None:
@@ -98,22 +105,25 @@ def run(script: str) -> None:
     keep_bytecode_out(host.files.is_own)
     sys.argv[:] = [script]
     sys.path.insert(1, str(host.files.folder))
-    code = compile(Path(script).read_bytes(), script, "exec", dont_inherit=True)
+    source = Path(script).read_bytes()
     # Weights drawn as the script loads must be the same in every process.
     _method_server.seed_generators(0)
     host.files.watch()
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__ = script
-    exec(code, vars(main))
-    if not host.served:
-        sys.exit(f"{os.path.basename(script)} ended without serving: make its last line keybench.serve(YourClass)")
+    try:
+        exec(compile(source, script, "exec", dont_inherit=True), vars(main))
+        if not host.served:
+            raise RuntimeError("the script ended without serving: make its last line keybench.serve(YourClass)")
+    except Exception as error:
+        if host.served:
+            raise
+        _transport.confess(error.with_traceback(error.__traceback__ and error.__traceback__.tb_next), host)
 
 
 def report(kind: type[BaseException], error: BaseException, frames: types.TracebackType | None) -> None:
     import traceback
 
-    while frames and frames.tb_frame.f_globals is globals():
-        frames = frames.tb_next
     if not any(is_missing(module) for module in SDK_MODULES):
         traceback.print_exception(kind, error, frames)
     if line := advice(error):

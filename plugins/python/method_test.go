@@ -86,6 +86,38 @@ class Mine(keybench.Method):
 	expect(t, status.Convert(err).Proto(), status.New(codes.InvalidArgument, "k and mode clash").Proto())
 }
 
+func TestNothingOverwritesAParameter(t *testing.T) {
+	p := start(t, writePlugin(t, imports+`
+import dataclasses
+@dataclasses.dataclass
+class Mine(keybench.Method):
+    k: int = keybench.param(3)
+    seed: int = keybench.param(4)
+    def enroll(self, attempts): return [self.k, self.seed]
+    def score(self, template, attempts): yield from template
+`+serve, nil))
+	given := proto.CloneOf(setup)
+	given.Parameters = map[string]string{"k": "5", "seed": "6"}
+	must(p.Configure(ctx, given))
+	p.enroll(1, 0, 0, 0, 0)
+	expect(t, p.score(0, 0, 0, 0), []float64{5, 6})
+}
+
+func TestAttemptsReachWorkerProcesses(t *testing.T) {
+	p := start(t, writePlugin(t, imports+`
+import multiprocessing
+def describe(one): return np.sum(one) + 10 * one.keystrokes[0].hold[0]
+`+manhattan+`
+    def score(self, template, attempts):
+        with multiprocessing.Pool(1) as pool:
+            return pool.map(describe, attempts)
+`+serve, nil))
+	must(p.Configure(ctx, setup))
+	send(must(p.Stock(ctx)), attempts(1, 2, 3, 4))
+	p.enroll(1, 0, 0, 0, 0)
+	expect(t, p.scoreStocked(1, 0), []float64{37, 13})
+}
+
 func TestKeystrokesAndWritingToArrays(t *testing.T) {
 	p := start(t, writePlugin(t, imports+manhattan+`
     def score(self, template, attempts):

@@ -6,11 +6,12 @@ import copy
 import hashlib
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.random.bit_generator import ISeedSequence
+from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Floats = NDArray[np.float64]
 Rows = NDArray[np.integer[Any]]
@@ -62,6 +63,20 @@ class Table:
     keystrokes: Callable[[int], Keystrokes] | None
 
 
+class Digest(ISeedSequence):
+    """Seeds a generator with a hash as it is. NumPy's own mixing would take ten times as long."""
+
+    def __init__(self, content: bytes) -> None:
+        self.digest = hashlib.blake2b(content).digest()
+
+    def generate_state(self, n_words: int, dtype: DTypeLike = np.uint32) -> NDArray[Any]:
+        return np.frombuffer(self.digest, dtype, n_words)
+
+
+def copy_of(keystrokes: Sequence[Keystrokes], row: int) -> Keystrokes:
+    return copy.deepcopy(keystrokes[row])
+
+
 class Attempts:
     """Pieces of typing to enroll, or to accept or reject. Index it as you would an array's rows."""
 
@@ -80,7 +95,7 @@ class Attempts:
         names = tuple(feature_names or (f"feature[{i}]" for i in range(rows.shape[1])))
         if len(names) != rows.shape[1] or (keystrokes is not None and len(keystrokes) != len(rows)):
             raise ValueError("give one name for each column of features, and one Keystrokes for each row")
-        self._table = Table(rows, names, None if keystrokes is None else lambda i: copy.deepcopy(keystrokes[i]))
+        self._table = Table(rows, names, None if keystrokes is None else partial(copy_of, keystrokes))
         self._rows: Rows = np.arange(len(rows))
         self._seed = seed
 
@@ -114,13 +129,24 @@ class Attempts:
 
         Its numbers depend on the template and the attempt's content alone, so they are the same in any batch and order.
         """
-        return [np.random.default_rng([self._seed, self._digest(row)]) for row in self._rows.tolist()]
+        return [np.random.Generator(np.random.PCG64(self._digest(row))) for row in self._rows.tolist()]
 
-    def _digest(self, row: int) -> int:
-        content = hashlib.blake2b(self._table.features[row].tobytes(), digest_size=16)
+    def _digest(self, row: int) -> Any:
+        content = b"%d " % self._seed + self._table.features[row].tobytes()
         if self._table.keystrokes is not None:
-            content.update(self._table.keystrokes(row).press.tobytes())
-        return int.from_bytes(content.digest(), "little")
+            content += self._table.keystrokes(row).press.tobytes()
+        return Digest(content)
+
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
+        """Stand for the features wherever an array is expected."""
+        return np.array(self.features, dtype)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Pickle these rows alone, as for a worker process, and not the table that they are from."""
+        table, rows = self._table, self._rows.tolist()
+        keystrokes = None if table.keystrokes is None else partial(copy_of, [table.keystrokes(row) for row in rows])
+        own = Table(table.features[rows], table.feature_names, keystrokes)
+        return vars(self) | {"_table": own, "_rows": np.arange(len(rows))}
 
     def __len__(self) -> int:
         return len(self._rows)
@@ -129,7 +155,7 @@ class Attempts:
         return (self[i] for i in range(len(self)))
 
     def __getitem__(self: A, index: int | slice | Sequence[int] | NDArray[Any]) -> A:
-        chosen = np.atleast_1d(np.arange(len(self))[index])
+        chosen = [index] if isinstance(index, (int, np.integer)) else np.atleast_1d(np.arange(len(self))[index])
         part = self._of(self._table, self._rows[chosen], self._seed)
         # Labels go along, and so do the author's changes to the features.
         for name in vars(self).keys() & {"features", "typist", "session"}:

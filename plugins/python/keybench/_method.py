@@ -38,6 +38,11 @@ class Needs:
     features_only: bool = False
     """Leaves the keystrokes out of attempts, which saves sending them."""
 
+    def __post_init__(self) -> None:
+        for name, choices in ("background", ("required", "optional")), ("text", ("any", "fixed", "free")):
+            if getattr(self, name) not in choices:
+                raise ValueError(f"Needs: {name} must be one of {choices}, not {getattr(self, name)!r}")
+
 
 @dataclass(frozen=True)
 class Setup:

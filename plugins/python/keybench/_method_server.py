@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import random
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -13,10 +13,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import keybench_pb2 as wire
-from ._attempts import Attempts, Background, Keystrokes, Table
+from ._attempts import Attempts, Background, Floats, Keystrokes, Table
 from ._files import Files
-from ._method import CannotEnroll, Decline, Method, Setup, implements
-from ._plugin import instantiate, strings
+from ._method import CannotEnroll, Decline, Method, Needs, Setup, implements
+from ._plugin import declared_parameters, instantiate, strings
 
 CONTRACT = 1
 
@@ -24,7 +24,8 @@ CONTRACT = 1
 def traits(method: type[Method]) -> wire.MethodTraits:
     if implements(method, "save") != implements(method, "load"):
         raise TypeError(f"{method.__name__} must have both save and load, or neither")
-    needs = method.needs
+    if not isinstance(needs := method.needs, Needs):
+        raise TypeError('needs must be a keybench.Needs, as in needs = keybench.Needs(text="fixed")')
     return wire.MethodTraits(
         contract=CONTRACT,
         background="BACKGROUND_" + (needs.background.upper() if implements(method, "train") else "UNUSED"),
@@ -63,28 +64,33 @@ class PackedKeystrokes:
         parts = [chunk.keystrokes for chunk in self.chunks]
         lengths = [np.frombuffer(part.lengths, "<u4") for part in parts]
         absent = [np.full(n.sum(), np.nan, "<f8").tobytes() for n in lengths]
+        starts = np.concatenate([[0], *lengths]).cumsum()
+
+        def channel(name: str) -> tuple[Floats, list[bool]]:
+            """Give its values, and whether each attempt has any."""
+            values = joined((part.channels.get(name, nans) for part, nans in zip(parts, absent)), "<f8")
+            return values, np.logical_or.reduceat(~np.isnan(values), starts[:-1]).tolist()
+
         return (
-            [0, *np.concatenate(lengths).cumsum().tolist()],
+            starts.tolist(),
             np.array(self.key_names, object)[joined((part.keys for part in parts), "<u2")],
             joined((part.press for part in parts), "<i8") / 1000,
             joined((part.release for part in parts), "<i8") / 1000,
-            {
-                name: joined((part.channels.get(name, nans) for part, nans in zip(parts, absent)), "<f8")
-                for name in sorted({name for part in parts for name in part.channels})
-            },
+            {name: channel(name) for name in sorted({name for part in parts for name in part.channels})},
         )
 
     def __call__(self, row: int) -> Keystrokes:
         starts, keys, press, release, channels = self.columns
         part = slice(starts[row], starts[row + 1])
         # Leaving out empty channels keeps an attempt the same whichever others came with it.
-        present = {name: values[part] for name, values in channels.items() if not np.isnan(values[part]).all()}
+        present = {name: values[part] for name, (values, has) in channels.items() if has[row]}
         return Keystrokes(keys[part].tolist(), press[part], release[part], present)
 
 
 class MethodServer:
     def __init__(self, plugin: type[Method], files: Files) -> None:
         self.plugin, self.files = plugin, files
+        self.seed_is_parameter = "seed" in declared_parameters(plugin)
 
     def configure(self, request: wire.Setup) -> wire.Configured:
         self.setup = Setup(
@@ -148,8 +154,10 @@ class MethodServer:
         return wire.Reads(watched=self.files.watched, paths=self.files.data_read())
 
     def reseed(self, seed: int) -> None:
-        self.method.seed = seed_generators(seed)
-        vars(self.method).pop("rng", None)
+        seed = seed_generators(seed)
+        vars(self.method)["rng"] = np.random.default_rng(seed)
+        if not self.seed_is_parameter:
+            self.method.seed = seed
 
     def table(self, chunks: Sequence[wire.Attempts]) -> Table:
         names = self.setup.feature_names
@@ -161,7 +169,7 @@ class MethodServer:
 def one_each(step: str, returned: ArrayLike | None, count: int, things: str) -> bytes:
     if returned is None:
         raise TypeError(f"{step} returned None, not a number for each of {count} {things}")
-    values = np.asarray(returned, "<f8")
+    values = np.asarray(list(returned) if isinstance(returned, Iterator) else returned, "<f8")
     if values.size != count or values.squeeze().ndim > 1:
         raise ValueError(f"{step} returned {values.size} numbers, in the shape {values.shape}, for {count} {things}")
     return values.tobytes()

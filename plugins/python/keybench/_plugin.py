@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from os import PathLike
@@ -49,6 +50,8 @@ def param(default: V, help: str = "", *, between: tuple[float, float] | None = N
     """
     if type(default) not in _TYPES:
         raise TypeError(f"a parameter's default must be a bool, int, float or str, not {type(default).__name__}")
+    if choices and not isinstance(default, str):
+        raise TypeError("choices are for text: limit a number with between=(least, most)")
     return cast(V, Parameter(default, help, between, choices))
 
 
@@ -78,8 +81,11 @@ def instantiate(plugin: type[P], texts: Mapping[str, str], **attributes: Any) ->
     """Set the parameters first, so that an author's own __init__ can use them and need not pass them on."""
     declared = declared_parameters(plugin)
     instance = plugin.__new__(plugin)
-    vars(instance).update(attributes, **{name: declared[name].parse(text) for name, text in texts.items()})
-    plugin.__init__(instance)
+    values = {name: declared[name].parse(text) for name, text in texts.items()}
+    vars(instance).update(attributes, **values)
+    # One that takes them, as a dataclass's does, would otherwise put its own defaults back.
+    taken = inspect.signature(plugin.__init__).parameters
+    plugin.__init__(instance, **{name: value for name, value in values.items() if name in taken})
     return instance
 
 

@@ -14,6 +14,7 @@ from functools import partial
 from typing import Any
 
 import grpc
+import numpy as np
 
 from . import _method_server, _source_server
 from . import keybench_pb2 as wire
@@ -102,11 +103,13 @@ class Handlers:
         if isinstance(error, InputError):
             context.abort(grpc.StatusCode.INVALID_ARGUMENT, printable(str(error)))
         frames = error.__traceback__
-        while frames and frames.tb_next and frames.tb_frame.f_globals.get("__package__") == __package__:
+        while frames and frames.tb_frame.f_globals.get("__package__") == __package__:
             frames = frames.tb_next
         traceback.print_exception(type(error), error, frames)
+        if advice := self.host.advice(error):
+            print(advice, file=sys.stderr)  # the scorecard's copy loses its folder names
         sys.stderr.flush()
-        message = self.host.advice(error) or str(error)
+        message = advice or str(error)
         context.abort(grpc.StatusCode.UNKNOWN, printable(f"{type(error).__name__}: {message}"))
 
     def call(
@@ -188,8 +191,23 @@ def bind(server: Any) -> str:
 def listen(plugin: type[Method] | type[Source], host: Host) -> None:
     for asset in strings(plugin.assets):
         host.files.add_asset(str(host.files.folder / asset))
+    # Freeing a large block has glibc keep memory from then on, and not fault it in anew for each call's arrays.
+    np.empty(30 << 20, np.uint8)
+    answer(Handlers(host).of(plugin), host)
+
+
+def confess(error: Exception, host: Host) -> None:
+    """Answer the first call with what kept the script from serving, so that it reaches the scorecard."""
+
+    def fail(_: wire.Empty) -> None:
+        raise error
+
+    answer({"keybench.v1.Plugin": {"Describe": Handlers(host).call(fail, wire.Empty)}}, host)
+
+
+def answer(services: dict[str, dict[str, Any]], host: Host) -> None:
     main = MainThread()
-    services = Handlers(host).of(plugin) | control_services(main)
+    services = services | control_services(main)
     server = grpc.server(
         main,
         handlers=[grpc.method_handlers_generic_handler(name, calls) for name, calls in services.items()],
