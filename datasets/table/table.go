@@ -158,10 +158,7 @@ func (r *Reader) Next() bool {
 		if r.blankFrom(0) || r.repeatsHeader() {
 			continue
 		}
-		if r.delimited != nil && r.ending.isCut(r.cell(r.width()-1), r.Unterminated()) && r.width() == len(r.header) {
-			r.FailCutShort("fewer decimals than every row above")
-			return false
-		}
+		r.ending.follow(r.cell(r.width()-1), r.Unterminated())
 		return r.width() == len(r.header) || r.layout.Ragged || r.fitWidth()
 	}
 	return false

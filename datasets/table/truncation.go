@@ -1,9 +1,13 @@
 package table
 
 // Unterminated reports that the file ends in this row with no line end, as a truncated file does.
+// So do many whole ones.
 func (r *Reader) Unterminated() bool { return r.delimited != nil && r.delimited.unterminated }
 
-// FailCutShort ends the reading at an unterminated row that shows another sign of being cut.
+// MayBeCut reports that the file ends in cell i, the only one that can have lost its end unseen.
+func (r *Reader) MayBeCut(i int) bool { return r.Unterminated() && i == r.width()-1 }
+
+// FailCutShort ends the reading at a cell that may be cut, and shows a sign of it.
 func (r *Reader) FailCutShort(sign string) {
 	r.err = r.Errorf("the file is cut short: its last row has no line end, and %s. If the row is whole, add a line end", sign)
 }
@@ -12,22 +16,30 @@ func (r *Reader) FailCutShort(sign string) {
 type ending struct {
 	rows, decimals int
 	varies         bool
+	// short says that the file ends in a number with fewer.
+	short bool
 }
 
-// isCut takes a row's last cell, and reports whether the file ends in it with fewer decimals than all before.
-func (e *ending) isCut(cell []byte, unterminated bool) bool {
+func (e *ending) follow(cell []byte, unterminated bool) {
 	// A writer that leaves off final zeros does so within this many rows.
 	const enoughRows = 100
 	if e.varies {
-		return false
+		return
 	}
 	decimals := decimalsOf(cell)
 	if unterminated {
-		return e.rows >= enoughRows && decimals < e.decimals
+		e.short = e.rows >= enoughRows && decimals < e.decimals && len(cell) > 0 && !IsMissing(string(cell))
+		return
 	}
 	e.varies = decimals == 0 || e.rows > 0 && decimals != e.decimals
 	e.rows, e.decimals = e.rows+1, decimals
-	return false
+}
+
+// refuseLostDecimals judges only a cell that is read, since others, such as the time to the next key, often end differently.
+func (r *Reader) refuseLostDecimals(i int) {
+	if r.ending.short && i == r.width()-1 {
+		r.FailCutShort("fewer decimals than every row above")
+	}
 }
 
 func decimalsOf(cell []byte) int {

@@ -35,6 +35,13 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestLastKeyMayBeALineBreak(t *testing.T) {
+	folder := sourcetest.Folder(t, "5_keystrokes.txt", sample+"5\t12\tYo\ty\t8\t1471968009100\t1471968009180\to\t79\n5\t12\tYo\ty\t8\t1471968009200\t1471968009280\t\n\t13")
+	if got := sourcetest.MustRead(t, aalto.Source(), folder, "").Counts["rows with shifted or missing columns"]; got != 5 {
+		t.Errorf("%d rows were dropped", got)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	header, _, _ := strings.Cut(sample, "\n")
 	for want, files := range map[string][]string{

@@ -32,7 +32,7 @@ func readFile(file table.File, out sdk.Output) (count counts, _ error) {
 	for rows.Next() {
 		k, ok := c.keystroke(rows, &count)
 		if !ok {
-			if rows.Unterminated() {
+			if rows.Unterminated() && isID(rows.Cell(0)) && len(rows.Cell(c.width-1)) == 0 {
 				return count, rows.Errorf("the file is cut short: its last row is not whole")
 			}
 			count.dropped++

@@ -91,8 +91,5 @@ func (d *directions) identify(rows *table.Reader, value string) direction {
 	case "up", "release", "released", "u", "r", "ku":
 		return up
 	}
-	if rows.Unterminated() {
-		rows.Fail(d.column, "is neither down nor up in the last row: the file is cut short")
-	}
 	return neither
 }

@@ -39,6 +39,8 @@ type fileReader struct {
 	// cells are the label columns as last read, and rowLabels what they make.
 	cells     [labelCount][]string
 	rowLabels labels
+	// finalLabels are those seen in the last column.
+	finalLabels map[string]bool
 
 	recordings  map[labels]*recording
 	current     *recording
@@ -87,7 +89,7 @@ func (r *fileReader) prepare() error {
 	r.openKeys()
 	r.rows.Verbatim(r.of[keyRole])
 	r.directions = newDirections(r.header, r.of[eventRole], r.format)
-	r.recordings, r.piece.Channels = map[labels]*recording{}, map[string][]float64{}
+	r.recordings, r.finalLabels, r.piece.Channels = map[labels]*recording{}, map[string]bool{}, map[string][]float64{}
 	for role := range r.rowLabels {
 		r.rowLabels[role], r.cells[role] = r.named[roles[role].name], make([]string, len(r.labels[role]))
 	}
@@ -113,9 +115,6 @@ func (r *fileReader) readRows() error {
 		if r.only >= 0 && string(r.rows.Cell(r.only)) != r.format.OnlyValue {
 			r.filtered++
 			continue
-		}
-		if r.rows.Unterminated() {
-			r.refuseCutText()
 		}
 		if err := readRow(); err != nil {
 			return err
@@ -143,9 +142,7 @@ func (r *fileReader) readKeystroke() (err error) {
 	if r.of[holdRole] >= 0 {
 		s.release += s.press
 	}
-	if r.rows.Unterminated() {
-		r.refuseCutStroke(s)
-	}
+	r.refuseCutRelease(s)
 	s.key, _ = r.readKey()
 	s.channels = r.readChannels()
 	rec := r.recordingOf(r.readLabels(), s.press)
@@ -155,9 +152,13 @@ func (r *fileReader) readKeystroke() (err error) {
 
 func (r *fileReader) readEvent() (err error) {
 	e := event{direction: r.directions.read(r.rows)}
-	if e.direction == neither {
+	switch e.direction {
+	case neither:
+		r.refuseCutDirection()
 		r.otherEvents++
 		return nil
+	case up:
+		r.refuseCutKey()
 	}
 	if e.press, err = r.start.read(r.rows); err != nil {
 		return err
@@ -167,9 +168,7 @@ func (r *fileReader) readEvent() (err error) {
 		e.channels = r.readChannels()
 	}
 	rec := r.recordingOf(r.readLabels(), e.press)
-	if r.rows.Unterminated() {
-		r.refuseCutEvent(e, rec)
-	}
+	r.refuseCutTime(e, rec)
 	if e.press < rec.pairedUntil {
 		return r.rows.Errorf("this event is over %d rows from its place in time: sort the rows by time", waitingEvents)
 	}
@@ -196,8 +195,9 @@ func (r *fileReader) readLabels() labels {
 func (r *fileReader) joinLabel(columns []int, cells []string) string {
 	parts := make([]string, 0, 2)
 	for i, column := range columns {
-		cells[i] = r.rows.Label(column, cells[i])
-		parts = append(parts, table.Unescape(cells[i]))
+		label := r.rows.Label(column, cells[i])
+		r.refuseCutLabel(column, cells[i], label)
+		cells[i], parts = label, append(parts, table.Unescape(label))
 	}
 	return strings.Join(parts, labelJoint)
 }

@@ -132,6 +132,8 @@ func isSymbol(name string) bool {
 	return keys.Prints(name) && (c >= utf8.RuneSelf || !unicode.IsLetter(c))
 }
 
+func byTime(a, b event) int { return cmp.Compare(a.press, b.press) }
+
 func byPress(a, b stroke) int {
 	if a.press != b.press {
 		return cmp.Compare(a.press, b.press)

@@ -1,7 +1,6 @@
 package events
 
 import (
-	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -90,7 +89,6 @@ func (r *fileReader) finish(rec *recording, final bool) (ready int, _ error) {
 		}
 		return len(rec.strokes), nil
 	}
-	byTime := func(a, b event) int { return cmp.Compare(a.press, b.press) }
 	if !slices.IsSortedFunc(rec.events, byTime) {
 		slices.SortStableFunc(rec.events, byTime)
 	}

@@ -3,55 +3,63 @@ package events
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 )
 
-// A last row with no line end is usual enough, so it is refused only if its last cell looks cut as well.
+// Many loggers write no final line end, so a last cell is refused only for what no whole one shows.
 
-// shortestHold is in microseconds. A shorter one has more likely lost digits.
-const shortestHold = 10_000
+// lostDigits is true of a time that is a small part of one that it should follow. 0 and -1 stand for no time.
+func lostDigits(time, earlier int64) bool { return 0 < time && time < earlier/2 }
 
-func (r *fileReader) isLast(column int) bool { return column == r.rows.Width()-1 }
+func isStartOf(whole, cell string) bool {
+	return len(cell) < len(whole) && strings.HasPrefix(whole, cell)
+}
 
-func (r *fileReader) refuseCutStroke(s stroke) {
-	switch hold := s.release - s.press; {
-	case hold < 0:
-		r.rows.FailCutShort("a release before its press")
-	case hold < shortestHold && r.isLast(r.end.column) && !r.unitOnTrial:
-		r.rows.FailCutShort("a hold under 10 ms")
+func (r *fileReader) refuseCutRelease(s stroke) {
+	if r.rows.MayBeCut(r.of[releaseRole]) && lostDigits(s.release, s.press) {
+		r.rows.FailCutShort("a release long before its press")
 	}
 }
 
-func (r *fileReader) refuseCutEvent(e event, rec *recording) {
-	if r.isLast(r.start.column) && rec.jumpLine == r.rows.Line() && e.press == rec.first && !r.unitOnTrial {
-		r.rows.FailCutShort("a time before all the others")
+// refuseCutTime leaves alone a recording whose rows are in another order than that of time.
+func (r *fileReader) refuseCutTime(e event, rec *recording) {
+	if r.rows.MayBeCut(r.start.column) && lostDigits(e.press, rec.last) && rec.jumpLine == r.rows.Line() &&
+		slices.IsSortedFunc(rec.events, byTime) && !r.unitOnTrial {
+		r.rows.FailCutShort("a time long before the one above")
 	}
 }
 
-// refuseCutText runs before the row is read, while the labels and keys are those of the rows above.
-func (r *fileReader) refuseCutText() {
-	last := r.rows.Width() - 1
-	cell := string(r.rows.Cell(last))
-	isStartOf := func(whole string) bool { return len(cell) < len(whole) && strings.HasPrefix(whole, cell) }
-	for role, columns := range r.labels {
-		if i := slices.Index(columns, last); i >= 0 && isStartOf(r.cells[role][i]) && !r.hasLabel(role, cell) {
-			r.rows.FailCutShort("only the start of the label above")
-		}
+// refuseCutKey looks at an up event before its key is read. One character is a key by itself.
+func (r *fileReader) refuseCutKey() {
+	if !r.rows.MayBeCut(r.keys.column) || r.keys.known[string(r.rows.Raw(r.keys.column))] != nil {
+		return
 	}
-	// One character is a key by itself.
-	if raw := string(r.rows.Raw(last)); last == r.keys.column && len(raw) != 1 && r.keys.known[raw] == nil {
-		for spelling := range r.keys.known {
-			if isStartOf(strings.TrimSpace(spelling)) {
-				r.rows.FailCutShort("only the start of a key's name")
-			}
+	cell := string(r.rows.Cell(r.keys.column))
+	for spelling := range r.keys.known {
+		if utf8.RuneCountInString(cell) != 1 && isStartOf(strings.TrimSpace(spelling), cell) {
+			r.rows.FailCutShort("only the start of a key's name")
 		}
 	}
 }
 
-func (r *fileReader) hasLabel(role int, label string) bool {
-	for known := range r.recordings {
-		if known[role] == label {
-			return true
+// refuseCutDirection looks at an event that is neither down nor up.
+func (r *fileReader) refuseCutDirection() {
+	if !r.rows.MayBeCut(r.directions.column) {
+		return
+	}
+	for word, meaning := range r.directions.known {
+		if meaning != neither && isStartOf(word, string(r.rows.Cell(r.directions.column))) {
+			r.rows.FailCutShort("only the start of the word for down or up")
 		}
 	}
-	return false
+}
+
+// refuseCutLabel keeps the start of a label from making a new subject, session or sample.
+func (r *fileReader) refuseCutLabel(column int, above, label string) {
+	if column != len(r.header)-1 || r.finalLabels[label] {
+		return
+	}
+	if r.finalLabels[label] = true; r.rows.Unterminated() && isStartOf(above, label) {
+		r.rows.FailCutShort("only the start of the label above")
+	}
 }
