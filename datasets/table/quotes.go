@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"strings"
 )
 
 // nextQuoted splits a row that has quotes, and reads on while one of them is open.
@@ -52,7 +53,9 @@ func (d *delimited) splitQuoted(r *row, line []byte) (closed bool) {
 	}
 	closed = true
 	for more := true; more && len(starts) <= MaxColumns+1; {
-		if quoted, ok := bytes.CutPrefix(bytes.TrimLeft(line, " "), []byte{'"'}); ok {
+		if quoted, ok := bytes.CutPrefix(bytes.TrimLeft(line, " "), []byte{'"'}); ok && len(starts)-1 == d.verbatim && isUndoubledQuote(quoted, ends) {
+			text, line = append(text, '"'), bytes.TrimLeft(quoted, `\"`)
+		} else if ok {
 			text, line, closed = unquote(text, quoted)
 		}
 		end := bytes.IndexAny(line, ends)
@@ -67,6 +70,12 @@ func (d *delimited) splitQuoted(r *row, line []byte) (closed bool) {
 	}
 	d.scratch, r.text, r.starts = text, text, starts
 	return closed
+}
+
+// isUndoubledQuote knows the key " where a logger wrote it as """ or "\"", from after the opening quote.
+func isUndoubledQuote(quoted []byte, ends string) bool {
+	rest, ok := bytes.CutPrefix(bytes.TrimPrefix(quoted, []byte{'\\'}), []byte(`""`))
+	return ok && (len(rest) == 0 || strings.IndexByte(ends, rest[0]) >= 0)
 }
 
 // unquote appends to text what stands before the closing quote.

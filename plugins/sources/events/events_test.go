@@ -74,6 +74,7 @@ func TestPairing(t *testing.T) {
 		{"Shift and a digit", "+Shift 0 +! 50 -Shift 90 -1 120", "shift 0-90, ! 50-120", map[string]int{renamed: 1}},
 		{"Shift on a German keyboard", "+Shift 0 +/ 50 -Shift 90 -7 120", "shift 0-90, / 50-120", map[string]int{renamed: 1}},
 		{"both Shift keys", "+Key.shift 0 +Key.shift_r 50 -Key.shift_r 90 -Key.shift 120", "shift 0-120, shift 50-90", nil},
+		{"undoubled quotes", `+""" 0 -""" 50 +"\"" 60 -"\"" 70 +"""" 80 -"""" 90`, `" 0-50, " 60-70, " 80-90`, nil},
 		{"unescaped characters", `+" 0 -" 50 +, 60 -, 70 +',' 80 -',' 90 +'=' 100 -'=' 110`, `" 0-50, , 60-70, , 80-90, = 100-110`, nil},
 	} {
 		t.Run(c.name, func(t *testing.T) {
