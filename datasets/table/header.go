@@ -40,6 +40,11 @@ func Require(names ...string) func(Header) []string {
 	}
 }
 
+// IsSummary knows the label of the row that people add below a table of numbers.
+func IsSummary(label []byte) bool {
+	return slices.ContainsFunc([]string{"total", "sum", "average", "mean"}, func(word string) bool { return strings.EqualFold(string(label), word) })
+}
+
 // NoHeaderError says that a file holds no table of the layout that was asked for.
 type NoHeaderError struct {
 	File string

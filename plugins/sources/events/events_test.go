@@ -118,6 +118,12 @@ func TestExportReadsBack(t *testing.T) {
 	check(t, got.SessionsByTime && got.SamplesByTime && got.Synthetic, true)
 }
 
+func TestRowOfTotalsIsNoSubject(t *testing.T) {
+	got := read(t, "user,key,press_ms,hold_ms\nSum,a,0,80\nTotal,,0,80\n", "")
+	check(t, got.String(), "Sum|||: a 0-80")
+	check(t, got.Counts, map[string]int{"rows of totals or averages": 1})
+}
+
 func TestBackspaceCodeInTheFirstRow(t *testing.T) {
 	const header = "user,key,press_ms,release_ms\n"
 	check(t, read(t, header+"u,8,0,1\nu,65,2,3\n", "").String(), "u|||: backspace 0-1, a 2-3")

@@ -116,6 +116,10 @@ func (r *fileReader) readRows() error {
 			r.filtered++
 			continue
 		}
+		if r.isSummary() {
+			r.out.Drop("rows of totals or averages", 1)
+			continue
+		}
 		if err := readRow(); err != nil {
 			return err
 		}
@@ -129,6 +133,15 @@ func (r *fileReader) readRows() error {
 		return err
 	}
 	return r.flush(true)
+}
+
+// isSummary tells a row of totals from the typing of someone called Sum, who has a key.
+func (r *fileReader) isSummary() bool {
+	column := r.keys.column
+	if column < 0 {
+		column = r.codes.column
+	}
+	return (column == 0 || len(r.rows.Raw(column)) == 0) && table.IsSummary(r.rows.Cell(0))
 }
 
 func (r *fileReader) readKeystroke() (err error) {

@@ -4,7 +4,6 @@ package wide
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -76,11 +75,6 @@ func (f Format) Read(request sdk.Request, out sdk.Output) error {
 	return f.readEntries(rows, password, unit, out)
 }
 
-// isSummary knows the row that people add below a table of numbers.
-func isSummary(subject string) bool {
-	return slices.ContainsFunc([]string{"total", "sum", "average", "mean"}, func(word string) bool { return strings.EqualFold(subject, word) })
-}
-
 func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out sdk.Output) error {
 	entry := sdk.Recording{Keystrokes: make([]sdk.Keystroke, len(p.keys)), Channels: map[string][]float64{}}
 	for channel := range p.channels {
@@ -100,7 +94,7 @@ func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out
 	subject, session, sample := label(f.Subject), label(f.Session), label(f.Sample)
 	entries, lines := map[string]int{}, map[[2]string]map[string]int{}
 	for rows.Next() {
-		if subject(&entry.Subject); isSummary(entry.Subject) {
+		if subject(&entry.Subject); table.IsSummary([]byte(entry.Subject)) {
 			out.Drop("rows of totals or averages", 1)
 			continue
 		}
