@@ -63,6 +63,8 @@ func list(root string, most int) (*Listing, error) {
 	switch {
 	case info.IsDir():
 		err = l.addFolder(root, []fs.FileInfo{info})
+	case !info.Mode().IsRegular():
+		err = fmt.Errorf("%s is a pipe or a device, which cannot be read twice: save it as a file", root)
 	case isZip(root):
 		err = l.addArchive(root)
 	default:

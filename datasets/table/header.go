@@ -49,12 +49,17 @@ func IsSummary(label []byte) bool {
 type NoHeaderError struct {
 	File string
 	// Line is the row that came nearest, and Missing is what it lacks.
-	Line       int
-	Missing    []string
+	Line    int
+	Missing []string
+	// JSON says that the file has named fields, and so needs no header.
+	JSON       bool
 	headerless bool
 }
 
 func (e *NoHeaderError) Error() string {
+	if e.JSON {
+		return fmt.Sprintf("%s: JSON is read as a row an object, and these objects lack %s", e.File, strings.Join(e.Missing, "; "))
+	}
 	what := "the header"
 	if e.headerless {
 		what = "the first row"

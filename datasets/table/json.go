@@ -40,8 +40,9 @@ func isJSON(extension string, start []byte) bool {
 
 // openJSON reads the file twice, since any row may bring a new field, and the header must hold them all.
 func (r *Reader) openJSON(content io.Reader, again func() (io.Reader, error)) error {
-	columns := map[string]int{}
+	columns, empty := map[string]int{}, true
 	err := r.jsonRows().each(content, func(fields []field) error {
+		empty = false
 		for _, f := range fields {
 			if _, known := columns[f.name]; !known {
 				name := strings.Clone(f.name)
@@ -56,11 +57,11 @@ func (r *Reader) openJSON(content io.Reader, again func() (io.Reader, error)) er
 	switch {
 	case err != nil:
 		return r.Errorf("%w", err)
-	case len(r.header) == 0:
+	case empty:
 		return fmt.Errorf("%s: %w", r.name, ErrEmpty)
 	}
 	if missing := r.layout.Missing(r.header); len(missing) > 0 {
-		return &NoHeaderError{File: r.name, Line: 1, Missing: missing, headerless: true}
+		return &NoHeaderError{File: r.name, Missing: missing, JSON: true}
 	}
 	if content, err = again(); err != nil {
 		return err

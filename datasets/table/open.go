@@ -58,6 +58,7 @@ func (r *Reader) open(f File) error {
 		return err
 	}
 	start, _ := content.Peek(64) // an error comes again with the first read
+	text, _, _ := transform.Bytes(unicode.BOMOverride(transform.Nop), start)
 	switch extension := f.Extension(); {
 	case bytes.HasPrefix(start, []byte("PK\x03\x04")):
 		return r.openWorkbook(content)
@@ -65,7 +66,7 @@ func (r *Reader) open(f File) error {
 		return fmt.Errorf("%s: this is an old or encrypted workbook: save it as xlsx or CSV", r.name)
 	case extension == ".tar" || extension == ".tgz":
 		return fmt.Errorf("%s: this is a tar archive: unpack it first", r.name)
-	case !isJSON(extension, start):
+	case !isJSON(extension, text):
 		return r.openDelimited(decode(content))
 	case !r.layout.JSON:
 		return fmt.Errorf("%s: this is JSON, where a table is needed", r.name)

@@ -178,7 +178,8 @@ func (r *Reader) repeatsHeader() bool {
 		return false
 	}
 	for i, name := range slices.Backward(r.header) {
-		if string(trim(r.cell(i))) != name {
+		// The first name may follow its file's byte-order mark, which hides a quote.
+		if cell := trim(r.cell(i)); string(cell) != name && (i > 0 || string(bytes.Trim(cell, "\ufeff\"")) != name) {
 			return false
 		}
 	}

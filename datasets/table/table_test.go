@@ -95,6 +95,8 @@ func forms() map[string]string {
 		"title.csv":       "Study 3, \"final\n,\n\n name , value \n\n 007 , 1234.5\n,\nZoë,-2.5e-1,\n",
 		"quoted.csv":      "\"name\",\"value\",\"remark\"\n\"007\",\"1,234.5\",\"two\nlines, \"\"quoted\"\"\"\nZoë, \"-0.25\",5\" disk\n",
 		"joined.csv":      "name|value\n007|1234.5\nname|value\nZoë|-0.25\n",
+		"joined bom.csv":  "\ufeff\"name\",value\n007,1234.5\n\ufeff\"name\",value\nZoë,-0.25\n",
+		"bom json.txt":    "\ufeff" + `[{"name": "007", "value": 1234.5}, {"name": "Zoë", "value": -0.25}]`,
 		"aligned.txt":     "  name   value\n  007    1234.5 \n  Zoë \t -0.25\n",
 		"a.csv.gz":        gzipped(plain),
 		"a.zip":           zipped("README.txt", "Hello", "__MACOSX/._a.csv", "\x00", "data/a.csv", plain),
@@ -149,9 +151,11 @@ func TestRefusals(t *testing.T) {
 		{"a.json", "[\n{\"name\": 1},\n{\n\"name\": secret}]", "a.json:4: this is not valid JSON"},
 		{"a.json", "{\"a\": [\n{\"name\": 1},\n{\"value\": \"secret\"}]}", `a.json:3: column "value"`},
 		{"a.json", `["secret"]`, "must be an object"},
+		{"a.json", `{"name": ["secret"], "value": [1]}`, "a row an object, and these objects lack name; value"},
 	} {
 		refuse(t, write(t, c[0], c[1]), c[2])
 	}
+	refuse(t, os.DevNull, "a pipe or a device")
 }
 
 func TestLimitsHoldInLittleMemory(t *testing.T) {

@@ -142,6 +142,7 @@ func TestFilesOfOneRecording(t *testing.T) {
 	const header = "key,press_ms,release_ms\n"
 	folder := sourcetest.Folder(t, "ann/1.csv", header+"a,0,80\nb,900,980\n", "ann/2.csv", header+"c,500,590\n", "bob/1.csv", header+"a,0,1\n", "bob/2.csv", header+"b,5,6\n")
 	sourcetest.MustRefuse(t, events.Source(), folder, "", "names=PATTERN")
+	sourcetest.MustRefuse(t, events.Source(), sourcetest.Folder(t, "a.txt", "secret", "b.csv", header), "", "leaves other files out")
 	sourcetest.MustRefuse(t, events.Source(), folder, "names={subject}/*", "at the same times")
 	sourcetest.MustRefuse(t, events.Source(), folder, "names={subjet}/*", `did you mean "subject"`)
 	sourcetest.MustRefuse(t, events.Source(), folder, "names={subject}.json", "fits none of the 4")

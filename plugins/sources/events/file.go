@@ -70,10 +70,17 @@ func (r *fileReader) read() (err error) {
 
 func (r *fileReader) explainNoHeader(err error) error {
 	var noHeader *table.NoHeaderError
-	if errors.As(err, &noHeader) && len(noHeader.Missing) >= 2 && len(r.format.Header)+len(r.format.Columns) == 0 {
-		return fmt.Errorf("%w. Parameters follow the source, as in --source events,key=COLUMN; a file with no header needs columns=key+event+time or the like", err)
+	if !errors.As(err, &noHeader) || len(noHeader.Missing) < 2 || len(r.format.Header)+len(r.format.Columns) > 0 {
+		return err
 	}
-	return err
+	advice := "Parameters follow the source, as in --source events,key=COLUMN"
+	if !noHeader.JSON {
+		advice += "; a file with no header needs columns=key+event+time or the like"
+	}
+	if r.keepSpans {
+		advice += "; a pattern such as names=*.csv leaves other files out"
+	}
+	return fmt.Errorf("%w. %s", err, advice)
 }
 
 func (r *fileReader) prepare() error {
