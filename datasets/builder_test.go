@@ -167,6 +167,7 @@ func TestBuildRefusesWhatWouldGiveWrongFigures(t *testing.T) {
 	for cause, pieces := range map[string][]Recording{
 		"no keystrokes":           {typing("s", "")},
 		"median hold is 9.999 ms": holding(9_999),
+		"times were rounded":      holding(0),
 		"median hold is 1001 ms":  holding(1_001_000),
 		"every keystroke twice":   {typing("s", "ab"), typing("s", "ab")},
 		`did you mean "pressure"`: {typing("s", "a").with("presure", 1)},

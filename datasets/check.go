@@ -45,15 +45,20 @@ func (d *Dataset) check() error {
 	}
 	if 2*implausible >= total {
 		median := d.timings(holds).median() / 1000
+		if median == 0 {
+			return errors.New("the median hold is 0 ms: the times were rounded, as a spreadsheet does when it saves 1.7E+12, " +
+				"or are read from the wrong column or in too small a unit. Name those as in --source events,time=COLUMN,unit=s")
+		}
 		if median < shortestMedianHold/1000 || median > longestMedianHold/1000 {
 			return fmt.Errorf("the median hold is %g ms, and people's is between 10 and 1,000 ms: the times are probably in another unit than they were read in. "+
 				"Name the source with the right one, as in --source cmu,unit=ms or --source events,unit=s", median)
 		}
 	}
 	// A logger's glitch doubles the odd recording. A file that was read twice doubles many.
+	// The error leaves out the sample, whose label may be the text that was typed.
 	if 100*doubled > len(d.Recordings) {
-		return fmt.Errorf("%d recordings hold every keystroke twice, first that of subject %q, session %q, sample %q: is a file or a block of rows there twice?",
-			doubled, firstDoubled.Subject, firstDoubled.Session, firstDoubled.Sample)
+		return fmt.Errorf("%d recordings hold every keystroke twice, first that of subject %q: is a file or a block of rows there twice?",
+			doubled, firstDoubled.Subject)
 	}
 	if gaps := total - len(d.Recordings); gaps >= enoughGaps && 4*oddGaps > 3*gaps {
 		return errors.New("most presses are under 2 ms or over 30 s apart: their times are probably in another unit than they were read in. " +
