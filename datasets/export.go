@@ -11,10 +11,14 @@ import (
 )
 
 // Export writes the dataset as a CSV with a row a keystroke, which the events source reads back
-// to the same fingerprint.
+// to the same fingerprint. Synthetic data keeps its mark in a last column.
 func (d *Dataset) Export(w io.Writer) error {
 	channels := slices.Concat(d.Channels, d.PartialChannels)
 	row := append([]string{"subject", "keyboard", "session", "sample", "key", "press_ms", "release_ms"}, channels...)
+	var mark []string
+	if d.Synthetic {
+		row, mark = append(row, "synthetic"), []string{"true"}
+	}
 	out := csv.NewWriter(w)
 	if err := out.Write(row); err != nil {
 		return err
@@ -30,7 +34,7 @@ func (d *Dataset) Export(w io.Writer) error {
 				}
 				row = append(row, cell)
 			}
-			if err := out.Write(row); err != nil {
+			if err := out.Write(append(row, mark...)); err != nil {
 				return err
 			}
 		}

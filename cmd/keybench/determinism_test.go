@@ -54,6 +54,9 @@ func exportRunsLikeItsSource(t *testing.T, u *user, source ...string) {
 	}
 	run := []string{"run", "--method", "distance-vector", "--protocol", "all"}
 	want, got := u.scorecard(0, append(run, source...)...), u.scorecard(0, append(run, "--data", "export.csv")...)
+	if got.Dataset.Synthetic != want.Dataset.Synthetic {
+		t.Errorf("the export has synthetic %v, unlike its source", got.Dataset.Synthetic)
+	}
 	if got.Dataset.Fingerprint != want.Dataset.Fingerprint || !reflect.DeepEqual(got.Results, want.Results) {
 		t.Errorf("the export has fingerprint %s and EER %v, and its source %s and %v",
 			got.Dataset.Fingerprint, got.Results[0].EER, want.Dataset.Fingerprint, want.Results[0].EER)

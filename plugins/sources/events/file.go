@@ -108,6 +108,11 @@ func (r *fileReader) prepare() error {
 	return nil
 }
 
+// isExport knows the header that datasets.Export writes.
+func (r *fileReader) isExport() bool {
+	return strings.HasPrefix(strings.Join(r.header, ","), "subject,keyboard,session,sample,key,press_ms,release_ms")
+}
+
 func (r *fileReader) readRows() error {
 	readRow, limit := r.readKeystroke, waitingKeystrokes
 	if r.of[eventRole] >= 0 {
@@ -115,6 +120,9 @@ func (r *fileReader) readRows() error {
 	}
 	for first := true; r.rows.Next(); first = false {
 		if first {
+			if r.isExport() && bytes.EqualFold(r.rows.Cell(r.header.Index("synthetic")), []byte("true")) {
+				r.out.MarkSynthetic()
+			}
 			if err := r.sniffCodes(); err != nil {
 				return err
 			}

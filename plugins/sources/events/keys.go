@@ -88,7 +88,7 @@ func numeral(text string) (int, bool) {
 func (r *fileReader) openKeys() {
 	r.keys = keyColumn{column: r.of[keyRole], codesFrom: 2, renamed: r.format.Keys, known: map[string]*key{}}
 	r.codes = keyColumn{column: r.of[keycodeRole], codesFrom: 1, known: map[string]*key{}}
-	if r.format.Columns["key"] != "" || strings.HasPrefix(strings.Join(r.header, ","), "subject,keyboard,session,sample,key,press_ms,release_ms") {
+	if r.format.Columns["key"] != "" || r.isExport() {
 		r.keys.codesFrom = maxKeyName + 1
 	}
 }

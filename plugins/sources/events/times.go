@@ -171,6 +171,7 @@ func (s *timingSample) Write(r sdk.Recording) error {
 
 func (*timingSample) Note(string, int) {}
 func (*timingSample) Drop(string, int) {}
+func (*timingSample) MarkSynthetic()   {}
 
 var unitSpellings = []struct{ unit, spellings string }{
 	{"ms", "milliseconds millisecond millis msec ms"},
