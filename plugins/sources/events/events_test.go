@@ -46,6 +46,8 @@ var layouts = []struct{ name, content, parameters string }{
 	{"day first", "user,key,press,release\nann,a,01/01/1970 00:00:01,01/01/1970 00:00:01.0805\nann,bksp,1/1/1970 12:00:01.2 AM,1/1/1970 12:00:01.29 AM\n", "dates=dmy"},
 	{"one is down", "user,key,state,time_ms\nann,a,1,1000\nann,a,0,1080.5\nann,bksp,1,1200\nann,bksp,0,1290\n", "down=1"},
 	{"headerless", "ann A KeyDown 1000\nann A KeyUp 1080.5\nann Back KeyDown 1200\nann Back KeyUp 1290\n", "columns=subject+key+event+time,unit=ms"},
+	{"Python's logging", "1970-01-01 00:00:01,000 - ann press 'a'\n1970-01-01 00:00:01,0805 - ann release 'a'\n" +
+		"1970-01-01 00:00:01,200 - ann press Key.backspace\n1970-01-01 00:00:01,290 - ann release Key.backspace\n", "columns=date+time+dash+user+event+key"},
 	{"nested JSON", `{"keys": [{"key": "a", "press_ms": 1000, "release_ms": 1080.5}, {"key": "\b", "press_ms": "1200", "release_ms": 1290}], "meta": {"user": "ann"}}`, ""},
 	{"JSON by subject", `{"ann": [{"key": "a", "press_ms": 1000, "hold_ms": 80.5}, {"key": "Backspace", "press_ms": 1200, "hold_ms": 90}]}`, "subject=@list"},
 }

@@ -31,6 +31,8 @@ type clock struct {
 	// layout is that of the last date and time read.
 	layout string
 	dates  []string
+	// dateColumn completes a time of day, or is -1.
+	dateColumn int
 }
 
 // openClocks lets the user's unit overrule the columns' names, unless just one of two names has a unit:
@@ -48,16 +50,16 @@ func (r *fileReader) openClocks() (err error) {
 	if r.format.Unit != "" && startUnit != "" && endUnit != "" {
 		startUnit, endUnit = "", ""
 	}
-	if r.start, err = newClock(start, cmp.Or(startUnit, r.format.Unit), r.format.Dates); err != nil {
+	if r.start, err = r.newClock(start, cmp.Or(startUnit, r.format.Unit)); err != nil {
 		return err
 	}
-	r.end, err = newClock(end, cmp.Or(endUnit, r.format.Unit), r.format.Dates)
+	r.end, err = r.newClock(end, cmp.Or(endUnit, r.format.Unit))
 	return err
 }
 
-func newClock(column int, unit, dates string) (clock, error) {
-	c := clock{column: column, inDays: unit == days, dates: dateLayouts}
-	switch dates {
+func (r *fileReader) newClock(column int, unit string) (clock, error) {
+	c := clock{column: column, inDays: unit == days, dates: dateLayouts, dateColumn: r.header.Index("date")}
+	switch r.format.Dates {
 	case "dmy":
 		c.dates = slices.Concat([]string{"2/1/2006 ", "2/1/06 ", "2-1-2006 "}, dateLayouts)
 	case "mdy":
@@ -104,14 +106,20 @@ var (
 )
 
 func (c *clock) readDate(rows *table.Reader, text string) int64 {
+	if strings.IndexByte(text, ':') <= len("12") {
+		date := rows.Cell(c.dateColumn)
+		if len(date) == 0 {
+			rows.Fail(c.column, "is a time with no date: add a column date, or write it as 2024-01-31 12:00:00.123 or as a number")
+			return 0
+		}
+		text = string(date) + " " + text
+	}
 	moment, err := time.Parse(c.layout, text)
 	for i := 0; err != nil && i < len(c.dates)*len(timeLayouts); i++ {
 		c.layout = c.dates[i/len(timeLayouts)] + timeLayouts[i%len(timeLayouts)]
 		moment, err = time.Parse(c.layout, text)
 	}
-	if err != nil && strings.IndexByte(text, ':') <= len("12") {
-		rows.Fail(c.column, "is a time with no date: write it as 2024-01-31 12:00:00.123, or as a number")
-	} else if err != nil {
+	if err != nil {
 		rows.Fail(c.column, "is not a date and time that can be read one way only: add dates=dmy or dates=mdy, or write it as 2024-01-31 12:00:00.123")
 	}
 	return moment.Round(time.Microsecond).UnixMicro()
