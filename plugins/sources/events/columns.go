@@ -144,9 +144,14 @@ func (f *finder) label(r role) (found []int) {
 			}
 		}
 	}
-	if len(found) > 1 {
-		a, b := f.header[found[0]], f.header[found[1]]
-		f.ambiguous = fmt.Sprintf("columns %q and %q could both be the %s: add %[3]s=%[1]s, %[3]s=%[2]s or %[3]s=%[1]s+%[2]s", a, b, r.name)
+	if len(found) < 2 {
+		return found
+	}
+	a, b := f.header[found[0]], f.header[found[1]]
+	f.ambiguous = fmt.Sprintf("columns %q and %q could both be the %s: add %[3]s=%[1]s, %[3]s=%[2]s or %[3]s=%[1]s+%[2]s", a, b, r.name)
+	// The names of inner objects are not shown, since a logger may file each under the phrase that was typed.
+	if dot := strings.LastIndexByte(a, '.'); dot > 0 && strings.HasSuffix(b, a[dot:]) {
+		f.ambiguous = fmt.Sprintf("several inner objects have a field %q: if each is a recording, put them in a list; otherwise add %s=OBJECT.%[1]s", a[dot+1:], r.name)
 	}
 	return found
 }

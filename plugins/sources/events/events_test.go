@@ -166,6 +166,7 @@ func TestRefusals(t *testing.T) {
 		{"no release", "Title\nuser,key,press_ms\nu,a,1\n", "", "log.txt:2: the header lacks the time of the release"},
 		{"no such column", strokes + "u,a,1,2\n", "session=day", `lacks the column "day"`},
 		{"two subjects", "user,subject,key,press_ms,release_ms\n", "", "subject=user, subject=subject or subject=user+subject"},
+		{"objects by phrase", `{"secret": {"user": "u", "keys": [{"key": "a", "press_ms": 0, "hold_ms": 80}]}, "other": {"user": "u"}}`, "", "put them in a list"},
 		{"column twice", "user,key,press_ms,press_ms,release_ms\n", "", `two columns are named "press_ms"`},
 		{"not a number", strokes + "u,a,1,2\nu,a,secret,2\n", "", `log.txt:3: column "press_ms" is not a number`},
 		{"no subject", strokes + ",a,1,2\n", "", `log.txt:2: column "user" is empty`},
