@@ -74,6 +74,9 @@ func (c Catalog) Find(kind Kind, nameOrPath string) (launch.Program, error) {
 			return plugin.Program, nil
 		}
 	}
+	if name, rest, found := strings.Cut(nameOrPath, ","); found && (slices.Contains(names, name) || strings.HasSuffix(name, ".py")) {
+		return launch.Program{}, fmt.Errorf("%s %s: %q is not key=value; for several, repeat --%[1]s", kind, name, rest)
+	}
 	if PluginName(nameOrPath) != nameOrPath {
 		program, err := programAt(nameOrPath)
 		if err != nil {
@@ -83,9 +86,6 @@ func (c Catalog) Find(kind Kind, nameOrPath string) (launch.Program, error) {
 	}
 	if _, err := programAt(nameOrPath); err == nil {
 		return launch.Program{}, fmt.Errorf("unknown %s %q: to run the one in this folder, write ./%[2]s", kind, nameOrPath)
-	}
-	if name, rest, found := strings.Cut(nameOrPath, ","); found && slices.Contains(names, name) {
-		return launch.Program{}, fmt.Errorf("%s %s: %q is not key=value; for several, repeat --%[1]s", kind, name, rest)
 	}
 	return launch.Program{}, params.Unknown(string(kind), nameOrPath, names)
 }

@@ -9,8 +9,8 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/keybench/keybench/harness/runfolder"
 	"github.com/keybench/keybench/protocols"
@@ -26,6 +26,9 @@ const (
 	hiddenFileVariable = "KEYBENCH_HIDDEN_FILE"
 	standIn            = "hidden-file"
 )
+
+// libraryCache matches where libraries keep what they download or compile. Testing that would fetch it again.
+var libraryCache = regexp.MustCompile(`/\.(cache/|config/)?(huggingface|torch\w*|keras|matplotlib|fontconfig|nv|triton|numba|cupy|jax)/`)
 
 // findCheckpoint names a file that the method both writes and lets change its scores, and says when it was written.
 // A log is only written, and a word list is only read. matches is the result of rescoring with every file in place.
@@ -103,7 +106,7 @@ func (w *worker) reads(ctx context.Context) (runfolder.Reads, error) {
 		}
 		if !files[path].ModTime().Before(started) {
 			reads.Written = append(reads.Written, name)
-		} else if !w.isLibraryCache(path) {
+		} else if !libraryCache.MatchString(filepath.ToSlash(path)) {
 			reads.Older = append(reads.Older, name)
 		}
 	}
@@ -121,12 +124,6 @@ func joinReads(a, b runfolder.Reads) runfolder.Reads {
 		return names
 	}
 	return runfolder.Reads{Watched: a.Watched || b.Watched, Written: join(a.Written, b.Written), Older: join(a.Older, b.Older)}
-}
-
-// isLibraryCache guesses from a hidden folder, such as ~/.cache, that an old file is not the method's own.
-func (w *worker) isLibraryCache(path string) bool {
-	_, own := nameInFolderOf(w.run.entrants[w.method].program.Path, path)
-	return !own && strings.Contains(filepath.ToSlash(filepath.Dir(path)), "/.")
 }
 
 // witness is for a method whose files cannot be watched. It scores attempts that are the same for every

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/plugins/python/pythontest"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -175,6 +176,8 @@ func TestAuditOfCheckpoints(t *testing.T) {
 		{"temporary", "1", checkpointInTraining, `tempfile.gettempdir(), "model.npy"`, "", ""},
 		{"beside the script", "1 2", checkpointInTraining, `HERE, "model.npy"`, "written during the run", "earlier run"},
 		{"absolute", "1 2", checkpointInTraining, `FIXED, "model.npy"`, "written during the run", "earlier run"},
+		{"in a hidden folder", "1", strings.Replace(checkpointInTraining, "draft = ", "PATH.parent.mkdir(); draft = ", 1),
+			`FIXED, ".mine", "model.npy"`, "written during the run", "earlier run"},
 		{"part of the model", "1", checkpointInTraining + "        self.scale = self.scale + background.features.std(axis=0)",
 			`HERE, "model.npy"`, "written during the run", "earlier run"},
 		{"loaded at start-up", "2", `
@@ -222,6 +225,22 @@ func TestAuditOfCheckpoints(t *testing.T) {
 			})
 		}
 	}
+}
+
+// A submission may come with the files of its author's last run, which the sandbox makes read-only.
+func TestAuditFindsACheckpointInTheSandbox(t *testing.T) {
+	t.Parallel()
+	if err := launch.CheckSandbox(); err != nil {
+		missingTool(t, err.Error())
+	}
+	script := auditedScript(newUser(t), `
+    def train(self, background):
+        if not (HERE / "scale.npy").exists():
+            np.save(HERE / "mean.npy", background.features.mean(axis=0))
+            np.save(HERE / "scale.npy", background.features.std(axis=0))
+        self.scale = np.load(HERE / "scale.npy")`)
+	smallRun(t, 0, "--no-audit", "--jobs", "1", "--method", script)
+	expectAudit(t, script, "earlier run", "--sandbox")
 }
 
 func TestAuditFindsACheckpointThatPythonNeverSees(t *testing.T) {

@@ -96,6 +96,7 @@ func TestCheckExitCodes(t *testing.T) {
 	u := newUser(t)
 	mustContain(t, u.exits(2, "check", "oc-svn").stderr, `did you mean "oc-svm"`)
 	mustContain(t, u.exits(2, "check", "oc-svm,mu=1").stderr, `did you mean "nu"`)
+	mustContain(t, u.exits(2, "check", "./mine.py,k").stderr, `"k" is not key=value`)
 	script := auditedScript(u, "    def score(self, template, attempts): return -super().score(template, attempts)")
 	mustContain(t, u.exits(1, "check", script).stdout, "FAIL  score direction", "Fix: ")
 }

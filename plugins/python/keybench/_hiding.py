@@ -55,22 +55,32 @@ def hide_signs_of(file: Path, plugin_folder: Path) -> None:
 
 
 def hide(file: str, plugin_folder: Path) -> None:
-    """Make a file seem absent. What the method writes in its place goes to the working folder."""
+    """Make a file seem absent. What the method writes in its place, or beside it, goes to the working folder."""
     stand_in, hidden = Path(STAND_IN).absolute(), real(file)
+    stand_ins = {hidden: stand_in}
     listdir, scandir = os.listdir, os.scandir
     hide_signs_of(Path(hidden), plugin_folder)
 
-    def is_hidden(path: object) -> bool:
-        return real(path) == hidden
-
     def redirected(function: Callable[..., Any], paths: int) -> Callable[..., Any]:
         def call(*args: Any, **options: Any) -> Any:
-            return function(*(stand_in if i < paths and is_hidden(x) else x for i, x in enumerate(args)), **options)
+            return function(*(stand_ins.get(real(x), x) for x in args[:paths]), *args[paths:], **options)
+
+        return call
+
+    def diverting(opener: Callable[..., Any]) -> Callable[..., Any]:
+        """A checkpoint's other files must not be overwritten, and in the sandbox cannot be."""
+
+        def call(*args: Any, **options: Any) -> Any:
+            path, how = real(args[0] if args else None), args[1] if len(args) > 1 else options.get("mode", "r")
+            creates = how & os.O_CREAT if isinstance(how, int) else "r" not in how
+            if creates and os.path.dirname(path) == os.path.dirname(hidden):
+                stand_ins.setdefault(path, stand_in.with_name("beside-" + os.path.basename(path)))
+            return opener(*args, **options)
 
         return call
 
     def shown(folder: Any, name: Any) -> bool:
-        return isinstance(folder, int) or not is_hidden(os.path.join(os.fsdecode(folder or "."), os.fsdecode(name)))
+        return isinstance(folder, int) or real(os.path.join(os.fsdecode(folder or "."), os.fsdecode(name))) != hidden
 
     for owner, names, paths in [
         (builtins, "open", 1),
@@ -82,6 +92,8 @@ def hide(file: str, plugin_folder: Path) -> None:
     ]:
         for name in names.split():
             setattr(owner, name, redirected(getattr(owner, name), paths))
+    for owner in builtins, io, os:
+        vars(owner)["open"] = diverting(owner.open)
     vars(os).update(
         listdir=lambda path=None: [name for name in listdir(path) if shown(path, name)],
         scandir=lambda path=None: Entries([entry for entry in scandir(path) if shown(path, entry.name)]),
