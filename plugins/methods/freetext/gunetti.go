@@ -24,15 +24,27 @@ type sharedDigraph struct {
 	enrolledRank     int
 }
 
+// gunettiTemplate has the enrollment's digraphs from the quickest to the slowest. Equal times go in key order.
+type gunettiTemplate struct {
+	digraphs []timing
+	places   map[graph]int
+	// sums and counts are room for a probe's times, by place.
+	sums, counts []float64
+}
+
 func enrollGunettiPicardi(times map[graph][]float64) sdk.ScoreEach {
-	means := map[graph]float64{}
+	t := gunettiTemplate{places: map[graph]int{}, sums: make([]float64, len(times)), counts: make([]float64, len(times))}
 	for g, enrolled := range times {
 		if g.isDigraph() {
-			means[g] = columns.Mean(enrolled)
+			t.digraphs = append(t.digraphs, timing{g, columns.Mean(enrolled)})
 		}
 	}
+	slices.SortFunc(t.digraphs, compareTimings)
+	for place, d := range t.digraphs {
+		t.places[d.graph] = place
+	}
 	return func(a *sdk.Attempt) float64 {
-		shared := sharedDigraphs(means, a)
+		shared := t.shared(a)
 		if len(shared) == 0 {
 			return math.NaN()
 		}
@@ -40,39 +52,40 @@ func enrollGunettiPicardi(times map[graph][]float64) sdk.ScoreEach {
 	}
 }
 
-func sharedDigraphs(means map[graph]float64, a *sdk.Attempt) []sharedDigraph {
-	seen := make([]timing, 0, len(a.Keys))
-	for t := range timings(a) {
-		if t.graph.isDigraph() {
-			seen = append(seen, t)
+func compareTimings(x, y timing) int {
+	if x.time == y.time {
+		return cmp.Compare(x.graph, y.graph)
+	}
+	return int(math.Copysign(1, x.time-y.time))
+}
+
+func (t gunettiTemplate) shared(a *sdk.Attempt) []sharedDigraph {
+	places := make([]int, 0, len(a.Keys))
+	for seen := range timings(a) {
+		if !seen.graph.isDigraph() {
+			continue
+		}
+		if place, enrolled := t.places[seen.graph]; enrolled {
+			if t.counts[place] == 0 {
+				places = append(places, place)
+			}
+			t.sums[place] += seen.time
+			t.counts[place]++
 		}
 	}
-	slices.SortFunc(seen, func(x, y timing) int { return cmp.Compare(x.graph, y.graph) })
-	shared := make([]sharedDigraph, 0, len(seen))
-	for len(seen) > 0 {
-		g, sum, count := seen[0].graph, 0.0, 0
-		for ; count < len(seen) && seen[count].graph == g; count++ {
-			sum += seen[count].time
-		}
-		if mean, ok := means[g]; ok {
-			shared = append(shared, sharedDigraph{graph: g, enrolled: mean, probed: sum / float64(count)})
-		}
-		seen = seen[count:]
+	slices.Sort(places)
+	shared := make([]sharedDigraph, len(places))
+	for rank, place := range places {
+		shared[rank] = sharedDigraph{t.digraphs[place].graph, t.digraphs[place].time, t.sums[place] / t.counts[place], rank}
+		t.sums[place], t.counts[place] = 0, 0
 	}
 	return shared
 }
 
-// disorder is R: how far the digraphs move between the two orders by time, over the most that they could.
-// Equal times go in key order on both sides. It reorders shared.
+// disorder is R: how far the digraphs move between the two orders by time, over the most that they could. It reorders shared.
 func disorder(shared []sharedDigraph) float64 {
 	slices.SortFunc(shared, func(x, y sharedDigraph) int {
-		return cmp.Or(cmp.Compare(x.enrolled, y.enrolled), cmp.Compare(x.graph, y.graph))
-	})
-	for rank := range shared {
-		shared[rank].enrolledRank = rank
-	}
-	slices.SortFunc(shared, func(x, y sharedDigraph) int {
-		return cmp.Or(cmp.Compare(x.probed, y.probed), cmp.Compare(x.graph, y.graph))
+		return compareTimings(timing{x.graph, x.probed}, timing{y.graph, y.probed})
 	})
 	moves := 0
 	for rank, d := range shared {

@@ -1,34 +1,57 @@
 package likelihood
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // passage is an attempt of running text, with the standardized values of each measure.
 type passage struct {
-	keys   []uint16
-	values [][]float64
+	contexts []int32
+	values   [][]float64
+}
+
+// vocabulary numbers keys and pairs of keys as they are met. No score depends on which number one gets.
+type vocabulary map[uint64]int32
+
+// contexts lists the pair that ends with the first key, that key, the next pair, and so on to
+// the pair that starts with the last key: key i has place 2i + 1. An attempt's edge counts as a key.
+func (v vocabulary) contexts(keys []uint16) []int32 {
+	const edge, pairMark = 1 << 16, 1 << 40
+	contexts, previous := make([]int32, 0, 2*len(keys)+1), uint64(edge)
+	for _, key := range keys {
+		contexts = append(contexts, v.number(pairMark|previous<<20|uint64(key)), v.number(uint64(key)))
+		previous = uint64(key)
+	}
+	return append(contexts, v.number(pairMark|previous<<20|edge))
+}
+
+func (v vocabulary) number(context uint64) int32 {
+	number, known := v[context]
+	if !known {
+		number = int32(len(v))
+		v[context] = number
+	}
+	return number
 }
 
 // habits is how one person's values, or everyone's, depend on the keys around them.
 type habits struct {
-	// numbers numbers, from 1, the keys and pairs of keys that were seen. Number 0 has no effects.
-	numbers map[uint64]int32
+	// numbers gives each of the vocabulary's contexts that this person typed a number from 1. Number 0 has no effects.
+	numbers []int32
 	effects []effects
 }
 
-// eachContext visits the pair that ends with the first key, that key, the next pair, and so on to
-// the pair that starts with the last key: key i has place 2i + 1. An attempt's edge counts as a key.
-func eachContext(keys []uint16, number func(context uint64) int32) []int32 {
-	const edge, pairMark = 1 << 16, 1 << 40
-	contexts, previous := make([]int32, 0, 2*len(keys)+1), uint64(edge)
-	for _, key := range keys {
-		contexts = append(contexts, number(pairMark|previous<<20|uint64(key)), number(uint64(key)))
-		previous = uint64(key)
+// locate appends the person's own numbers for the contexts.
+func (h *habits) locate(own, contexts []int32) []int32 {
+	for _, context := range contexts {
+		number := int32(0)
+		if int(context) < len(h.numbers) {
+			number = h.numbers[context]
+		}
+		own = append(own, number)
 	}
-	return append(contexts, number(pairMark|previous<<20|edge))
-}
-
-func (h *habits) locate(keys []uint16) []int32 {
-	return eachContext(keys, func(context uint64) int32 { return h.numbers[context] })
+	return own
 }
 
 // factor is a context that bears on value i: the one at place 2i + offset. An effect seen
@@ -45,18 +68,20 @@ var factors = [2][3]factor{
 }
 
 func learnHabits(passages []passage, measures []measure) *habits {
-	h := &habits{numbers: map[uint64]int32{}}
+	h, seen := &habits{}, int32(0)
 	contexts := make([][]int32, len(passages))
 	for i, text := range passages {
-		contexts[i] = eachContext(text.keys, func(context uint64) int32 {
+		h.numbers = append(h.numbers, make([]int32, max(0, int(slices.Max(text.contexts))+1-len(h.numbers)))...)
+		for _, context := range text.contexts {
 			if h.numbers[context] == 0 {
-				h.numbers[context] = int32(len(h.numbers) + 1)
+				seen++
+				h.numbers[context] = seen
 			}
-			return h.numbers[context]
-		})
+		}
+		contexts[i] = h.locate(make([]int32, 0, len(text.contexts)), text.contexts)
 	}
 	for i, m := range measures {
-		data := observations{factors: factors[m.gaps], contextCount: len(h.numbers) + 1}
+		data := observations{factors: factors[m.gaps], contextCount: int(seen) + 1}
 		for j, text := range passages {
 			data.add(text.values[i], contexts[j])
 		}

@@ -49,7 +49,7 @@ type settings struct {
 
 // population is what is known or assumed of people in general.
 type population interface {
-	enroll(attempts []sdk.Attempt) (sdk.ScoreEach, error)
+	enroll(attempts []sdk.Attempt) (sdk.Template, error)
 }
 
 type model struct {

@@ -90,14 +90,15 @@ func TestContrastSolvesTheWholeRegression(t *testing.T) {
 func TestAnUnseenPairFallsBackOnItsKeys(t *testing.T) {
 	// Gaps that start at key 0 are slow, and those that start at key 1 are quick.
 	var passages []passage
+	words := vocabulary{}
 	for i := range 400 {
 		first := uint16(i % 2)
-		passages = append(passages, passage{[]uint16{first, uint16(2 + i/2%20)}, [][]float64{{1 - 2*float64(first)}}})
+		passages = append(passages, passage{words.contexts([]uint16{first, uint16(2 + i/2%20)}), [][]float64{{1 - 2*float64(first)}}})
 	}
 	h := learnHabits(passages, []measure{{gaps: 1}})
 	residual := func(first, second uint16, value float64) float64 {
 		values := []float64{value}
-		h.effects[0].standardize(values, values, h.locate([]uint16{first, second}))
+		h.effects[0].standardize(values, values, h.locate(nil, words.contexts([]uint16{first, second})))
 		return values[0]
 	}
 	tryout.Near(t, []float64{residual(0, 99, 1), residual(1, 99, -1), residual(98, 99, 0)}, []float64{0, 0, 0}, 0.7)

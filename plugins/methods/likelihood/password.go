@@ -133,7 +133,7 @@ func ownSpreads(everyone []bell) []float64 {
 	return spreads
 }
 
-func (p *passwordPopulation) enroll(attempts []sdk.Attempt) (sdk.ScoreEach, error) {
+func (p *passwordPopulation) enroll(attempts []sdk.Attempt) (sdk.Template, error) {
 	rows := p.rows(attempts)
 	p.practice.remove(rows)
 	weights := recency(len(rows), max(p.halfLife*float64(len(rows)), shortestHalfLife))
@@ -146,16 +146,16 @@ func (p *passwordPopulation) enroll(attempts []sdk.Attempt) (sdk.ScoreEach, erro
 		return (subject.logAt(probe.row) - probe.logDensity) / float64(len(bells))
 	}
 	if p.others == nil {
-		return func(a *sdk.Attempt) float64 { return logRatio(p.prepare(a)) }, nil
+		return sdk.ScoreEach(func(a *sdk.Attempt) float64 { return logRatio(p.prepare(a)) }), nil
 	}
 	resemblance, err := p.others.enroll(rows)
 	if err != nil {
 		return nil, sdk.ErrCannotEnroll
 	}
-	return func(a *sdk.Attempt) float64 {
+	return sdk.ScoreEach(func(a *sdk.Attempt) float64 {
 		probe := p.probes.get(digestOf(a), bulkyResults, func() passwordProbe { return p.prepare(a) })
 		return logRatio(probe) + p.contrast*resemblance(probe.place)
-	}, nil
+	}), nil
 }
 
 func (p *passwordPopulation) prepare(a *sdk.Attempt) passwordProbe {

@@ -18,6 +18,8 @@ const (
 	usualCohortSpread = 0.5
 	// rivalry is how far below the cohort's best, in spreads, a typist still counts as a rival.
 	rivalry = 0.4
+	// fittedTogether is how many probes meet one rival in a row, while its habits are in the CPU's cache.
+	fittedTogether = 4096
 )
 
 // prosePopulation is how people type running text. Values are standardized by pooled, then by
@@ -30,13 +32,18 @@ type prosePopulation struct {
 	rivals   []*habits
 	passages memo[passage]
 	bars     memo[bar]
+
+	vocabulary vocabulary
+	// located and residuals are room for fit.
+	located   []int32
+	residuals []float64
 }
 
 // bar is the fit to an attempt that a subject must beat, and the spread of other people's fits.
 type bar struct{ height, unit float64 }
 
 func newProsePopulation(s settings, describe func(measure) bell) *prosePopulation {
-	p := &prosePopulation{settings: s, passages: memo[passage]{}, bars: memo[bar]{}}
+	p := &prosePopulation{settings: s, passages: memo[passage]{}, bars: memo[bar]{}, vocabulary: vocabulary{}}
 	for _, m := range s.measures {
 		p.pooled = append(p.pooled, describe(m))
 	}
@@ -60,8 +67,7 @@ func assumeProse(s settings, enrollment []sdk.Attempt) *prosePopulation {
 
 // standardize leaves in an attempt's values what the population does not explain.
 func (p *prosePopulation) standardize(a *sdk.Attempt) passage {
-	// The keys are copied, or a memo would keep the attempt's whole batch alive.
-	text := passage{keys: slices.Clone(a.Keys), values: make([][]float64, len(p.measures))}
+	text := passage{contexts: p.vocabulary.contexts(a.Keys), values: make([][]float64, len(p.measures))}
 	for i, m := range p.measures {
 		text.values[i] = m.appendValues(make([]float64, 0, len(a.Keys)), a)
 		for j, x := range text.values[i] {
@@ -69,9 +75,9 @@ func (p *prosePopulation) standardize(a *sdk.Attempt) passage {
 		}
 	}
 	if p.everyone != nil {
-		contexts := p.everyone.locate(a.Keys)
+		p.located = p.everyone.locate(p.located[:0], text.contexts)
 		for i, values := range text.values {
-			p.everyone.effects[i].standardize(values, values, contexts)
+			p.everyone.effects[i].standardize(values, values, p.located)
 		}
 	}
 	return text
@@ -85,26 +91,58 @@ func (p *prosePopulation) learn(attempts []sdk.Attempt) *habits {
 	return learnHabits(passages, p.measures)
 }
 
-func (p *prosePopulation) enroll(attempts []sdk.Attempt) (sdk.ScoreEach, error) {
-	subject := p.learn(attempts)
-	return func(a *sdk.Attempt) float64 {
-		probe := digestOf(a)
-		text := p.passages.get(probe, bulkyResults, func() passage { return p.standardize(a) })
-		others := p.bars.get(probe, smallResults, func() bar { return p.setBar(text) })
-		return (p.fit(subject, text) - others.height) / others.unit
-	}, nil
+func (p *prosePopulation) enroll(attempts []sdk.Attempt) (sdk.Template, error) {
+	return proseTemplate{p, p.learn(attempts)}, nil
 }
 
-// setBar finds how well other people explain an attempt. The population as a whole is one of
+type proseTemplate struct {
+	*prosePopulation
+	subject *habits
+}
+
+func (t proseTemplate) Score(attempts []sdk.Attempt) ([]float64, error) {
+	scores := make([]float64, 0, len(attempts))
+	for some := range slices.Chunk(attempts, fittedTogether) {
+		probes, texts := make([]digest, len(some)), make([]passage, len(some))
+		for i := range some {
+			probes[i] = digestOf(&some[i])
+			texts[i] = t.passages.get(probes[i], bulkyResults, func() passage { return t.standardize(&some[i]) })
+		}
+		for i, others := range t.barsOf(probes, texts) {
+			scores = append(scores, (t.fit(t.subject, texts[i])-others.height)/others.unit)
+		}
+	}
+	return scores, nil
+}
+
+// barsOf finds how well other people explain each attempt. The population as a whole is one of
 // them, and without a background the only one.
-func (p *prosePopulation) setBar(text passage) bar {
-	fits := make([]float64, 1, 1+len(p.rivals))
-	for i, values := range text.values {
-		fits[0] += p.measures[i].weight * logLikelihood(values) / float64(len(values))
+func (p *prosePopulation) barsOf(probes []digest, texts []passage) []bar {
+	bars, fits := make([]bar, len(probes)), make([][]float64, len(probes))
+	var unknown []int
+	for i, probe := range probes {
+		var known bool
+		if bars[i], known = p.bars[probe]; known {
+			continue
+		}
+		unknown, fits[i] = append(unknown, i), make([]float64, 1, 1+len(p.rivals))
+		for m, values := range texts[i].values {
+			fits[i][0] += p.measures[m].weight * logLikelihood(values) / float64(len(values))
+		}
 	}
 	for _, rival := range p.rivals {
-		fits = append(fits, p.fit(rival, text))
+		for _, i := range unknown {
+			fits[i] = append(fits[i], p.fit(rival, texts[i]))
+		}
 	}
+	for _, i := range unknown {
+		bars[i] = p.bars.get(probes[i], smallResults, func() bar { return newBar(fits[i]) })
+	}
+	return bars
+}
+
+// newBar takes a soft maximum of the fits, which it overwrites.
+func newBar(fits []float64) bar {
 	mean, squares, n := columns.Mean(fits), 0.0, float64(len(fits))
 	for _, fit := range fits {
 		squares += (fit - mean) * (fit - mean)
@@ -116,11 +154,12 @@ func (p *prosePopulation) setBar(text passage) bar {
 }
 
 // fit is a passage's log likelihood under one person's habits: each measure's mean, weighted.
-func (p *prosePopulation) fit(person *habits, text passage) float64 {
-	contexts, residuals, fit := person.locate(text.keys), make([]float64, len(text.keys)), 0.0
+func (p *prosePopulation) fit(person *habits, text passage) (fit float64) {
+	p.located = person.locate(p.located[:0], text.contexts)
 	for i, values := range text.values {
-		logSpreads := person.effects[i].standardize(residuals, values, contexts)
-		fit += p.measures[i].weight * (logLikelihood(residuals[:len(values)]) - logSpreads) / float64(len(values))
+		p.residuals = slices.Grow(p.residuals[:0], len(values))[:len(values)]
+		logSpreads := person.effects[i].standardize(p.residuals, values, p.located)
+		fit += p.measures[i].weight * (logLikelihood(p.residuals) - logSpreads) / float64(len(values))
 	}
 	return fit
 }
