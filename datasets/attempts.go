@@ -119,7 +119,7 @@ func (a *Attempts) chooseText(asked string) error {
 	commonest, repeated := a.sequences()
 	passwords := a.passwords(repeated)
 	a.Text = Free
-	if len(passwords) > 1 || 2*commonest.recordings > len(a.Recordings) && len(commonest.keys) >= minKeystrokes {
+	if len(passwords) > 1 || 2*commonest.recordings > max(2, len(a.Recordings)) && len(commonest.keys) >= minKeystrokes {
 		a.Text = Fixed
 	}
 	if asked != "" && asked != a.Text {
