@@ -20,6 +20,8 @@ const (
 	Passed   Outcome = "passed"
 	// Added is a result for which the baseline has no figures.
 	Added Outcome = "new"
+	// Undefined is a result without an EER, or a figure without a value, on both sides.
+	Undefined Outcome = "undefined"
 	// Shown is a figure that no rule applies to.
 	Shown Outcome = "shown"
 )

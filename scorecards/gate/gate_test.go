@@ -141,6 +141,22 @@ func TestComparingNothingNeverPasses(t *testing.T) {
 	}
 }
 
+func TestAResultWithoutAnEERDoesNotPass(t *testing.T) {
+	partial := baseline()
+	partial.Results[0].EER = scorecards.Figure{}
+	report, err := judge("", partial, partial)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e := report.Results[0]; e.Outcome != gate.Undefined || e.Checks[0].Outcome != gate.Undefined || report.Summary() != "2 compared, 1 undefined" {
+		t.Errorf("%s: %+v", report.Summary(), e)
+	}
+	var junit strings.Builder
+	if err := report.Write(&junit, gate.JUnit); err != nil || strings.Count(junit.String(), "<skipped>") != 1 {
+		t.Errorf("want one skipped test (%v):\n%s", err, &junit)
+	}
+}
+
 func TestAnEditedBaselineHidesNoRegression(t *testing.T) {
 	for want, edit := range map[string]func(*card){
 		"EER is 10, but rates are fractions": func(c *card) { c.Results[0].EER = of(10) },

@@ -60,6 +60,8 @@ func (e *Entry) judge(rules Rules, method scorecards.Method) {
 		e.Outcome = Added
 	case len(e.Improvements) > 0:
 		e.Outcome = Improved
+	case !e.after.EER.Defined():
+		e.Outcome = Undefined
 	default:
 		e.Outcome = Passed
 	}
@@ -123,6 +125,8 @@ func (e *Entry) check(m metric, c Check) {
 		c.Outcome = Failed
 	case !c.Tolerance.Defined() && !c.Limit.Defined():
 		c.Outcome = Shown
+	case !c.New.Defined():
+		c.Outcome = Undefined
 	case -worse > c.Tolerance.Float()+compare.Noise:
 		c.Outcome, e.Improvements = Improved, append(e.Improvements, moved)
 	default:

@@ -15,6 +15,7 @@ type junitSuite struct {
 	Tests    int         `xml:"tests,attr"`
 	Failures int         `xml:"failures,attr"`
 	Errors   int         `xml:"errors,attr"`
+	Skipped  int         `xml:"skipped,attr"`
 	Cases    []junitCase `xml:"testcase"`
 }
 
@@ -22,6 +23,7 @@ type junitCase struct {
 	Class   string        `xml:"classname,attr"`
 	Name    string        `xml:"name,attr"`
 	Failure *junitFailure `xml:"failure"`
+	Skipped *struct{}     `xml:"skipped"`
 	Output  string        `xml:"system-out,omitempty"`
 }
 
@@ -54,6 +56,9 @@ func (r *Report) writeJUnit(w io.Writer) error {
 			}
 		}
 		suite.add(e.Method, render.CaseName(e.Case), e.Failures, append(output, e.Note))
+		if e.Outcome == Undefined {
+			suite.Skipped, suite.Cases[suite.Tests-1].Skipped = suite.Skipped+1, &struct{}{}
+		}
 	}
 	text, err := xml.MarshalIndent(struct {
 		XMLName xml.Name   `xml:"testsuites"`

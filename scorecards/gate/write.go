@@ -30,7 +30,7 @@ func (r *Report) Write(w io.Writer, format string) error {
 // Summary is the report in a line.
 func (r *Report) Summary() string {
 	summary := fmt.Sprintf("%d compared", r.Compared)
-	for _, outcome := range []Outcome{Failed, Improved, Added} {
+	for _, outcome := range []Outcome{Failed, Improved, Added, Undefined} {
 		if n := r.Count(outcome); n > 0 {
 			summary += fmt.Sprintf(", %d %s", n, outcome)
 		}
