@@ -143,7 +143,7 @@ func (c *computation) fill(key methodSet, rows []row) error {
 	own := base{failure: outcome.Failure}
 	var whole *measurement
 	if own.failure == "" {
-		whole = newMeasurement(outcome.Scored, c.outline)
+		whole = newMeasurement(outcome.Scored, c.outline, key.method)
 		own.thresholds = whole.ranking.Thresholds()
 	}
 	c.mutex.Lock()
@@ -160,7 +160,7 @@ func (c *computation) fill(key methodSet, rows []row) error {
 		if err != nil {
 			return err
 		} else if scored != outcome.Scored {
-			m = newMeasurement(scored, c.outline)
+			m = newMeasurement(scored, c.outline, key.method)
 		}
 		if err := m.fill(r, c.base(key.method, r.planned).thresholds, c.evidence); err != nil {
 			return err

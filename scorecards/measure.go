@@ -12,26 +12,20 @@ import (
 	"github.com/keybench/keybench/scorecards/figures"
 )
 
-const (
-	worstSubjects = 3
-	// backwardsEER is far enough over chance to suggest that the scores point the wrong way.
-	backwardsEER = 0.6
-)
-
-// BackwardsWarning is given where the scores seem to point the wrong way.
-const BackwardsWarning = "impostors score higher than genuine typists: the scores look like distances, but higher must mean more alike"
+const worstSubjects = 3
 
 // measurement is some scored trials, with the figures that need no threshold computed at most once.
 type measurement struct {
 	ranking  *figures.Ranking
 	outline  *Outline
+	method   Method
 	once     sync.Once
 	common   Figures
 	warnings []string
 }
 
-func newMeasurement(scored *trials.Scored, outline *Outline) *measurement {
-	return &measurement{ranking: figures.Rank(scored), outline: outline}
+func newMeasurement(scored *trials.Scored, outline *Outline, method int) *measurement {
+	return &measurement{ranking: figures.Rank(scored), outline: outline, method: outline.Entrants[method].Method}
 }
 
 func (m *measurement) warn(format string, args ...any) {
@@ -56,23 +50,22 @@ func (m *measurement) measure() {
 	if 2*len(curve.Genuine.Scores) < curve.Genuine.Trials {
 		m.warn("most genuine trials have no score and count as rejections, so the EER mainly shows failures: see FER and FTA")
 	}
-	if scoredOnly(curve).EER() > backwardsEER {
+	m.judge()
+	if !r.Anonymous {
+		m.measureInterval()
+	}
+	if !m.method.builtIn() && pointsBackwards(curve, m.common.EERInterval) {
 		m.warn(BackwardsWarning)
 	}
-	m.judge()
-	if r.Anonymous {
-		return
-	}
+}
+
+func (m *measurement) measureInterval() {
+	r := m.ranking
 	if low, high, ok := r.Interval(r.Resample(m.outline.Seed)); ok {
 		m.common.EERInterval = &[2]float64{low, high}
 	} else {
 		m.warn("an interval needs %d subjects with trials of each kind", figures.MinSubjectsForInterval)
 	}
-}
-
-func scoredOnly(curve figures.Curve) figures.Curve {
-	curve.Genuine.Trials, curve.Impostor.Trials = len(curve.Genuine.Scores), len(curve.Impostor.Scores)
-	return curve
 }
 
 func (m *measurement) measureSubjects() {

@@ -79,6 +79,9 @@ const DistancesParameter = "distances"
 // Negated reports whether the method's scores and thresholds are a file's distances, negated.
 func (m Method) Negated() bool { return !m.External && m.Parameters[DistancesParameter] == true }
 
+// builtIn is false for an external plugin, and for scores from a file.
+func (m Method) builtIn() bool { return !m.External && m.Parameters[DistancesParameter] == nil }
+
 // Method returns the one with this label, or the zero value.
 func (s *Scorecard) Method(label string) Method {
 	if i := slices.IndexFunc(s.Methods, func(m Method) bool { return m.Label == label }); i >= 0 {

@@ -122,6 +122,11 @@ func TestBackwardScoresAreNotFlipped(t *testing.T) {
 	r := resultOf(t, witnessed(t, "", []holder{swapped[0], swapped[0], swapped[1], swapped[1]}), "witness", "same-keyboard")
 	wantFigures(t, "EER", []scorecards.Figure{r.EER}, 1)
 	mustContain(t, strings.Join(r.Warnings, "\n"), "look like distances")
+
+	r = resultOf(t, witnessed(t, "", []holder{swapped[0], swapped[0], swapped[1], swapped[1]}, "--method", "manhattan"), "manhattan", "same-keyboard")
+	if r.EER.Float() != 1 || slices.Contains(r.Warnings, scorecards.BackwardsWarning) {
+		t.Errorf("a built-in method, whose direction is known, has the EER %v and the warnings %q", r.EER, r.Warnings)
+	}
 }
 
 func TestOneStayingSubjectDoesNotSpeakForAll(t *testing.T) {

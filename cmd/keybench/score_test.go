@@ -37,6 +37,7 @@ func TestScoreSmallCasesInEveryLayout(t *testing.T) {
 	}{
 		{".8 .9", ".1 .2", 0},
 		{".1 .2", ".8 .9", 1},
+		{"1 2 3 7", "4 5 6 0", 3. / 4},
 		{".5 .5 .5", ".5 .5 .5", 1. / 2},
 		{"1 1 1 1", "0 0 0 1", 1. / 5},
 		{"1 1 1 0", "1 1 0 0", 2. / 5},
@@ -96,6 +97,24 @@ func TestScoreDistances(t *testing.T) {
 	lists := []string{"score", "--genuine", u.write("g", strings.Repeat("1\n", 299)), "--impostor", u.write("i", strings.Repeat("4\n", 299_572))}
 	mustContain(t, u.exits(0, lists...).stderr, "add --distances")
 	mustContain(t, u.exits(0, append(lists, "--distances")...).stdout, "threshold -2.5, which accepts distances of at most 2.5")
+}
+
+func TestScoreHintsAtDistancesOnlyIfEnoughSubjectsAgree(t *testing.T) {
+	for backwards, want := range map[int]bool{8: false, 12: true} {
+		file := bobHeader
+		for trial := range 12 * 50 {
+			subject, score := trial%12, 1
+			if subject < backwards {
+				score = -1
+			}
+			file += fmt.Sprintf("%d,%d,%d,%d\n%[1]d,%[5]d,%[3]d,0\n", subject, subject, trial, score, (subject+2)%12)
+		}
+		u := newUser(t)
+		r := u.scorecard(0, "score", u.write("scores.csv", file)).Results[0]
+		if r.EER.Float() < 0.65 || slices.Contains(r.Warnings, scorecards.BackwardsWarning) != want {
+			t.Errorf("%d of 12 subjects backwards: EER %v in %v, warnings %q", backwards, r.EER, r.EERInterval, r.Warnings)
+		}
+	}
 }
 
 func TestScoreProvesEN50133OnlyWithEnoughPeople(t *testing.T) {
