@@ -4,13 +4,11 @@ import (
 	"context"
 	"math"
 	"runtime"
-	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards/figures"
 )
@@ -24,8 +22,7 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}}
 	card := &Scorecard{
 		Schema: Schema, Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
-		Custom: outline.CustomSettings != datasets.Options{} ||
-			slices.ContainsFunc(outline.Protocols, func(p protocols.Identity) bool { return len(p.Custom) > 0 }),
+		Custom:    IsCustom(outline.CustomSettings, outline.Protocols),
 		Protocols: outline.Protocols,
 		Results:   make([]Result, len(outline.Results)*len(outline.Entrants)),
 	}

@@ -5,6 +5,9 @@ import (
 	"math"
 )
 
+// Noise is how far the same figure may differ between CPUs.
+const Noise = 1e-9
+
 // Figure is a number that may be undefined, which JSON spells null. The zero value is undefined,
 // so that a missing figure never passes for 0.
 type Figure struct {

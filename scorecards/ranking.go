@@ -23,6 +23,14 @@ type Place struct {
 	Note string `json:"note,omitempty"`
 }
 
+// Compare orders two results by the places of their methods.
+func (r Ranking) Compare(a, b *Result) int {
+	place := func(result *Result) int {
+		return slices.IndexFunc(r.Methods, func(p Place) bool { return p.Method == result.Method })
+	}
+	return cmp.Compare(place(a), place(b))
+}
+
 // Rank ranks on same-keyboard, or else on the first protocol that has any figures.
 func (s *Scorecard) Rank() Ranking {
 	ranking := Ranking{Protocol: s.rankedProtocol()}
@@ -61,13 +69,8 @@ func (s *Scorecard) rankedProtocol() string {
 
 // RankedCases lists the cases of a protocol in which some method has an EER.
 func (s *Scorecard) RankedCases(protocol string) []Case {
-	var cases []Case
-	for _, r := range s.Select(func(r *Result) bool { return r.Protocol == protocol && r.EER.Defined() }) {
-		if !slices.Contains(cases, r.Case) {
-			cases = append(cases, r.Case)
-		}
-	}
-	return cases
+	measured := s.Select(func(r *Result) bool { return r.Protocol == protocol && r.EER.Defined() })
+	return Distinct(measured, func(r *Result) Case { return r.Case })
 }
 
 // place gives every method that is fit to be ranked the rank 1.

@@ -101,6 +101,27 @@ func (s *Scorecard) Select(keep func(*Result) bool) []*Result {
 	return kept
 }
 
+// Distinct lists the values that a field has among the results, each once and in their order.
+func Distinct[T comparable](results []*Result, field func(*Result) T) []T {
+	var values []T
+	for _, r := range results {
+		if value := field(r); !slices.Contains(values, value) {
+			values = append(values, value)
+		}
+	}
+	return values
+}
+
+// MethodsWith lists the labels of the methods with a result that matches.
+func (s *Scorecard) MethodsWith(matches func(*Result) bool) []string {
+	return Distinct(s.Select(matches), func(r *Result) string { return r.Method })
+}
+
+// IsCustom reports whether any setting or protocol departs from the standard.
+func IsCustom(settings datasets.Options, asked []protocols.Identity) bool {
+	return settings != datasets.Options{} || slices.ContainsFunc(asked, func(p protocols.Identity) bool { return len(p.Custom) > 0 })
+}
+
 // JSON is the bytes of scorecard.json.
 func (s *Scorecard) JSON() ([]byte, error) { return IndentedJSON(s) }
 

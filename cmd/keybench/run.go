@@ -235,18 +235,10 @@ func (a *app) reportShard(run *harness.Run, shard harness.Shard) error {
 
 // verdict turns a finished run into its exit code.
 func verdict(card *scorecards.Scorecard) error {
-	methods := func(matches func(*scorecards.Result) bool) (labels []string) {
-		for _, r := range card.Select(matches) {
-			if !slices.Contains(labels, r.Method) {
-				labels = append(labels, r.Method)
-			}
-		}
-		return labels
-	}
-	if failed := methods(func(r *scorecards.Result) bool { return r.Status == scorecards.Failed }); len(failed) > 0 {
+	if failed := card.MethodsWith(func(r *scorecards.Result) bool { return r.Status == scorecards.Failed }); len(failed) > 0 {
 		return exitWith(exitPluginFailed, "some results of %q have no figures, because the plugin failed", failed)
 	}
-	if failed := methods(func(r *scorecards.Result) bool { return r.Audit == scorecards.AuditFailed }); len(failed) > 0 {
+	if failed := card.MethodsWith(func(r *scorecards.Result) bool { return r.Audit == scorecards.AuditFailed }); len(failed) > 0 {
 		return exitWith(exitCheckFailed, "%q failed the audit", failed)
 	}
 	return nil

@@ -1,7 +1,6 @@
 package scorefile
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -40,7 +39,7 @@ func (c Choice) Choose(card *scorecards.Scorecard) (result *scorecards.Result, n
 	fitting := slices.Clone(all)
 	for _, selector := range Selectors() {
 		if value, chosen := c[selector.Name]; chosen {
-			if known := selector.values(all); !slices.Contains(known, value) {
+			if known := scorecards.Distinct(all, selector.value); !slices.Contains(known, value) {
 				return nil, "", params.Unknown(selector.Name, value, known)
 			}
 			fitting = slices.DeleteFunc(fitting, func(r *scorecards.Result) bool { return selector.value(r) != value })
@@ -62,12 +61,7 @@ func (c Choice) Choose(card *scorecards.Scorecard) (result *scorecards.Result, n
 	case len(c) > 0:
 		return nil, "", fmt.Errorf("%d results fit; choose one:%s", len(scored), options(scored))
 	}
-	result = slices.MinFunc(scored, func(a, b *scorecards.Result) int {
-		place := func(r *scorecards.Result) int {
-			return slices.IndexFunc(card.Ranking.Methods, func(p scorecards.Place) bool { return p.Method == r.Method })
-		}
-		return cmp.Compare(place(a), place(b))
-	})
+	result = slices.MinFunc(scored, card.Ranking.Compare)
 	return result, fmt.Sprintf("exporting the leading method, %s; the choices are:%s", flagsOf(result, scored), options(scored)), nil
 }
 
@@ -77,16 +71,6 @@ func prefer(results []*scorecards.Result, matches func(*scorecards.Result) bool)
 		return results
 	}
 	return slices.DeleteFunc(results, func(r *scorecards.Result) bool { return !matches(r) })
-}
-
-func (s Selector) values(results []*scorecards.Result) []string {
-	var values []string
-	for _, r := range results {
-		if !slices.Contains(values, s.value(r)) {
-			values = append(values, s.value(r))
-		}
-	}
-	return values
 }
 
 func options(results []*scorecards.Result) string {
@@ -109,7 +93,7 @@ func flagsOf(result *scorecards.Result, among []*scorecards.Result) string {
 		if selector.Name == "probe-keyboard" && value == result.EnrollKeyboard {
 			continue
 		}
-		if value != "" || len(selector.values(among)) > 1 {
+		if value != "" || len(scorecards.Distinct(among, selector.value)) > 1 {
 			words = append(words, "--"+selector.Name, value)
 		}
 	}

@@ -1,4 +1,4 @@
-// Package testseed, once imported by a test, makes its package's property tests draw the same cases
+// Package testseed makes the property tests of a package that imports it draw the same cases
 // every time. RAPID_SEED=0 explores others.
 package testseed
 

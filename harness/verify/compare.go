@@ -8,10 +8,9 @@ import (
 	"math"
 	"slices"
 	"strings"
-)
 
-// tolerance is what two CPU models may differ by.
-const tolerance = 1e-9
+	"github.com/keybench/keybench/scorecards"
+)
 
 // compare lists how two scorecards differ as JSON, so that no field escapes by being unknown to a Go type.
 // The stored one may lack the optional fields, which are named as in "results.folds.eer".
@@ -150,7 +149,7 @@ func agree(a, b json.Number) bool {
 	}
 	x, errA := a.Float64()
 	y, errB := b.Float64()
-	return errA == nil && errB == nil && math.Abs(x-y) <= tolerance
+	return errA == nil && errB == nil && math.Abs(x-y) <= scorecards.Noise
 }
 
 func brief(value any) string {

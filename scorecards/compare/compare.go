@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
@@ -153,7 +152,7 @@ func header(runs []Run, protocol string) *scorecards.Scorecard {
 		Schema: scorecards.Schema, Dataset: first.Dataset, Seed: first.Seed,
 		CustomSettings: first.CustomSettings, Protocols: []protocols.Identity{identity},
 	}
-	merged.Custom = len(identity.Custom) > 0 || merged.CustomSettings != datasets.Options{}
+	merged.Custom = scorecards.IsCustom(merged.CustomSettings, merged.Protocols)
 	for _, run := range runs {
 		outline := run.Evidence.Outline()
 		merged.Seed = min(merged.Seed, outline.Seed)

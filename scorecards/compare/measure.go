@@ -14,9 +14,6 @@ import (
 	"github.com/keybench/keybench/scorecards/figures"
 )
 
-// Noise is how far the same figure may differ between CPUs.
-const Noise = 1e-9
-
 // manyTrials is the size from which a set's memory is reclaimed before the next is loaded.
 const manyTrials = 4 << 20
 
@@ -79,7 +76,7 @@ func (e *entry) measure(ctx context.Context, protocol string, seed uint64) error
 		}
 		claimed := e.claimed(result.Case)
 		if claimed.Status != result.Status || claimed.Audit != result.Audit ||
-			claimed.EER.Defined() != result.EER.Defined() || math.Abs(claimed.EER.Float()-result.EER.Float()) > Noise {
+			claimed.EER.Defined() != result.EER.Defined() || math.Abs(claimed.EER.Float()-result.EER.Float()) > scorecards.Noise {
 			return e.run.disagreement(fmt.Sprintf("%q under %s", e.entrant().Label, protocol))
 		}
 		// Otherwise a method whose scores point the wrong way would just seem far behind.

@@ -54,7 +54,7 @@ func conclude(merged *scorecards.Scorecard, entries map[string]*entry) *Comparis
 					reach = b.Interval[1] // no draw of flawless trials shows how either fails
 				}
 				pair.Interval = bounds(max(-1, pair.Difference-reach), min(1, pair.Difference+reach), !math.IsNaN(reach))
-				pair.Separated = pair.Difference-reach > Noise
+				pair.Separated = pair.Difference-reach > scorecards.Noise
 			}
 			c.Pairs = append(c.Pairs, pair)
 		}

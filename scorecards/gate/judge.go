@@ -8,7 +8,6 @@ import (
 
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/compare"
 	"github.com/keybench/keybench/scorecards/document"
 	"github.com/keybench/keybench/scorecards/figures"
 	"github.com/keybench/keybench/scorecards/render"
@@ -114,10 +113,10 @@ func (e *Entry) check(m metric, c Check) {
 	if m.byDefault && e.before.Status == scorecards.OK && c.Tolerance.Defined() && c.New.Defined() && !c.Baseline.Defined() {
 		e.fail("the baseline lacks %s", title)
 	}
-	if worse > c.Tolerance.Float()+compare.Noise {
+	if worse > c.Tolerance.Float()+scorecards.Noise {
 		e.fail("%s, beyond the tolerance of %s", moved, m.spell(c.Tolerance))
 	}
-	if sign*(c.New.Float()-c.Limit.Float()) > compare.Noise {
+	if sign*(c.New.Float()-c.Limit.Float()) > scorecards.Noise {
 		e.fail("%s is %s, beyond the limit of %s", title, m.spell(c.New), m.spell(c.Limit))
 	}
 	switch {
@@ -127,7 +126,7 @@ func (e *Entry) check(m metric, c Check) {
 		c.Outcome = Shown
 	case !c.New.Defined():
 		c.Outcome = Undefined
-	case -worse > c.Tolerance.Float()+compare.Noise:
+	case -worse > c.Tolerance.Float()+scorecards.Noise:
 		c.Outcome, e.Improvements = Improved, append(e.Improvements, moved)
 	default:
 		c.Outcome = Passed

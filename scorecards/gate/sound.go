@@ -7,7 +7,6 @@ import (
 
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/compare"
 )
 
 // checkResult refuses what keybench never writes, and would take a result out from under the rules.
@@ -23,7 +22,7 @@ func checkResult(card *scorecards.Scorecard, r *scorecards.Result) error {
 	}
 	for _, m := range metrics() {
 		for k := range len(r.Attempts) + 1 {
-			if value := m.at(r, k).Float(); !m.count && (value < -compare.Noise || value > 1+compare.Noise) {
+			if value := m.at(r, k).Float(); !m.count && (value < -scorecards.Noise || value > 1+scorecards.Noise) {
 				return fmt.Errorf("%s is %v, but rates are fractions from 0 to 1", m.title, value)
 			}
 		}

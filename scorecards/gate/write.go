@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/compare"
 	"github.com/keybench/keybench/scorecards/document"
 	"github.com/keybench/keybench/scorecards/render"
 )
@@ -43,7 +42,7 @@ func (r *Report) Outdated() bool {
 	return slices.ContainsFunc(r.Results, func(e Entry) bool {
 		return e.before.Status != e.after.Status || verdictOf(e.before) != verdictOf(e.after) ||
 			slices.ContainsFunc(e.Checks, func(c Check) bool {
-				return c.New.Defined() != c.Baseline.Defined() || math.Abs(c.New.Float()-c.Baseline.Float()) > compare.Noise
+				return c.New.Defined() != c.Baseline.Defined() || math.Abs(c.New.Float()-c.Baseline.Float()) > scorecards.Noise
 			})
 	})
 }

@@ -192,15 +192,6 @@ func notesOn(card *scorecards.Scorecard, r *scorecards.Result) []string {
 
 // whom names the methods, protocols and keyboards of some results, each unless it is all of them.
 func whom(card *scorecards.Scorecard, results []*scorecards.Result) string {
-	distinct := func(results []*scorecards.Result, field func(*scorecards.Result) string) []string {
-		var values []string
-		for _, r := range results {
-			if !slices.Contains(values, field(r)) {
-				values = append(values, field(r))
-			}
-		}
-		return values
-	}
 	var parts []string
 	among := card.Select(func(r *scorecards.Result) bool { return r.Status == scorecards.OK || slices.Contains(results, r) })
 	for _, field := range []func(*scorecards.Result) string{
@@ -208,8 +199,8 @@ func whom(card *scorecards.Scorecard, results []*scorecards.Result) string {
 		func(r *scorecards.Result) string { return r.Protocol },
 		func(r *scorecards.Result) string { return Where(r.Case) },
 	} {
-		named := distinct(results, field)
-		if len(named) < len(distinct(among, field)) {
+		named := scorecards.Distinct(results, field)
+		if len(named) < len(scorecards.Distinct(among, field)) {
 			parts = append(parts, join(", ", slices.Clone(named)...))
 		}
 		among = slices.DeleteFunc(among, func(r *scorecards.Result) bool { return !slices.Contains(named, field(r)) })

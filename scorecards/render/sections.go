@@ -74,10 +74,7 @@ func MethodLabel(card *scorecards.Scorecard, method string) string {
 // Measured returns a protocol's results that have figures, by method in the order of the ranking.
 func Measured(card *scorecards.Scorecard, protocol string) []*scorecards.Result {
 	results := card.Select(func(r *scorecards.Result) bool { return r.Protocol == protocol && r.Status == scorecards.OK })
-	place := func(r *scorecards.Result) int {
-		return slices.IndexFunc(card.Ranking.Methods, func(p scorecards.Place) bool { return p.Method == r.Method })
-	}
-	slices.SortStableFunc(results, func(a, b *scorecards.Result) int { return cmp.Compare(place(a), place(b)) })
+	slices.SortStableFunc(results, card.Ranking.Compare)
 	return results
 }
 

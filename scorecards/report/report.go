@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
@@ -61,14 +60,14 @@ func (r *Report) merge() {
 	r.card = &scorecards.Scorecard{
 		Dataset: c.Dataset, Seed: c.Seed, CustomSettings: r.runs[0].Card.CustomSettings, Ranking: scorecards.Ranking{Protocol: c.Protocol},
 	}
-	r.card.Custom = r.card.CustomSettings != datasets.Options{}
 	for _, run := range r.runs {
 		for _, protocol := range run.Card.Protocols {
 			if !slices.ContainsFunc(r.card.Protocols, func(p protocols.Identity) bool { return p.Name == protocol.Name }) {
-				r.card.Protocols, r.card.Custom = append(r.card.Protocols, protocol), r.card.Custom || len(protocol.Custom) > 0
+				r.card.Protocols = append(r.card.Protocols, protocol)
 			}
 		}
 	}
+	r.card.Custom = scorecards.IsCustom(r.card.CustomSettings, r.card.Protocols)
 	for _, standing := range c.Methods {
 		r.card.Ranking.Methods = append(r.card.Ranking.Methods, standing.Place)
 		r.adopt(&r.runs[slices.IndexFunc(r.runs, func(run Run) bool { return run.Name == standing.Run })], standing.Label, standing.Method)

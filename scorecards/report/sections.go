@@ -95,11 +95,7 @@ func (r *Report) marks() []string {
 		marks = append(marks, "Custom settings")
 	}
 	mark := func(what string, applies func(*scorecards.Result) bool) {
-		var methods []string
-		for _, result := range r.card.Select(applies) {
-			methods = append(methods, result.Method)
-		}
-		if methods = slices.Compact(methods); len(methods) > 0 {
+		if methods := r.card.MethodsWith(applies); len(methods) > 0 {
 			marks = append(marks, what+": "+clip(strings.Join(methods, ", ")))
 		}
 	}
