@@ -115,12 +115,3 @@ func (k *keyboard) warnings() []string {
 	}
 	return []string{fmt.Sprintf("%d of %d subjects have one session, and same-session figures are optimistic", count, len(k.bySubject))}
 }
-
-// lowerMedian suits sizes, where a value that occurs says more than a mean of two.
-func lowerMedian(values []int) int {
-	if len(values) == 0 {
-		return 0
-	}
-	slices.Sort(values)
-	return values[(len(values)-1)/2]
-}

@@ -2,7 +2,6 @@ package protocols
 
 import (
 	"math"
-	"slices"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/plugins/params"
@@ -86,12 +85,6 @@ func newHabit(times map[uint32][]int64) habit {
 		h.overall = median(all)
 	}
 	return h
-}
-
-// median sorts values, which must not be empty.
-func median[T int | int64](values []T) float64 {
-	slices.Sort(values)
-	return float64(values[(len(values)-1)/2]+values[len(values)/2]) / 2
 }
 
 // Imitate retimes keystrokes that were typed with these habits toward those of the subject.

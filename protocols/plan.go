@@ -2,17 +2,10 @@ package protocols
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/protocols/trials"
-)
-
-// Limits on a dataset's shape.
-const (
-	MinSubjects  = 4
-	MaxKeyboards = 100
 )
 
 // Plan is everything that one method has to do, and the results that come of it.
@@ -116,85 +109,3 @@ type Set struct {
 
 // Against returns the streams that probe one subject's template: the subject's own first, if it has any.
 func (s *Set) Against(subject int32) []trials.Stream { return s.claims[subject] }
-
-// planner builds a Plan.
-type planner struct {
-	Plan
-	keyboards   []*keyboard
-	enrollments []*Enrollment
-	// protocol is the one being planned.
-	protocol string
-}
-
-// NewPlan plans the chosen protocols on a dataset.
-func NewPlan(attempts *datasets.Attempts, chosen []Choice) (*Plan, error) {
-	if n := len(attempts.Subjects); n < MinSubjects {
-		return nil, fmt.Errorf("two folds need at least %d subjects, and the data has %d", MinSubjects, n)
-	}
-	if n := len(attempts.Keyboards); n > MaxKeyboards {
-		return nil, fmt.Errorf("the data has %d keyboards, and the limit is %d: is the right column read as the keyboard?", n, MaxKeyboards)
-	}
-	p := &planner{Plan: Plan{Attempts: attempts}}
-	p.splitInHalves()
-	for _, choice := range chosen {
-		p.protocol, p.Protocols = choice.Name, append(p.Protocols, choice.Identity)
-		if err := choice.protocol.plan(p, choice.values); err != nil {
-			return nil, fmt.Errorf("protocol %s: %w", choice.Name, err)
-		}
-	}
-	p.makeJobs()
-	return &p.Plan, nil
-}
-
-func (p *planner) add(result Result) {
-	result.Protocol = p.protocol
-	p.Results = append(p.Results, result)
-}
-
-func (p *planner) skip(enrollKeyboard, probeKeyboard, format string, args ...any) {
-	p.add(Result{EnrollKeyboard: enrollKeyboard, ProbeKeyboard: probeKeyboard, NotApplicable: fmt.Sprintf(format, args...)})
-}
-
-// enrollment returns the one of that name, which fill completes on first use.
-func (p *planner) enrollment(name string, fill func(*Enrollment)) *Enrollment {
-	if i := slices.IndexFunc(p.enrollments, func(e *Enrollment) bool { return e.Name == name }); i >= 0 {
-		return p.enrollments[i]
-	}
-	e := &Enrollment{Name: name}
-	fill(e)
-	p.enrollments = append(p.enrollments, e)
-	return e
-}
-
-// set returns the enrollment's set of that name. On first use, against appends the streams that
-// probe a subject's template, and says whether the subject is claimed at all.
-func (p *planner) set(e *Enrollment, name string, against func(streams []trials.Stream, subject int32) ([]trials.Stream, bool)) *Set {
-	name = e.Name + "." + name
-	if i := slices.IndexFunc(e.Sets, func(s *Set) bool { return s.Name == name }); i >= 0 {
-		return e.Sets[i]
-	}
-	s := &Set{Name: name, claims: make(map[int32][]trials.Stream, len(e.Templates))}
-	var ends []int
-	for i, template := range e.Templates {
-		var claimed bool
-		if s.Streams, claimed = against(s.Streams, template.Subject); claimed {
-			s.Claimed, ends = append(s.Claimed, template.Subject), append(ends, len(s.Streams))
-		}
-		if i == 0 {
-			s.Streams = slices.Grow(s.Streams, len(s.Streams)*len(e.Templates))
-		}
-	}
-	from := 0
-	for i, subject := range s.Claimed {
-		s.claims[subject], from = s.Streams[from:ends[i]], ends[i]
-	}
-	e.Sets, p.Sets = append(e.Sets, s), append(p.Sets, s)
-	return s
-}
-
-func appendStream(streams []trials.Stream, claimed, typist, from, to int32) []trials.Stream {
-	if from == to {
-		return streams
-	}
-	return append(streams, trials.Stream{Claimed: claimed, Typist: typist, Probe: from, Count: to - from})
-}

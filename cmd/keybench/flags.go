@@ -5,13 +5,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/plugins/params"
 )
 
@@ -69,56 +66,6 @@ func (f specFlag) Set(text string) (err error) {
 	}
 	*f.spec, err = params.ParseSpec(text)
 	return err
-}
-
-// pluginFlags are those of every command that starts plugins. They fill in settings.
-type pluginFlags struct {
-	settings         harness.Settings
-	folders          []string
-	sandboxGigabytes float64
-}
-
-func (p *pluginFlags) addTo(cmd *cobra.Command) {
-	flags, s := cmd.Flags(), &p.settings
-	flags.StringArrayVar(&p.folders, "plugins", nil, "a `DIR` whose plugins are found by name; repeatable")
-	flags.DurationVar(&s.Timeout, "timeout", 10*time.Minute, "the limit on each call to a plugin, except training")
-	flags.StringArrayVar(&s.Env, "env", nil, "a `VARIABLE` that plugins also get: NAME, PREFIX_* or NAME=value; repeatable")
-	flags.BoolVar(&s.Sandbox, "sandbox", false, "keep external plugins from the network, the data and your files (Linux)")
-	flags.Float64Var(&p.sandboxGigabytes, "sandbox-memory", 8, "the memory of a sandboxed process, in `GiB`; 0 is no limit")
-	flags.BoolVar(&s.SandboxGPUs, "sandbox-gpus", false, "let sandboxed plugins use the GPUs")
-}
-
-// addDataTo also adds the flags that say what to read, and how to cut it.
-func (p *pluginFlags) addDataTo(cmd *cobra.Command) {
-	p.addTo(cmd)
-	flags, s := cmd.Flags(), &p.settings
-	flags.StringVar(&s.Data, "data", "", "the `PATH` of a file or folder of typing (default: generated typists)")
-	flags.Var(specFlag{&s.Source}, "source", "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)")
-	flags.IntVar(&s.Password, "password", 0, "which of several passwords to keep; 1 is the commonest")
-	flags.StringVar(&s.Attempts.Text, "text", "", "the `KIND` of text, fixed or free (default: from the data)")
-	flags.StringVar(&s.Attempts.Cut, "cut", "", "free text's attempts: a `SIZE` in keystrokes (50), a sliding window (5s/1s), or whole")
-	flags.StringVar(&s.Attempts.Features, "features", "", "a comma `LIST` of: "+strings.Join(datasets.FeatureGroups, ", "))
-	flags.StringVar(&s.Attempts.Dither, "dither", "", "add uniform noise of this `WIDTH`, such as 16ms, to every time")
-	var sources []string
-	for _, source := range builtinSources() {
-		sources = append(sources, source.Name)
-	}
-	complete(cmd, "source", sources)
-	complete(cmd, "text", []string{datasets.Fixed, datasets.Free})
-}
-
-// resolve checks the flags and fills in the defaults.
-func (p *pluginFlags) resolve() (harness.Settings, harness.Catalog, error) {
-	s := p.settings
-	if s.Timeout < 0 || s.Password < 0 || !(p.sandboxGigabytes >= 0 && p.sandboxGigabytes < 1<<20) {
-		return s, nil, errors.New("--timeout, --password and --sandbox-memory cannot be negative")
-	}
-	s.SandboxMemory = int64(p.sandboxGigabytes * (1 << 30))
-	if s.Data == "" && s.Source.Name == "" {
-		s.Source.Name = defaultSource
-	}
-	catalog, err := newCatalog(p.folders)
-	return s, catalog, err
 }
 
 func flagNames(flags *pflag.FlagSet) []string {

@@ -4,14 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/harness/runfolder"
-	"github.com/keybench/keybench/harness/slurm"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
@@ -154,74 +152,12 @@ func (a *app) showFailure(label string, failure *launch.Failure) {
 	a.quote(failure.LastWords)
 }
 
-// resumedSettings are the stored ones, except for what is on the command line. Joining the folder
-// then refuses any change that would alter a figure.
-func (a *app) resumedSettings(f *runFlags, given harness.Settings) (harness.Settings, error) {
-	var s harness.Settings
-	overrides := map[string]func(){
-		"data":           func() { s.Data = given.Data },
-		"source":         func() { s.Source = given.Source },
-		"password":       func() { s.Password = given.Password },
-		"text":           func() { s.Attempts.Text = given.Attempts.Text },
-		"cut":            func() { s.Attempts.Cut = given.Attempts.Cut },
-		"features":       func() { s.Attempts.Features = given.Attempts.Features },
-		"dither":         func() { s.Attempts.Dither = given.Attempts.Dither },
-		"method":         func() { s.Methods = given.Methods },
-		"protocol":       func() { s.Protocols = given.Protocols },
-		"seed":           func() { s.Seed = given.Seed },
-		"no-audit":       func() { s.NoAudit = given.NoAudit },
-		"timeout":        func() { s.Timeout = given.Timeout },
-		"sandbox":        func() { s.Sandbox = given.Sandbox },
-		"sandbox-memory": func() { s.SandboxMemory = given.SandboxMemory },
-		"sandbox-gpus":   func() { s.SandboxGPUs = given.SandboxGPUs },
-	}
-	folder, err := runfolder.Open(f.out)
-	if errors.Is(err, runfolder.ErrNoRun) {
-		// A run that was stopped before it wrote anything starts anew, if anything says what it was.
-		if f.settings.Data != "" || f.settings.Source.Name != "" || len(f.settings.Methods)+len(f.settings.Protocols) > 0 {
-			return given, nil
-		}
-		return s, fmt.Errorf("%w; give the whole command again", err)
-	} else if err != nil {
-		return s, err
-	}
-	if s, err = harness.StoredSettings(folder); err != nil {
-		return s, err
-	}
-	for flag, override := range overrides {
-		if a.config.onCommandLine[flag] {
-			override()
-		}
-	}
-	s.Env, s.Sandbox = slices.Concat(s.Env, given.Env), s.Sandbox || given.Sandbox
-	return s, nil
-}
-
 func (a *app) warnOfDrops(data *harness.Data) {
 	for _, note := range data.Notes {
 		if note.Dropped {
 			a.say("warning: left out of the data: %s: %s", document.OneLine(note.What), document.Count(note.Count))
 		}
 	}
-}
-
-func resumeCommand(run *harness.Run) string {
-	return document.Command("keybench", "run", "--resume", "--out", run.Folder.Dir)
-}
-
-// unfinished adds how to go on to the error that stopped a run.
-func unfinished(ctx context.Context, run *harness.Run, onSlurm bool, err error) error {
-	if run.Folder == nil || errors.Is(err, runfolder.ErrForeign) {
-		return err
-	}
-	resume := resumeCommand(run)
-	if onSlurm {
-		resume += " --on slurm"
-	}
-	if ctx.Err() != nil && !errors.Is(err, slurm.ErrLeft) {
-		return exitWith(exitInterrupted, "interrupted; finish the run with: %s", resume)
-	}
-	return fmt.Errorf("%w\nwhat is done is kept; finish the run with: %s", err, resume)
 }
 
 func (a *app) reportShard(run *harness.Run, shard harness.Shard) error {

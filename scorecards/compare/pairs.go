@@ -2,10 +2,8 @@ package compare
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -68,43 +66,4 @@ func pairedReach(a, b *entry, chance float64) float64 {
 	drawn := b.mean()
 	floats.Sub(drawn.EERs, a.mean().EERs)
 	return drawn.Quantile(chance) * stat.StdDev(slices.DeleteFunc(drawn.EERs, math.IsNaN), nil)
-}
-
-func (c *Comparison) findings(ranked []Standing) []string {
-	switch {
-	case c.NoIntervals != "":
-		return []string{fmt.Sprintf("There are no intervals, and the order may be chance: %s.", c.NoIntervals)}
-	case len(ranked) < 2:
-		return []string{"Fewer than two methods are ranked, so there is no difference to test."}
-	}
-	var findings []string
-	for i, standing := range ranked {
-		var level []string
-		for _, pair := range c.Pairs {
-			if pair.A == standing.Method && !pair.Separated {
-				level = append(level, pair.B)
-			}
-		}
-		if len(level) > 0 {
-			findings = append(findings, fmt.Sprintf("The data cannot separate %s from %s.", standing.Method, anyOf(level)))
-		} else if i == 0 {
-			findings = append(findings, standing.Method+" has a lower EER than every other ranked method.")
-		}
-	}
-	switch separated := len(slices.DeleteFunc(slices.Clone(c.Pairs), func(p Pair) bool { return !p.Separated })); {
-	case separated == len(c.Pairs):
-		findings = append(findings, "The data separates every pair.")
-	case separated > 0:
-		findings = append(findings, "It separates all remaining pairs.")
-	}
-	return findings
-}
-
-// anyOf lists names as in "a, b or c".
-func anyOf(names []string) string {
-	last := len(names) - 1
-	if last == 0 {
-		return names[0]
-	}
-	return strings.Join(names[:last], ", ") + " or " + names[last]
 }

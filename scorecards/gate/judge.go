@@ -134,6 +134,11 @@ func (e *Entry) check(m metric, c Check) {
 	e.Checks = append(e.Checks, c)
 }
 
+// grade orders the verdicts. Anything else is under all of them.
+func grade(verdict figures.Verdict) int {
+	return slices.Index([]figures.Verdict{figures.Fails, figures.Unproven, figures.Meets}, verdict)
+}
+
 func verdictOf(r *scorecards.Result) figures.Verdict {
 	if r.EN50133 == nil {
 		return "undefined"

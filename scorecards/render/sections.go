@@ -55,22 +55,6 @@ func decisionColumns() []column {
 	}
 }
 
-// Label is a result's method, marked if it failed the audit.
-func Label(r *scorecards.Result) string {
-	if r.Audit == scorecards.AuditFailed {
-		return r.Method + " (!)"
-	}
-	return r.Method
-}
-
-// MethodLabel is the Label of a method's results.
-func MethodLabel(card *scorecards.Scorecard, method string) string {
-	if i := slices.IndexFunc(card.Results, func(r scorecards.Result) bool { return r.Method == method }); i >= 0 {
-		return Label(&card.Results[i])
-	}
-	return method
-}
-
 // Measured returns a protocol's results that have figures, by method in the order of the ranking.
 func Measured(card *scorecards.Scorecard, protocol string) []*scorecards.Result {
 	results := card.Select(func(r *scorecards.Result) bool { return r.Protocol == protocol && r.Status == scorecards.OK })

@@ -1,13 +1,9 @@
 package svm
 
 import (
-	"slices"
-
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/keybench/keybench/plugins/methods/internal/columns"
 	"github.com/keybench/keybench/plugins/methods/internal/panel"
-	"github.com/keybench/keybench/plugins/sdk"
 )
 
 // kernel measures the similarity of two points.
@@ -81,87 +77,4 @@ func (linear) decision(vectors [][]float64, weights []float64, offset float64) f
 		floats.AddConst(offset, sums[:])
 		return sums
 	}
-}
-
-// cacheBytes bounds the kernel rows kept while fitting. All rows fit up to about 5,800 points.
-const cacheBytes = 128 << 20
-
-// gram gives rows of the kernel matrix on demand. Like LIBSVM it rounds them to single precision,
-// which decides near ties between working sets the same way.
-type gram struct {
-	kernel   kernel
-	points   [][]float64
-	panels   []panel.Panel
-	diagonal []float64
-	scratch  []panel.Lanes
-	rows     [][]float32 // nil where not cached
-	lastUse  []int
-	clock    int
-	cached   []int
-	capacity int
-}
-
-func newGram(k kernel, points [][]float64) *gram {
-	n := len(points)
-	g := &gram{
-		kernel: k, points: points, panels: panel.Pack(points), diagonal: make([]float64, n),
-		rows: make([][]float32, n), lastUse: make([]int, n), capacity: max(2, cacheBytes/(4*n)),
-	}
-	g.scratch = make([]panel.Lanes, len(g.panels))
-	for i, point := range points {
-		g.diagonal[i] = k.self(point)
-	}
-	return g
-}
-
-// row returns the similarities of point i to all. The two rows last asked for are always valid.
-func (g *gram) row(i int) []float32 {
-	g.clock++
-	g.lastUse[i] = g.clock
-	if g.rows[i] == nil {
-		row := g.makeRoom(i)
-		g.kernel.similarities(g.scratch, g.points[i], g.panels)
-		for p := range g.scratch {
-			part := (*[panel.Size]float32)(row[p*panel.Size : (p+1)*panel.Size])
-			for lane, x := range &g.scratch[p] {
-				part[lane] = float32(x)
-			}
-		}
-		g.rows[i] = row[:len(g.points)]
-	}
-	return g.rows[i]
-}
-
-// makeRoom finds memory for row i: new, or that of the row unused for longest.
-func (g *gram) makeRoom(i int) []float32 {
-	if len(g.cached) < g.capacity {
-		g.cached = append(g.cached, i)
-		return make([]float32, len(g.panels)*panel.Size)
-	}
-	oldest := slices.MinFunc(g.cached, func(a, b int) int { return g.lastUse[a] - g.lastUse[b] })
-	g.cached[slices.Index(g.cached, oldest)] = i
-	row := g.rows[oldest]
-	g.rows[oldest] = nil
-	return row
-}
-
-// fit solves the problem, whose points are images under the transform, and keeps the support vectors.
-func (s *solver) fit(transform columns.Transform, tolerance float64) (sdk.Template, error) {
-	offset, err := s.solve(tolerance)
-	if err != nil {
-		return nil, err
-	}
-	var vectors [][]float64
-	var weights []float64
-	for i, c := range s.coefficients {
-		if c != 0 {
-			vectors, weights = append(vectors, s.kernel.points[i]), append(weights, c)
-		}
-	}
-	return panel.Template{Transform: transform, Scores: s.kernel.kernel.decision(vectors, weights, offset)}, nil
-}
-
-func newSolver(k kernel, points [][]float64) *solver {
-	zeros := func() []float64 { return make([]float64, len(points)) }
-	return &solver{kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), reward: zeros(), pull: zeros()}
 }

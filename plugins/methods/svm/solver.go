@@ -4,6 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/keybench/keybench/plugins/methods/internal/columns"
+	"github.com/keybench/keybench/plugins/methods/internal/panel"
+	"github.com/keybench/keybench/plugins/sdk"
 )
 
 // solver minimizes ½ aᵀQa + pᵀa, where Q[i][j] = y[i] y[j] K(i, j), keeping yᵀa as it starts and
@@ -24,6 +28,27 @@ type solver struct {
 
 // leastCurvature stands in for the curvature between identical points.
 const leastCurvature = 1e-12
+
+func newSolver(k kernel, points [][]float64) *solver {
+	zeros := func() []float64 { return make([]float64, len(points)) }
+	return &solver{kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), reward: zeros(), pull: zeros()}
+}
+
+// fit solves the problem, whose points are images under the transform, and keeps the support vectors.
+func (s *solver) fit(transform columns.Transform, tolerance float64) (sdk.Template, error) {
+	offset, err := s.solve(tolerance)
+	if err != nil {
+		return nil, err
+	}
+	var vectors [][]float64
+	var weights []float64
+	for i, c := range s.coefficients {
+		if c != 0 {
+			vectors, weights = append(vectors, s.kernel.points[i]), append(weights, c)
+		}
+	}
+	return panel.Template{Transform: transform, Scores: s.kernel.kernel.decision(vectors, weights, offset)}, nil
+}
 
 // solve returns the offset: a point's decision value is Σ coefficients[i] K(i, point) + offset.
 func (s *solver) solve(tolerance float64) (offset float64, err error) {

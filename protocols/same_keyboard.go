@@ -12,7 +12,7 @@ import (
 	"github.com/keybench/keybench/protocols/trials"
 )
 
-// This file holds same-keyboard and the protocols that are small changes to it.
+// The other protocols in this file are small changes to same-keyboard.
 
 func (p *planner) wholeEnrollment(k *keyboard) *Enrollment {
 	return p.enrollment(k.tag, func(e *Enrollment) { k.enroll(e, math.MaxInt) })

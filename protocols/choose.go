@@ -1,0 +1,97 @@
+package protocols
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/keybench/keybench/plugins/params"
+)
+
+// Choice is a protocol with checked parameters.
+type Choice struct {
+	Identity
+	protocol Protocol
+	values   params.Values
+}
+
+// Choose checks what the user asked for. Nothing means the default protocols, and "all" means every one.
+func Choose(specs []params.Spec) ([]Choice, error) {
+	all := All()
+	names := make([]string, len(all))
+	for i, p := range all {
+		names[i] = p.Name
+	}
+	if len(specs) == 0 {
+		specs = []params.Spec{{Name: SameKeyboard}, {Name: CrossKeyboard}, {Name: AttemptCount}}
+	}
+	specs, err := expandAll(specs, all)
+	if err != nil {
+		return nil, err
+	}
+	var chosen []Choice
+	for _, spec := range specs {
+		i := slices.Index(names, spec.Name)
+		if i < 0 {
+			return nil, params.Unknown("protocol", spec.Name, append(names, "all"))
+		}
+		if slices.ContainsFunc(chosen, func(c Choice) bool { return c.Name == spec.Name }) {
+			return nil, fmt.Errorf("protocol %s is asked for twice", spec.Name)
+		}
+		choice, err := all[i].choose(spec.Given)
+		if err != nil {
+			return nil, fmt.Errorf("protocol %s: %w", spec.Name, err)
+		}
+		chosen = append(chosen, choice)
+	}
+	return chosen, nil
+}
+
+// expandAll replaces "all" with the protocols that are not also named on their own. Each gets the
+// given parameters that it declares.
+func expandAll(specs []params.Spec, all []Protocol) ([]params.Spec, error) {
+	var declared []params.Param
+	for _, p := range all {
+		for _, param := range p.Params {
+			if !has(declared, param.Name) {
+				declared = append(declared, param)
+			}
+		}
+	}
+	var expanded []params.Spec
+	for _, spec := range specs {
+		if spec.Name != "all" {
+			expanded = append(expanded, spec)
+			continue
+		}
+		if _, err := params.Resolve(declared, spec.Given); err != nil {
+			return nil, fmt.Errorf("protocol all: %w", err)
+		}
+		for _, p := range all {
+			if !slices.ContainsFunc(specs, func(s params.Spec) bool { return s.Name == p.Name }) {
+				given := maps.Clone(spec.Given)
+				maps.DeleteFunc(given, func(name, _ string) bool { return !has(p.Params, name) })
+				expanded = append(expanded, params.Spec{Name: p.Name, Given: given})
+			}
+		}
+	}
+	return expanded, nil
+}
+
+func has(declared []params.Param, name string) bool {
+	return slices.ContainsFunc(declared, func(p params.Param) bool { return p.Name == name })
+}
+
+func (p Protocol) choose(given map[string]string) (Choice, error) {
+	values, err := params.Resolve(p.Params, given)
+	if err != nil {
+		return Choice{}, err
+	}
+	choice := Choice{Identity{Name: p.Name, Version: p.Version, Custom: map[string]string{}}, p, values}
+	for _, param := range p.Params {
+		if values[param.Name] != param.Default {
+			choice.Custom[param.Name] = fmt.Sprint(values[param.Name])
+		}
+	}
+	return choice, nil
+}

@@ -1,0 +1,72 @@
+package document
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"unicode"
+)
+
+// Undefined stands for a figure that has no value.
+const Undefined = "n/a"
+
+// Percent spells a fraction, such as 0.0867 as "8.67%". A rate that is not 0 never reads as 0.
+func Percent(fraction float64) string {
+	switch size := math.Abs(fraction); {
+	case math.IsNaN(fraction):
+		return Undefined
+	case size > 0 && size < 0.0001:
+		return strconv.FormatFloat(100*fraction, 'f', 1-int(math.Floor(math.Log10(100*size))), 64) + "%"
+	}
+	return fmt.Sprintf("%.2f%%", 100*fraction)
+}
+
+// Interval spells two fractions as in "7.10-10.52%".
+func Interval(bounds *[2]float64) string {
+	if bounds == nil {
+		return Undefined
+	}
+	return strings.TrimSuffix(Percent(bounds[0]), "%") + "-" + Percent(bounds[1])
+}
+
+// Number spells a value with so many decimals; -1 gives as many as it takes to read it back.
+func Number(value float64, decimals int) string {
+	if math.IsNaN(value) {
+		return Undefined
+	}
+	return strconv.FormatFloat(value, 'f', decimals, 64)
+}
+
+// Count spells a whole number with commas between the thousands.
+func Count(n int) string {
+	text := strconv.Itoa(n)
+	for i := len(text) - 3; i > 0 && text[i-1] != '-'; i -= 3 {
+		text = text[:i] + "," + text[i:]
+	}
+	return text
+}
+
+// OneLine replaces line breaks and other control characters, which could drive a terminal or break a table.
+func OneLine(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+			return ' '
+		}
+		return r
+	}, text)
+}
+
+// Command joins words so that a POSIX shell splits them again.
+func Command(words ...string) string {
+	quoted := make([]string, len(words))
+	for i, word := range words {
+		special := func(r rune) bool {
+			return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("-_./,=:+@", r)
+		}
+		if quoted[i] = word; word == "" || strings.ContainsFunc(word, special) {
+			quoted[i] = "'" + strings.ReplaceAll(word, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(quoted, " ")
+}
