@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -74,6 +76,9 @@ func (c *config) read() error {
 	named := c.path != ""
 	if !named {
 		c.path = defaultConfig
+		if found, _ := filepath.Glob("keybench.y*ml"); slices.Equal(found, []string{"keybench.yml"}) {
+			c.path = found[0]
+		}
 	}
 	info, err := os.Stat(c.path)
 	if errors.Is(err, fs.ErrNotExist) && !named {
@@ -85,9 +90,15 @@ func (c *config) read() error {
 	if err != nil {
 		return err
 	}
-	var file yaml.Node
-	if err := yaml.Unmarshal(text, &file); err != nil {
-		return fmt.Errorf("%s: %w", c.path, err)
+	var file, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(text))
+	for _, document := range []*yaml.Node{&file, &second} {
+		if err := decoder.Decode(document); err != nil && !errors.Is(err, io.EOF) {
+			return fmt.Errorf("%s: %w", c.path, err)
+		}
+	}
+	if len(second.Content) > 0 && second.Content[0].Tag != "!!null" {
+		return c.at(&second, errors.New(`the settings after this "---" would be lost: remove it`))
 	}
 	if len(file.Content) == 0 || file.Content[0].Tag == "!!null" {
 		return nil

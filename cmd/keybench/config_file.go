@@ -4,9 +4,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -71,6 +73,10 @@ func (c *config) fillFromFile(flag *pflag.Flag, node *yaml.Node) error {
 			spec, err = c.spec(item)
 			*value.specs = append(*value.specs, spec)
 		default:
+			var on bool
+			if flag.Value.Type() == "bool" && item.Decode(&on) == nil { // YAML also has yes, no, on and off
+				item = &yaml.Node{Kind: yaml.ScalarNode, Value: strconv.FormatBool(on)}
+			}
 			if values = append(values, item.Value); item.Kind != yaml.ScalarNode {
 				err = errors.New("expected a plain value")
 			}
@@ -93,8 +99,11 @@ func (c *config) fillFromFile(flag *pflag.Flag, node *yaml.Node) error {
 	return nil
 }
 
-// besideFile makes a path in the config file count from that file's folder.
+// besideFile makes a path in the config file count from that file's folder, or with ~/ from home.
 func (c *config) besideFile(path string) string {
+	if home, err := os.UserHomeDir(); err == nil && strings.HasPrefix(path, "~/") {
+		return filepath.Join(home, path[2:])
+	}
 	if filepath.IsAbs(path) || filepath.Dir(c.path) == "." {
 		return path
 	}
@@ -110,6 +119,8 @@ func (c *config) spec(node *yaml.Node) (spec params.Spec, err error) {
 	}
 	if harness.PluginName(spec.Name) != spec.Name {
 		spec.Name = c.besideFile(spec.Name)
+	} else if strings.Contains(spec.Name, "=") {
+		err = fmt.Errorf(`%q has no name: within [ ], a comma ends an entry unless it is quoted, as in ["oc-svm,nu=0.1"]`, spec.Name)
 	}
 	return spec, err
 }

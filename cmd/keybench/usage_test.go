@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -91,6 +92,19 @@ method:
 	}
 	if card = u.scorecard(0, "run", "--seed", "3", "--method", "manhattan"); card.Seed != 3 || len(card.Methods) != 1 {
 		t.Errorf("the flags were not followed: %+v", card.Methods)
+	}
+}
+
+func TestConfigAsPeopleWriteIt(t *testing.T) {
+	t.Parallel()
+	home := t.TempDir()
+	u := newUser(t, "HOME="+home, "USERPROFILE="+home)
+	u.write("keybench.yml", "---\nsource: "+smallData+"\nmethod: manhattan\nno-audit: yes\nout: ~/run\n---\n")
+	u.exits(0, "run")
+	u.exits(0, "verify", filepath.Join(home, "run"))
+	for text, want := range map[string]string{"seed: 1\n---\nseed: 2": `keybench.yaml:2: the settings after this "---"`, "method: [oc-svm,nu=0.1]": "unless it is quoted"} {
+		u.write("keybench.yaml", text)
+		mustContain(t, u.exits(2, "run").stderr, want)
 	}
 }
 
