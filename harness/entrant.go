@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ type entrant struct {
 	request string
 	// assets are the paths that the plugin says it is made of.
 	assets []string
+	// modified is when the entry file and the assets had last been written, as they were hashed.
+	modified string
 	traits *wire.MethodTraits
 	values params.Values
 	// startFailure is set where the plugin failed before any job.
@@ -74,7 +77,28 @@ func (e *entrant) interview(ctx context.Context, options launch.Options) (err er
 	e.Channels, e.Control = e.traits.Channels, e.traits.Control
 	e.NeedsBackground = e.traits.Background == wire.Background_BACKGROUND_REQUIRED
 	e.assets = OwnFiles(e.program, e.interviewed.Description)
+	e.modified = e.modificationTimes()
 	return nil
+}
+
+func (e *entrant) modificationTimes() (times string) {
+	for _, path := range append([]string{e.program.Path}, e.assets...) {
+		if info, err := os.Stat(path); err == nil {
+			times += info.ModTime().String()
+		}
+	}
+	return times
+}
+
+// checkUnedited fails a process that has other code than the scorecard records, as when the author works on during a long run.
+func (e *entrant) checkUnedited(process *launch.Process) error {
+	if !e.External || e.modificationTimes() == e.modified {
+		return nil
+	}
+	if hash, _, err := hashFiles(e.program.Path, process.Description.Files); err == nil && hash == e.Hash {
+		return nil
+	}
+	return process.Fail("start-up: its files changed during the run; restore them and resume, or start a new run")
 }
 
 // OwnFiles are those that a plugin declares within its folder. The sandbox shows no others:

@@ -58,6 +58,11 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 			process.Close()
 		}
 	}()
+	if task.entry == "" {
+		if err := e.checkUnedited(process.Process); err != nil {
+			return nil, err
+		}
+	}
 	w := &worker{Method: process, run: r, method: task.method, packer: NewPacker(r.attempts, e.traits)}
 	configured, err := w.Configure(ctx, Setup(r.attempts, e.values, r.settings.Seed))
 	w.startUp = time.Since(start)

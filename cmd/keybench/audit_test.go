@@ -324,6 +324,14 @@ func TestUnauditedAndPretrainedMethodsAreMarked(t *testing.T) {
 	}
 }
 
+func TestAMethodThatIsEditedDuringTheRunFails(t *testing.T) {
+	t.Parallel()
+	const edit = "    def train(self, background):\n        with open(__file__, 'a') as script: script.write(%q); os.utime(__file__)"
+	card := smallRun(t, 4, "--jobs", "1", "--method", auditedScript(newUser(t), fmt.Sprintf(edit, "Base.scale = 2\n")))
+	mustContain(t, card.Results[0].Reason, "changed during the run")
+	expectAudit(t, auditedScript(newUser(t), fmt.Sprintf(edit, "")), "")
+}
+
 func TestPluginFoundByNameIsHashedWithItsFiles(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
