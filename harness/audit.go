@@ -104,12 +104,12 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 	return record, nil
 }
 
-// chooseSuspects takes the template that had the most others before it in its process, since that is where
-// a leak shows best. If that process loaded its model, one from the process that trained it follows, so that
-// the two are compared. It also sums up which files the processes read.
+// chooseSuspects takes the template that had the most others before it in its process, since that is where a leak
+// shows best. Two more follow if they are others: one that met the most sets of trials, and one from the process
+// that trained the model, to compare it with a loaded one. It also sums up which files the processes read.
 func (r *Run) chooseSuspects(task Task) (suspects []*suspect, reads runfolder.Reads, err error) {
 	histories := map[string][]*protocols.Job{}
-	var best, bestTrained *suspect
+	var all []*suspect
 	for _, job := range r.plan.Jobs {
 		if job.Background != task.background || job.Enrollment.Relearner != nil {
 			continue
@@ -131,19 +131,18 @@ func (r *Run) chooseSuspects(task Task) (suspects []*suspect, reads runfolder.Re
 			earlier += len(done.Templates)
 		}
 		for i, template := range job.Templates {
-			s := &suspect{history, template, earlier + i, record}
-			if !slices.ContainsFunc(s.scores(record), isScore) {
-				continue
-			}
-			if best == nil || s.before > best.before {
-				best = s
-			}
-			if !record.Loaded && (bestTrained == nil || s.before > bestTrained.before) {
-				bestTrained = s
+			if s := (&suspect{history, template, earlier + i, record}); slices.ContainsFunc(s.scores(record), isScore) {
+				all = append(all, s)
 			}
 		}
 	}
-	return slices.DeleteFunc(slices.Compact([]*suspect{best, bestTrained}), func(s *suspect) bool { return s == nil }), reads, nil
+	if len(all) == 0 {
+		return nil, reads, nil
+	}
+	slices.SortStableFunc(all, func(a, b *suspect) int { return b.before - a.before })
+	mostSets := slices.MaxFunc(all, func(a, b *suspect) int { return len(a.record.Scores) - len(b.record.Scores) })
+	trained := all[max(0, slices.IndexFunc(all, func(s *suspect) bool { return !s.record.Loaded }))]
+	return slices.DeleteFunc(slices.Clone(all), func(s *suspect) bool { return s != all[0] && s != mostSets && s != trained }), reads, nil
 }
 
 // rescore enrolls the suspect alone, and scores some of its probes, from all its sets, one at a time in a new order.

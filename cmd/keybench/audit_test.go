@@ -125,7 +125,7 @@ func TestAuditCoversATemplatesLaterCalls(t *testing.T) {
         (center, seen), rows = template, [row.tobytes() for row in attempts.features]
         scores = super().score(center, attempts) + [100 * (row in seen) for row in rows]
         seen.update(rows)
-        return scores`), "leak: an attempt's score depends", "--protocol", "imitation")
+        return scores`), "leak: an attempt's score depends", "--protocol", "imitation", "--protocol", "enrollment-size")
 }
 
 // A shard that loaded the model has the most templates here, and agrees with the audit, which loads it too.
