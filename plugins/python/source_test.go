@@ -48,6 +48,10 @@ class Mine(keybench.Source):
             yield keybench.Recording("s", ["a"], [np.nan], [1])
         if self.mode == "uneven":
             yield keybench.Recording("s", ["a"], [0], [1, 2])
+        if self.mode == "nobody":
+            yield keybench.Recording(np.nan, ["a"], [0], [1])
+        if self.mode == "tuple":
+            yield "s", ["a"], [0], [1]
         press = np.array([1.7e12 + 0.001, 1.7e12 + 100])
         yield keybench.Recording("007", ["a", "b"], press, press + 50, session="s1", keyboard="k", sample=3)
         press[:] = 0
@@ -91,7 +95,9 @@ class Mine(keybench.Source):
 		{"", "", "--data", codes.InvalidArgument},
 		{filepath.Join(t.TempDir(), "absent.csv"), "", "absent.csv: No such file", codes.InvalidArgument},
 		{script, "nan", "time is missing", codes.InvalidArgument},
-		{script, "uneven", "ValueError: a recording's release has 2 values for 1 keys", codes.Unknown},
+		{script, "uneven", "ValueError: a recording's release has the shape (2,) for 1 keys", codes.Unknown},
+		{script, "nobody", "no subject", codes.InvalidArgument},
+		{script, "tuple", "must yield a keybench.Recording", codes.Unknown},
 	} {
 		if _, err := p.read(c.path, c.mode); status.Code(err) != c.code || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %v with %q", err, c.code, c.want)

@@ -44,6 +44,11 @@ def read(plugin: type[Source], request: wire.ReadRequest) -> Iterator[wire.ReadR
     )
 
 
+def label(value: object) -> str:
+    """Spell a label. An empty cell, which may come as None or NaN, is none."""
+    return "" if value is None or (isinstance(value, float) and np.isnan(value)) else str(value)
+
+
 class Piece:
     """A checked copy of part of a recording, so that the source may reuse its lists."""
 
@@ -53,10 +58,10 @@ class Piece:
         def column(name: str, values: ArrayLike) -> Floats:
             array = np.asarray(values, np.float64)
             if array.shape != (len(recording.keys),):
-                raise ValueError(f"a recording's {name} has {array.size} values for {len(recording.keys)} keys")
+                raise ValueError(f"a recording's {name} has the shape {array.shape} for {len(recording.keys)} keys")
             return array[part].copy()
 
-        self.labels = [str(x) for x in (recording.subject, recording.keyboard, recording.session, recording.sample)]
+        self.labels = [label(x) for x in (recording.subject, recording.keyboard, recording.session, recording.sample)]
         if not self.labels[0]:
             raise InputError("a recording has no subject")
         self.keys = list(map(str, recording.keys[part]))
@@ -67,7 +72,9 @@ class Piece:
 def batches(recordings: Iterable[Recording]) -> Iterator[list[Piece]]:
     batch: list[Piece] = []
     size = 0
-    for recording in recordings:
+    for recording in recordings if isinstance(recordings, Iterable) else [None]:
+        if not isinstance(recording, Recording):
+            raise TypeError("read must yield a keybench.Recording for each recording")
         for start in range(0, len(recording.keys), BATCH_KEYSTROKES):
             piece = Piece(recording, start)
             if size + len(piece.keys) > BATCH_KEYSTROKES:
