@@ -43,7 +43,7 @@ func (r *Run) findUnwatchedCheckpoint(ctx context.Context, task Task, threads in
 func (r *Run) changedDuringRun(path string) bool {
 	started, startErr := r.Folder.Started()
 	info, err := os.Stat(path)
-	return startErr == nil && err == nil && !info.ModTime().Before(started)
+	return startErr == nil && err == nil && info.ModTime().After(started)
 }
 
 // rescoreCopy runs a copy of the entry file among links to these of its neighbors, and lists what it adds to them.

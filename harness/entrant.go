@@ -33,8 +33,8 @@ type entrant struct {
 	assets []string
 	// modified is when the entry file and the assets had last been written, as they were hashed.
 	modified string
-	traits *wire.MethodTraits
-	values params.Values
+	traits   *wire.MethodTraits
+	values   params.Values
 	// startFailure is set where the plugin failed before any job.
 	startFailure *launch.Failure
 	// interviewed is the process that describes the method and sees whether it fits the data.
