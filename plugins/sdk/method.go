@@ -115,7 +115,7 @@ type Explainer interface {
 	Importances() []float64
 }
 
-// ErrCannotEnroll, returned by Enroll, counts as a failed enrollment and not as a failure of the plugin.
+// ErrCannotEnroll is for Enroll to return. It counts as a failed enrollment and not as a failure of the plugin.
 var ErrCannotEnroll = errors.New("cannot enroll")
 
 // Decline is the error with which Method.New says why the method does not apply to this dataset.
