@@ -51,7 +51,7 @@ func (d *Dataset) check() error {
 		}
 		if median < shortestMedianHold/1000 || median > longestMedianHold/1000 {
 			return fmt.Errorf("the median hold is %g ms, and people's is between 10 and 1,000 ms: the times are probably in another unit than they were read in. "+
-				"Name the source with the right one, as in --source cmu,unit=ms or --source events,unit=s", median)
+				"Give the source the right one, as in --source cmu,unit=ms or --source events,unit=s, or convert them in a source of your own", median)
 		}
 	}
 	// A logger's glitch doubles the odd recording. A file that was read twice doubles many.
