@@ -13,6 +13,7 @@ import (
 const smallPopulation = "abm,subjects=10,sessions=4,keystrokes=300"
 
 func TestScorecardBytesDependOnNeitherJobsNorOrder(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.exits(0, "data", "export", "--source", smallPopulation, "--out", "typing.csv")
 	run := func(out, jobs string) string {
@@ -64,6 +65,7 @@ func exportRunsLikeItsSource(t *testing.T, u *user, source ...string) {
 }
 
 func TestAnExportRunsLikeItsSource(t *testing.T) {
+	t.Parallel()
 	t.Run("generated", func(t *testing.T) { exportRunsLikeItsSource(t, newUser(t), "--source", smallPopulation) })
 	t.Run("awkward labels", func(t *testing.T) {
 		u := newUser(t)

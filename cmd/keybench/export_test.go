@@ -41,12 +41,14 @@ func mustScoreBack(t *testing.T, u *user, run string, card *scorecards.Scorecard
 }
 
 func TestExportScoresBackUnderEveryProtocol(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	card := u.scorecard(0, "run", "--source", "abm,subjects=12,keystrokes=200", "--method", "median-vector", "--protocol", "all", "--seed", "5", "--out", "run")
 	mustScoreBack(t, u, "run", card)
 }
 
 func TestExportScoresBackWithOddNamesAndGaps(t *testing.T) {
+	t.Parallel()
 	u, rng := newUser(t), rand.New(rand.NewPCG(1, 0))
 	var typing strings.Builder
 	rows := csv.NewWriter(&typing)
@@ -74,6 +76,7 @@ func TestExportScoresBackWithOddNamesAndGaps(t *testing.T) {
 }
 
 func TestExportOfScoresFromElsewhere(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	mustScoreBack(t, u, "lists", u.scoreLists("1 2 3 -", "2 4 5", "--distances", "--threshold", "2", "--out", "lists"))
 	mustScoreBack(t, u, "bob", u.scorecard(0, "score", u.write("bob.csv", bobCSV(randomScores(1)[3:])), "--out", "bob"))
@@ -82,6 +85,7 @@ func TestExportOfScoresFromElsewhere(t *testing.T) {
 }
 
 func TestExportChoosesOrListsTheOptions(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.write("keybench.yaml", "method: [median-vector, distance-vector]\n")
 	card := u.scorecard(0, "run", "--source", "abm,subjects=6,keystrokes=200", "--out", "run")

@@ -117,6 +117,7 @@ func testimonies(t *testing.T, holders []holder, args ...string) (all []testimon
 }
 
 func TestNoFieldCanNameAProbe(t *testing.T) {
+	t.Parallel()
 	var fields []string
 	for _, message := range []proto.Message{&wire.ScoreRequest{}, &wire.Attempts{}, &wire.Keystrokes{}} {
 		declared := message.ProtoReflect().Descriptor().Fields()
@@ -130,6 +131,7 @@ func TestNoFieldCanNameAProbe(t *testing.T) {
 }
 
 func TestNoPositionOrBatchTellsGenuineFromImpostor(t *testing.T) {
+	t.Parallel()
 	const subjects, probes = 20, 40
 	var places, neighbors, genuine float64
 	for _, seen := range testimonies(t, crowd(subjects, 2, probes), "--protocol", "all") {
@@ -164,6 +166,7 @@ func TestNoPositionOrBatchTellsGenuineFromImpostor(t *testing.T) {
 }
 
 func TestScoringByPositionIsChance(t *testing.T) {
+	t.Parallel()
 	for name, c := range map[string]struct {
 		holders   []holder
 		protocols []string
@@ -182,6 +185,7 @@ func TestScoringByPositionIsChance(t *testing.T) {
 }
 
 func TestNothingIsTrainedOnItsFuture(t *testing.T) {
+	t.Parallel()
 	for _, protocol := range []string{"enrollment-size", "aging", "relearning", "imitation", "continuous"} {
 		t.Run(protocol, func(t *testing.T) {
 			var probes, renewed, poisoned int
@@ -217,6 +221,7 @@ func TestNothingIsTrainedOnItsFuture(t *testing.T) {
 
 // In folds of several blocks, every score must still land on its own trial.
 func TestLargeFoldsKeepScoresWithTheirTrials(t *testing.T) {
+	t.Parallel()
 	holders := make([]holder, 601)
 	for subject := range holders {
 		hold := 50 + subject

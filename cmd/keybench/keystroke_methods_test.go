@@ -6,6 +6,7 @@ import (
 )
 
 func TestLikelihoodRatioLeadsOnGeneratedTyping(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		name, source, dither string
 		rivals               []string
@@ -34,6 +35,7 @@ func TestLikelihoodRatioLeadsOnGeneratedTyping(t *testing.T) {
 }
 
 func TestLikelihoodRatioMeetsItsTargetsOnTheFoldThatItWasNotTunedOn(t *testing.T) {
+	t.Parallel()
 	const cmu = "cmu/DSL-StrongPasswordData.csv"
 	for _, c := range []struct {
 		data, protocol string
@@ -58,6 +60,7 @@ func TestLikelihoodRatioMeetsItsTargetsOnTheFoldThatItWasNotTunedOn(t *testing.T
 }
 
 func TestITADAndTheClockOnRealFreeText(t *testing.T) {
+	t.Parallel()
 	// The figures come from a separate NumPy implementation, whose dither has other random numbers.
 	for _, c := range []struct {
 		data, method    string

@@ -21,6 +21,7 @@ func spellsMarker(text string) bool {
 }
 
 func TestNoCommandShowsOrStoresThePassword(t *testing.T) {
+	t.Parallel()
 	generated := "abm,subjects=10,samples=5,text=" + markerPassword
 	owner := newUser(t)
 	owner.exits(0, "data", "export", "--source", generated, "--out", "typing.csv")

@@ -64,6 +64,7 @@ var (
 )
 
 func TestProtocolsByHand(t *testing.T) {
+	t.Parallel()
 	card := witnessed(t, "", []holder{riser, riser, steady, steady}, "--text", "free", "--protocol", "all,sizes=2,4,5,rejections=2")
 	// The threshold, then EER, FAR and FRR in eighths.
 	want := map[string][4]float64{
@@ -93,6 +94,7 @@ func TestProtocolsByHand(t *testing.T) {
 }
 
 func TestRefusalsCountAsRejections(t *testing.T) {
+	t.Parallel()
 	card := witnessed(t, "", []holder{
 		{100, [][]int{{100, 100}, {100, 901, 902, 903}}}, // NaN, +Inf and -Inf
 		{100, [][]int{{100, 100}, {100, 100}}},
@@ -110,6 +112,7 @@ func TestRefusalsCountAsRejections(t *testing.T) {
 }
 
 func TestLoginsAreUndefinedWhereAFoldOffersNoThreshold(t *testing.T) {
+	t.Parallel()
 	unenrolled := holder{100, [][]int{{200}, {200, 200}}}
 	r := resultOf(t, witnessed(t, "", []holder{riser, unenrolled, steady, unenrolled}), "witness", "attempt-count")
 	if !r.EER.Defined() || r.FAR.Defined() || len(r.Attempts) != 5 || r.Attempts[4] != (scorecards.Login{K: 5}) {
@@ -118,6 +121,7 @@ func TestLoginsAreUndefinedWhereAFoldOffersNoThreshold(t *testing.T) {
 }
 
 func TestBackwardScoresAreNotFlipped(t *testing.T) {
+	t.Parallel()
 	swapped := []holder{{100, [][]int{{100, 100}, {200}}}, {100, [][]int{{200, 200}, {100}}}}
 	r := resultOf(t, witnessed(t, "", []holder{swapped[0], swapped[0], swapped[1], swapped[1]}), "witness", "same-keyboard")
 	wantFigures(t, "EER", []scorecards.Figure{r.EER}, 1)
@@ -130,6 +134,7 @@ func TestBackwardScoresAreNotFlipped(t *testing.T) {
 }
 
 func TestOneStayingSubjectDoesNotSpeakForAll(t *testing.T) {
+	t.Parallel()
 	holders := crowd(24, 4, 3)
 	holders[0] = crowd(1, 8, 3)[0]
 	card := witnessed(t, "", holders, "--protocol", "all")
@@ -140,6 +145,7 @@ func TestOneStayingSubjectDoesNotSpeakForAll(t *testing.T) {
 }
 
 func TestEveryVariationRunsOnRealTyping(t *testing.T) {
+	t.Parallel()
 	card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/monaco/free_text.csv"), "--method", "distance-vector", "--protocol", "all")
 	// From a separate implementation in NumPy.
 	for name, want := range map[string][]float64{

@@ -98,6 +98,7 @@ func (b *browser) open(path string, width int64, media string) []string {
 }
 
 func TestReportInChromium(t *testing.T) {
+	t.Parallel()
 	b, u := newBrowser(t), newUser(t)
 	faulty := u.write("faulty.html", `<p style="width:900px">wide</p><img src="missing.png"><svg><path d="MNaN"/></svg><script>console.error("x")</script>`)
 	mustContain(t, strings.Join(b.open(faulty, 360, "screen"), "\n"), "overflow", "request file:", "log ", "console ")

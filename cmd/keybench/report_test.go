@@ -51,6 +51,7 @@ func awkwardRun(u *user) {
 }
 
 func TestReportHasEveryPlotAndTheScorecardsFigures(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	card := u.scorecard(0, "run", "--source", twoKeyboards, "--protocol", "all", "--method", "random-forest,trees=10,as=Forest", "--out", "run")
 	u.exits(0, "report", "run", "--out", "page.html", "--plots", "plots")
@@ -86,6 +87,7 @@ func TestReportHasEveryPlotAndTheScorecardsFigures(t *testing.T) {
 }
 
 func TestReportOnSeveralRuns(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	run := []string{"run", "--source", smallData, "--method", "manhattan", "--out"}
 	u.exits(0, append(run, "before/run")...)
@@ -108,6 +110,7 @@ func TestReportOnSeveralRuns(t *testing.T) {
 }
 
 func TestReportMarksFailuresAndHoldsNoLogs(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	leaky := auditedScript(u, `
     def score(self, template, attempts):
@@ -130,6 +133,7 @@ keybench.serve(Mine)`)
 }
 
 func TestReportOnScoresFromElsewhere(t *testing.T) {
+	t.Parallel()
 	for name, scores := range map[string][2]string{
 		"flawless": {"3\n4\n", "1\n2\n"}, "constant": {"1\n1\n", "1\n1\n"}, "huge": {"1.7e308\n0\n", "-1.7e308\n1\n"}, "tiny": {"5e-324\n0\n", "0\n0\n"},
 	} {
@@ -177,6 +181,7 @@ func pdfDrawing(t *testing.T, file string) string {
 }
 
 func TestReportKeepsNamesAsTextInSavedPlots(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	awkwardRun(u)
 	u.exits(0, "report", "run", "--plots", "svg", "--out", "page.html")
@@ -200,6 +205,7 @@ func TestReportKeepsNamesAsTextInSavedPlots(t *testing.T) {
 }
 
 func TestReportStaysSmall(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	var keyboards []string
 	for i := range 12 {

@@ -22,6 +22,7 @@ func reproduced[Report any](t *testing.T, args ...string) (report Report) {
 }
 
 func TestReproduceCMUMatchesThePaper(t *testing.T) {
+	t.Parallel()
 	report := reproduced[reproduce.CMUReport](t, "cmu-2009", "--data", shared(t, "data/cmu/DSL-StrongPasswordData.csv"))
 	if len(report.Detectors) != 7 {
 		t.Fatalf("%d detectors, want 7", len(report.Detectors))
@@ -38,6 +39,7 @@ func TestReproduceCMUMatchesThePaper(t *testing.T) {
 }
 
 func TestReproduceCMUOnOtherDataSaysThatNothingMatches(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	got := u.exits(0, "reproduce", "cmu-2009", "--source", "abm,subjects=4,keyboards=laptop,samples=100,text=password", "--out", "run")
 	mustContain(t, got.stdout, "0 of 7 rows match", "4 synthetic subjects")
@@ -45,6 +47,7 @@ func TestReproduceCMUOnOtherDataSaysThatNothingMatches(t *testing.T) {
 }
 
 func TestReproduceDillonGivesThePrintedInlierShares(t *testing.T) {
+	t.Parallel()
 	report := reproduced[dillon.Report](t, "dillon-2025", "--data", shared(t, "data/dillon-2025/sessions.csv"))
 	// LIBSVM's counts at the tolerances 1e-3 and 1e-7.
 	want := []struct{ low, high, windows int }{{161, 169, 206}, {238, 262, 325}, {214, 215, 289}, {247, 258, 304}}
@@ -59,6 +62,7 @@ func TestReproduceDillonGivesThePrintedInlierShares(t *testing.T) {
 }
 
 func TestReproduceDillonOnGeneratedData(t *testing.T) {
+	t.Parallel()
 	report := reproduced[dillon.Report](t, "dillon-2025")
 	published, undistorted := report.AsPublished.Groups, report.Undistorted.Groups
 	// The ranges are an independent implementation's, with scikit-learn.
@@ -78,6 +82,7 @@ func TestReproduceDillonOnGeneratedData(t *testing.T) {
 }
 
 func TestReproduceDillonDrawsFiguresAndRepeats(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	args := []string{"reproduce", "dillon-2025", "--source", `abm,preset=paper,keystrokes=300,keyboards=laptop,agents=[{"name":"<b>&"},{"agility":2}]`}
 	text := u.exits(0, append(args, "--out", "figures", "--jobs", "1")...).stdout
@@ -100,6 +105,7 @@ func TestReproduceDillonDrawsFiguresAndRepeats(t *testing.T) {
 }
 
 func TestReproduceExplainsWhatItNeeds(t *testing.T) {
+	t.Parallel()
 	home := t.TempDir()
 	u := newUser(t, "HOME="+home, "XDG_CACHE_HOME="+home, "LocalAppData="+home)
 	u.write("keybench.yaml", "data: mine.csv\nsource: events\n") // meant for run
@@ -118,6 +124,7 @@ func TestReproduceExplainsWhatItNeeds(t *testing.T) {
 }
 
 func TestWellSeparatedTypistsMeetEN50133(t *testing.T) {
+	t.Parallel()
 	card := newUser(t).scorecard(0, "run", "--method", "distance-vector", "--protocol", "same-keyboard", "--source",
 		"abm,subjects=6000,keyboards=laptop,sessions=2,samples=10,variability=0.05,text=correct-horse-battery-staple")
 	if got := resultOf(t, card, "distance-vector", "same-keyboard").EN50133; got.Verdict != "meets" {

@@ -28,6 +28,7 @@ func mustMatch(t testing.TB, text string, patterns ...string) {
 }
 
 func TestSchemeFilesEachFigureUnderItsRequirement(t *testing.T) {
+	t.Parallel()
 	card := newUser(t).scorecard(0, "run", "--source", twoKeyboards, "--protocol", "all", "--method", "manhattan", "--method", "itad")
 	if len(card.Scheme) != 4 {
 		t.Fatalf("got %d assessments, want one for each method and keyboard", len(card.Scheme))
@@ -62,6 +63,7 @@ func TestSchemeFilesEachFigureUnderItsRequirement(t *testing.T) {
 }
 
 func TestSchemeInEveryFormat(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	run := []string{"run", "--source", smallData, "--protocol", "all", "--method", "manhattan,as=a|b 50%_&"}
 	for _, method := range []string{"median-vector", "distance-vector", "scaled-manhattan", "nearest-neighbor", "outlier-count"} {
@@ -94,6 +96,7 @@ func TestSchemeInEveryFormat(t *testing.T) {
 }
 
 func TestSchemeNeedsEveryProtocol(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	table := u.exits(0, "run", "--source", smallData, "--method", "manhattan", "--out", "run").stdout
 	if strings.Contains(table+u.read("run/scorecard.json"), "scheme") {
@@ -102,6 +105,7 @@ func TestSchemeNeedsEveryProtocol(t *testing.T) {
 }
 
 func TestSchemeOnRealData(t *testing.T) {
+	t.Parallel()
 	card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/cmu/DSL-StrongPasswordData.csv"),
 		"--protocol", "all", "--method", "median-vector", "--method", "itad")
 	a := card.Scheme[slices.IndexFunc(card.Scheme, func(a scorecards.Assessment) bool { return a.Method == "median-vector" })]

@@ -31,6 +31,7 @@ func (u *user) scoreLists(genuine, impostor string, flags ...string) *scorecards
 }
 
 func TestScoreSmallCasesInEveryLayout(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		genuine, impostor string
 		eer               float64
@@ -73,6 +74,7 @@ func TestScoreSmallCasesInEveryLayout(t *testing.T) {
 }
 
 func TestScoreAtAGivenThreshold(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	r := u.scoreLists("1 1 1 0", "1 1 "+strings.Repeat("0 ", 98), "--threshold", "1").Results[0]
 	mustEqualFigure(t, "FRR", r.FRR, 1./4)
@@ -88,6 +90,7 @@ func TestScoreAtAGivenThreshold(t *testing.T) {
 }
 
 func TestScoreDistances(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	r := u.scoreLists("1 2 3 inf", "2 4 5 6 -inf", "--distances", "--threshold", "2").Results[0]
 	if want := (figures.Counts{TrueAccepts: 2, FalseRejects: 2, FalseAccepts: 1, TrueRejects: 4}); *r.Counts != want {
@@ -100,6 +103,7 @@ func TestScoreDistances(t *testing.T) {
 }
 
 func TestScoreHintsAtDistancesOnlyIfEnoughSubjectsAgree(t *testing.T) {
+	t.Parallel()
 	for backwards, want := range map[int]bool{8: false, 12: true} {
 		file := bobHeader
 		for trial := range 12 * 50 {
@@ -118,6 +122,7 @@ func TestScoreHintsAtDistancesOnlyIfEnoughSubjectsAgree(t *testing.T) {
 }
 
 func TestScoreProvesEN50133OnlyWithEnoughPeople(t *testing.T) {
+	t.Parallel()
 	flawless := func(subjects, pairs, repeats int) string {
 		var file strings.Builder
 		for probe := range repeats {
@@ -173,6 +178,7 @@ func bobCSV(rows []scoreRow) string {
 }
 
 func TestScoreThresholdsGiveThePrintedCounts(t *testing.T) {
+	t.Parallel()
 	u, rows := newUser(t), randomScores(1)
 	r := u.scorecard(0, "score", u.write("scores.csv", bobCSV(rows))).Results[0]
 	accepted := map[bool]int{}
@@ -188,6 +194,7 @@ func TestScoreThresholdsGiveThePrintedCounts(t *testing.T) {
 }
 
 func TestScoreFingerprintIsOfTheTrialsAlone(t *testing.T) {
+	t.Parallel()
 	u, rows := newUser(t), randomScores(1)
 	of := func(rows []scoreRow) *scorecards.Scorecard {
 		return u.scorecard(0, "score", u.write("scores.csv", bobCSV(rows)))
@@ -217,6 +224,7 @@ func mustJSON(t *testing.T, value any) string {
 }
 
 func TestScoreNamesFileLineAndCause(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ content, want string }{
 		{bobHeader + "a,a,p,1\na,b,p,high\n", `bad:3: column "score" is not a number`},
 		{bobHeader + "a,,p,1\n", `bad:2: column "probe_subject_id" is empty`},
@@ -247,6 +255,7 @@ func TestScoreNamesFileLineAndCause(t *testing.T) {
 }
 
 func TestScoredRunsWorkWithTheOtherCommands(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.exits(0, "score", u.write("first.csv", bobCSV(randomScores(1))), "--out", "first")
 	u.exits(0, "score", u.write("second.csv", bobCSV(randomScores(2))), "--label", "second", "--out", "second")

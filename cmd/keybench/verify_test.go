@@ -41,6 +41,7 @@ func runToVerify(t *testing.T) *user {
 }
 
 func TestVerifyNamesEditsToTheScorecard(t *testing.T) {
+	t.Parallel()
 	u := runToVerify(t)
 	const name, first = "run/scorecard.json", "results[random-forest, same-keyboard, laptop, laptop]"
 	original := u.read(name)
@@ -85,6 +86,7 @@ func TestVerifyNamesEditsToTheScorecard(t *testing.T) {
 }
 
 func TestVerifyNamesEveryDamagedOrMissingFile(t *testing.T) {
+	t.Parallel()
 	u := runToVerify(t)
 	for _, name := range u.filesIn("run") {
 		if strings.HasPrefix(name, "run/logs/") {
@@ -107,6 +109,7 @@ func TestVerifyNamesEveryDamagedOrMissingFile(t *testing.T) {
 }
 
 func TestWrongContentUnderARightChecksumCausesNoPanic(t *testing.T) {
+	t.Parallel()
 	u, rng := runToVerify(t), rand.New(rand.NewPCG(1, 0))
 	names := slices.DeleteFunc(u.filesIn("run"), func(name string) bool { return !strings.HasSuffix(name, ".bin") })
 	caught := 0
