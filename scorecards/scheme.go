@@ -89,10 +89,16 @@ type Cost struct {
 	EnrollSeconds, ScoreSeconds Figure
 }
 
-// assess returns nothing unless every protocol was asked for.
+// schemeProtocols is not protocols.All, or a new protocol would make earlier runs fail to verify.
+var schemeProtocols = []string{
+	protocols.SameKeyboard, protocols.CrossKeyboard, protocols.AttemptCount, protocols.CMU2009, protocols.EnrollmentSize,
+	protocols.Aging, protocols.Relearning, protocols.Imitation, protocols.Continuous,
+}
+
+// assess returns nothing unless all of those were asked for.
 func (s *Scorecard) assess() []Assessment {
-	for _, protocol := range protocols.All() {
-		if !slices.ContainsFunc(s.Protocols, func(p protocols.Identity) bool { return p.Name == protocol.Name }) {
+	for _, name := range schemeProtocols {
+		if !slices.ContainsFunc(s.Protocols, func(p protocols.Identity) bool { return p.Name == name }) {
 			return nil
 		}
 	}
