@@ -7,6 +7,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/keybench/keybench/datasets/keys"
 	"github.com/keybench/keybench/plugins/params"
@@ -116,10 +117,12 @@ func (b *Builder) Build(password int) (*Dataset, error) {
 	d.listLabels()
 	d.sortKeys()
 	d.listChannels()
+	var hashing sync.WaitGroup
+	defer hashing.Wait()
+	hashing.Go(func() { d.Fingerprint = d.fingerprint() })
 	if err := d.check(); err != nil {
 		return nil, err
 	}
-	d.Fingerprint = d.fingerprint()
 	return d, nil
 }
 

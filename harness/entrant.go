@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"github.com/keybench/keybench/datasets"
@@ -16,6 +17,7 @@ import (
 	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
+	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -39,6 +41,9 @@ type entrant struct {
 	startFailure *launch.Failure
 	// interviewed is the process that describes the method and sees whether it fits the data.
 	interviewed *client.Method
+	spares      chan *client.Method
+	// startUp is how long the interviewed process took to start.
+	startUp time.Duration
 }
 
 func newEntrant(catalog Catalog, spec params.Spec, settings Settings) (*entrant, error) {
@@ -46,7 +51,7 @@ func newEntrant(catalog Catalog, spec params.Spec, settings Settings) (*entrant,
 	if err != nil {
 		return nil, err
 	}
-	e := &entrant{spec: spec, program: program, traits: &wire.MethodTraits{}}
+	e := &entrant{spec: spec, program: program, traits: &wire.MethodTraits{}, spares: make(chan *client.Method, trials.Folds)}
 	e.Name, e.Parameters, e.External = PluginName(spec.Name), map[string]any{}, program.External
 	e.Audited = !settings.NoAudit && (program.External || settings.AuditBuiltins)
 	if program.External {
@@ -64,6 +69,7 @@ func newEntrant(catalog Catalog, spec params.Spec, settings Settings) (*entrant,
 
 // interview starts the plugin and checks the parameters.
 func (e *entrant) interview(ctx context.Context, options launch.Options) (err error) {
+	defer timeInto(&e.startUp, time.Now())
 	if e.interviewed, err = client.StartMethod(ctx, e.program, options); err != nil {
 		return e.blame(err)
 	}

@@ -1,7 +1,7 @@
 // Package harness runs methods on a plan: it finds and starts the plugins, schedules the jobs,
 // audits the methods and keeps everything in a run folder. It knows no method or source itself.
 //
-// A whole run is [Prepare], [Run.Open], [Run.Work] and [Run.Finish].
+// A whole run is [Benchmark], or its steps: [Prepare], [Run.Open], [Run.Work] and [Run.Finish].
 package harness
 
 import (
@@ -66,8 +66,24 @@ type Run struct {
 	thresholds      map[methodSet]figures.Thresholds
 }
 
+// Benchmark does a whole run.
+func Benchmark(ctx context.Context, settings Settings, options Options) (*scorecards.Scorecard, error) {
+	r, err := Prepare(ctx, settings, options)
+	if err != nil {
+		return nil, err
+	}
+	defer r.EndSpares()
+	if err := r.Open(); err != nil {
+		return nil, err
+	}
+	if err := r.Work(ctx, Shard{}); err != nil {
+		return nil, err
+	}
+	return r.Finish(ctx)
+}
+
 // Prepare reads the data, checks every setting and plans the jobs. It writes nothing, so bad usage leaves no trace.
-func Prepare(ctx context.Context, settings Settings, options Options) (*Run, error) {
+func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, err error) {
 	r := &Run{settings: settings, options: options, Data: options.Data, thresholds: map[methodSet]figures.Thresholds{}}
 	r.options.Data, r.options.Jobs = nil, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	chosen, err := protocols.Choose(settings.Protocols)
@@ -78,16 +94,22 @@ func Prepare(ctx context.Context, settings Settings, options Options) (*Run, err
 		return nil, err
 	}
 	defer func() {
-		for _, e := range r.entrants {
-			e.dismiss()
+		if err != nil {
+			r.EndSpares()
 		}
 	}()
 
 	// The methods start up while the data is read.
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error { return r.loadAndPlan(groupCtx, chosen) })
-	for _, e := range r.entrants {
-		group.Go(func() error { return e.interview(groupCtx, r.launchOptions()) })
+	for i, e := range r.entrants {
+		group.Go(func() error {
+			err := e.interview(groupCtx, r.interviewOptions(e))
+			if err == nil && i == 0 {
+				r.startSpares(groupCtx, e)
+			}
+			return err
+		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
@@ -97,7 +119,7 @@ func Prepare(ctx context.Context, settings Settings, options Options) (*Run, err
 		if err := e.meet(ctx, r.Data, r.attempts, settings.Seed); err != nil {
 			return nil, err
 		}
-		if e.dismiss(); e.startFailure != nil {
+		if e.endInterview(); e.startFailure != nil {
 			e.StartFailure = withoutTypedText(r.attempts, e.startFailure.Reason)
 		}
 	}

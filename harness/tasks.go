@@ -173,6 +173,7 @@ func (r *Run) retry(t Task) error {
 
 // Work does the share's tasks until none is pending. A plugin's failure is stored, and is no error.
 func (r *Run) Work(ctx context.Context, shard Shard) error {
+	defer r.EndSpares()
 	for {
 		pending, err := r.Pending(shard)
 		if err != nil || len(pending) == 0 {

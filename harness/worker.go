@@ -49,7 +49,7 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 	}
 	program := e.program
 	program.Path = cmp.Or(task.entry, program.Path)
-	process, err := client.StartMethod(ctx, program, options)
+	process, err := e.process(ctx, program, options)
 	if err != nil {
 		return nil, err
 	}
@@ -65,7 +65,7 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 	}
 	w := &worker{Method: process, run: r, method: task.method, packer: NewPacker(r.attempts, e.traits)}
 	configured, err := w.Configure(ctx, Setup(r.attempts, e.values, r.settings.Seed))
-	w.startUp = time.Since(start)
+	w.startUp = max(e.startUp, time.Since(start))
 	switch {
 	case err != nil:
 	case configured.Declined != "":

@@ -83,11 +83,13 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err != nil {
 		return err
 	}
+	defer run.EndSpares()
 	a.warnOfDrops(run.Data)
 	if err = run.Open(); err == nil {
 		err = run.Retry(shard)
 	}
 	if err == nil && cluster != nil {
+		run.EndSpares()
 		err = a.workOnSlurm(ctx, run, *cluster, f.jobs, progress)
 	} else if err == nil {
 		err = run.Work(ctx, shard)

@@ -48,20 +48,10 @@ func (m *methodChecker) run(ctx context.Context) (*scorecards.Result, error) {
 	settings.Methods, settings.Protocols, settings.Seed = []params.Spec{m.spec}, sameKeyboard, seed
 	settings.NoAudit, settings.AuditBuiltins = false, true
 	var failure *launch.Failure
-	run, err := harness.Prepare(ctx, settings, harness.Options{
+	card, err := harness.Benchmark(ctx, settings, harness.Options{
 		Catalog: m.catalog, Data: m.data, Out: filepath.Join(m.scratch, "run"),
 		OnFailure: func(_ string, f *launch.Failure) { failure = f },
 	})
-	if err != nil {
-		return nil, err
-	}
-	if err := run.Open(); err != nil {
-		return nil, err
-	}
-	if err := run.Work(ctx, harness.Shard{}); err != nil {
-		return nil, err
-	}
-	card, err := run.Finish(ctx)
 	if err != nil {
 		return nil, err
 	}

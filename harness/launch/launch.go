@@ -191,6 +191,13 @@ func otherContract(kind string, theirs, ours any) string {
 		theirs, kind, ours)
 }
 
+// LogTo sets the log of a process that was started without one.
+func (p *Process) LogTo(path string) {
+	p.output.mu.Lock()
+	defer p.output.mu.Unlock()
+	p.output.logPath = path
+}
+
 // Close kills the process and everything that it started, and removes its folder. It may be called twice.
 func (p *Process) Close() {
 	p.closing.Do(func() {

@@ -73,7 +73,7 @@ func CMU(ctx context.Context, settings harness.Settings, options harness.Options
 	for _, d := range report.Detectors {
 		settings.Methods = append(settings.Methods, params.Spec{Name: d.Method})
 	}
-	card, err := runWhole(ctx, settings, options)
+	card, err := harness.Benchmark(ctx, settings, options)
 	if err != nil {
 		return nil, err
 	}
@@ -101,18 +101,4 @@ func fetchedCMU() (string, error) {
 		}
 	}
 	return "", errors.New("cmu-2009 needs the CMU data: run \"keybench data fetch cmu\" once, or give --data " + dataset.File)
-}
-
-func runWhole(ctx context.Context, settings harness.Settings, options harness.Options) (*scorecards.Scorecard, error) {
-	run, err := harness.Prepare(ctx, settings, options)
-	if err != nil {
-		return nil, err
-	}
-	if err := run.Open(); err != nil {
-		return nil, err
-	}
-	if err := run.Work(ctx, harness.Shard{}); err != nil {
-		return nil, err
-	}
-	return run.Finish(ctx)
 }

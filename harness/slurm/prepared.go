@@ -92,6 +92,7 @@ func Work(ctx context.Context, preparedFile, shardText string, options harness.O
 	if err != nil {
 		return err
 	}
+	defer run.EndSpares()
 	if err := run.Open(); err != nil {
 		return err
 	}
