@@ -21,8 +21,8 @@ class Timing:
         return float(self.output.get("results", [self.output])[0]["eer"])
 
 
-def timed(command: list[str]) -> Timing:
-    """Times a process that prints JSON, unless that holds the seconds of a part."""
+def run_timed(command: list[str]) -> tuple[float, float, bytes]:
+    """Returns a process's seconds, the megabytes of it or of its largest child, and its output."""
     start = time.perf_counter()
     with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
         assert process.stdout is not None
@@ -31,8 +31,14 @@ def timed(command: list[str]) -> Timing:
         seconds = time.perf_counter() - start
     if status != 0:
         sys.exit(f"failed: {command}")
+    return seconds, usage.ru_maxrss / 1024, text
+
+
+def timed(command: list[str]) -> Timing:
+    """Times a process that prints JSON, unless that holds the seconds of a part."""
+    seconds, megabytes, text = run_timed(command)
     output = json.loads(text)
-    return Timing(output.get("seconds", seconds), usage.ru_maxrss / 1024, output)
+    return Timing(output.get("seconds", seconds), megabytes, output)
 
 
 def timed_keybench(command: list[str]) -> Timing:
