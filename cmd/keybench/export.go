@@ -10,7 +10,7 @@ import (
 func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export RUN",
-		Short: "Write the scores behind one of a run's results as bob's CSV",
+		Short: "Write the scores behind one of a run's results as a CSV in bob.bio's layout",
 		Example: `  keybench export runs/first > scores.csv
   keybench export runs/first --method oc-svm --keyboard laptop --out scores.csv`,
 		Args: cobra.ExactArgs(1),

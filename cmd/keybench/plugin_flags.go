@@ -36,8 +36,8 @@ func (p *pluginFlags) addDataTo(cmd *cobra.Command) {
 	flags.Var(specFlag{&s.Source}, "source", "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)")
 	flags.IntVar(&s.Password, "password", 0, "which of several passwords to keep; 1 is the commonest")
 	flags.StringVar(&s.Attempts.Text, "text", "", "the `KIND` of text, fixed or free (default: from the data)")
-	flags.StringVar(&s.Attempts.Cut, "cut", "", "free text's attempts: a `SIZE` in keystrokes (50), a sliding window (5s/1s), or whole")
-	flags.StringVar(&s.Attempts.Features, "features", "", "a comma `LIST` of: "+strings.Join(datasets.FeatureGroups, ", "))
+	flags.StringVar(&s.Attempts.Cut, "cut", "", "the `SIZE` of free text's attempts: keystrokes such as 50, a sliding window such as 5s/1s, or whole (default: from the data)")
+	flags.StringVar(&s.Attempts.Features, "features", "", "the features, as a comma-separated `LIST` of: "+strings.Join(datasets.FeatureGroups, ", "))
 	flags.StringVar(&s.Attempts.Dither, "dither", "", "add uniform noise of this `WIDTH`, such as 16ms, to every time")
 	var sources []string
 	for _, source := range builtinSources() {

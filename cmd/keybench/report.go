@@ -20,8 +20,8 @@ type reportFlags struct{ out, plots, plotFormat string }
 func (a *app) reportCommand() *cobra.Command {
 	f := reportFlags{plotFormat: plots.SVG}
 	cmd := &cobra.Command{
-		Use:     "report RUN... --out FILE",
-		Short:   "Write one self-contained HTML page on finished runs",
+		Use:     "report RUN... [--out FILE] [--plots DIR]",
+		Short:   "Write one self-contained HTML page on finished runs, or their plots as files",
 		Example: "  keybench report runs/first --out report.html\n  keybench report runs/before runs/after --plots figures --plot-format pdf",
 		Args:    cobra.MinimumNArgs(1),
 		RunE:    func(cmd *cobra.Command, dirs []string) error { return f.write(cmd.Context(), dirs) },
@@ -29,7 +29,7 @@ func (a *app) reportCommand() *cobra.Command {
 	formats := []string{plots.SVG, plots.PDF}
 	cmd.Flags().StringVar(&f.out, "out", "", "the page's `FILE`, such as report.html")
 	cmd.Flags().StringVar(&f.plots, "plots", "", "also save each plot as a file in this `DIR`")
-	cmd.Flags().Var(choice{&f.plotFormat, formats}, "plot-format", "the `FORMAT` of those files: "+strings.Join(formats, ", "))
+	cmd.Flags().Var(choice{&f.plotFormat, formats}, "plot-format", "the `FORMAT` of the files in --plots: "+strings.Join(formats, ", "))
 	complete(cmd, "plot-format", formats)
 	return cmd
 }

@@ -28,15 +28,15 @@ func (a *app) scoreCommand() *cobra.Command {
 	var f scoreFlags
 	cmd := &cobra.Command{
 		Use:   "score FILE | --genuine FILE --impostor FILE",
-		Short: "Make a scorecard from another tool's scores, in bob's or PyEER's layout",
+		Short: "Make a scorecard from another tool's scores, in bob.bio's or PyEER's layout",
 		Example: `  keybench score scores-dev.csv --label mine --out runs/mine
   keybench score --genuine genuine.txt --impostor impostor.txt --distances --threshold 2.5`,
 		Args: cobra.MaximumNArgs(1),
 	}
 	flags, s := cmd.Flags(), &f.settings
 	flags.StringVar(&f.genuine, "genuine", "", "a `FILE` with a genuine trial a line, the score last")
-	flags.StringVar(&f.impostors, "impostor", "", "the same `FILE` for impostor trials")
-	flags.BoolVar(&s.Distances, "distances", false, "lower means more alike")
+	flags.StringVar(&f.impostors, "impostor", "", "a `FILE` with an impostor trial a line, the score last")
+	flags.BoolVar(&s.Distances, "distances", false, "the scores are distances: lower means more alike")
 	flags.Float64Var(&f.threshold, "threshold", 0, "give FAR and FRR at this `SCORE` or distance (default: each fold's is chosen on the other)")
 	flags.StringVar(&s.Label, "label", scorefile.Name, "the method's `NAME` in the scorecard")
 	flags.Uint64Var(&s.Seed, "seed", 0, "seeds the intervals")
