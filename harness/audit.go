@@ -44,7 +44,7 @@ func (r *Run) audit(ctx context.Context, task Task, threads int, report func(*la
 	record, err := r.investigate(ctx, task, threads)
 	if failure, ok := AsFailure(err); ok {
 		report(failure)
-		record = failedAudit("it failed in a fresh process that was given one attempt at a time: %s", withoutTypedText(r.attempts, failure.Reason))
+		record = failedAudit("it failed in a fresh process that was given one attempt at a time: %s", WithoutTypedText(r.attempts, failure.Reason))
 		record.Retry = true
 	} else if err != nil {
 		return err
@@ -97,7 +97,7 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 		return record, err
 	case name != "":
 		return failedAudit("leak: it loads %q, which was written %s and can carry one fold's typing to the other; "+
-			"keep a trained model only through save and load", withoutTypedText(r.attempts, filepath.Base(name)), when), nil
+			"keep a trained model only through save and load", WithoutTypedText(r.attempts, filepath.Base(name)), when), nil
 	case !matches:
 		return r.explainMismatch(ctx, task, threads, s)
 	}

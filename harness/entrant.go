@@ -138,11 +138,14 @@ func (e *entrant) meet(ctx context.Context, data *Data, attempts *datasets.Attem
 		return nil
 	}
 	reply, err := e.interviewed.Configure(ctx, Setup(attempts, e.values, seed))
+	if refusal, ok := errors.AsType[*launch.Refusal](err); ok {
+		refusal.Message = WithoutTypedText(attempts, refusal.Message)
+	}
 	if err != nil {
 		return e.blame(err)
 	}
 	if reply.Declined != "" {
-		e.NotApplicable = withoutTypedText(attempts, e.interviewed.Fail(reply.Declined).Reason)
+		e.NotApplicable = WithoutTypedText(attempts, e.interviewed.Fail(reply.Declined).Reason)
 	}
 	return nil
 }
@@ -188,12 +191,4 @@ func NewPacker(attempts *datasets.Attempts, traits *wire.MethodTraits) *client.P
 		Features: &attempts.Features, FeaturesOnly: traits.FeaturesOnly,
 		Channels: slices.Concat(attempts.Channels, attempts.PartialChannels),
 	}
-}
-
-// withoutTypedText keeps what subjects typed out of the scorecard, should a plugin's message repeat it.
-func withoutTypedText(attempts *datasets.Attempts, message string) string {
-	if attempts.Quoted(message) {
-		return "the plugin's message is withheld, since it repeats typed text"
-	}
-	return message
 }

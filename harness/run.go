@@ -120,7 +120,7 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 			return nil, err
 		}
 		if e.endInterview(); e.startFailure != nil {
-			e.StartFailure = withoutTypedText(r.attempts, e.startFailure.Reason)
+			e.StartFailure = WithoutTypedText(r.attempts, e.startFailure.Reason)
 		}
 	}
 	return r, r.checkEntrants()
@@ -234,7 +234,9 @@ func (r *Run) logStartFailure(method int) error {
 
 func (r *Run) reportFailure(method int, failure *launch.Failure) {
 	if r.options.OnFailure != nil {
-		r.options.OnFailure(r.entrants[method].Label, &launch.Failure{Reason: withoutTypedText(r.attempts, failure.Reason), LastWords: failure.LastWords})
+		r.options.OnFailure(r.entrants[method].Label, &launch.Failure{
+			Reason: WithoutTypedText(r.attempts, failure.Reason), LastWords: WithoutTypedLines(r.attempts, failure.LastWords),
+		})
 	}
 }
 

@@ -201,7 +201,7 @@ func (s *scheduler) fail(task Task, err error) error {
 		}
 		s.advance(1 + s.drop(task.method, task.job.Enrollment))
 	})
-	return s.run.Folder.WriteFailure(task.method, task.job.Name, withoutTypedText(s.run.attempts, failure.Reason))
+	return s.run.Folder.WriteFailure(task.method, task.job.Name, WithoutTypedText(s.run.attempts, failure.Reason))
 }
 
 func (s *scheduler) drop(method int, enrollment *protocols.Enrollment) (dropped int) {

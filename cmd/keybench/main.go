@@ -44,6 +44,7 @@ func main() {
 type app struct {
 	stdout, stderr io.Writer
 	config         config
+	shownFailures  []string
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"testing"
 	"unicode"
+
+	"github.com/keybench/keybench/plugins/python/pythontest"
 )
 
 const markerPassword = "zqxjvkwy"
@@ -66,6 +68,34 @@ func TestNoCommandShowsOrStoresThePassword(t *testing.T) {
 			if content, err := os.ReadFile(u.path(name)); err != nil || spellsMarker(name+" "+string(content)) {
 				t.Errorf("%s holds the password, or cannot be read: %v", name, err)
 			}
+		}
+	}
+}
+
+func TestAPluginsLastWordsDoNotShowThePassword(t *testing.T) {
+	t.Parallel()
+	pythontest.Interpreter(t)
+	data := []string{"--source", "abm,subjects=4,samples=5,text=" + markerPassword}
+	for _, c := range []struct {
+		step, mistake, kept string
+		code                int
+	}{
+		{"train(self, background)", "{}[tuple(background.keystrokes[0].keys)]", `blurts.py", line 4, in train`, exitPluginFailed},
+		{"train(self, background)", `print(*background.keystrokes[0].keys, sep="\n"); 1 / 0`, "ZeroDivisionError", exitPluginFailed},
+		{"configure(self, setup)", `raise keybench.InputError("` + markerPassword + `")`, "withheld", exitBadInput},
+	} {
+		u := newUser(t)
+		u.write("blurts.py", "import keybench\nclass Blurts(keybench.Method):\n  def "+c.step+":\n    "+c.mistake+
+			"\n  def enroll(self, attempts): pass\n  def score(self, template, attempts): pass\nkeybench.serve(Blurts)\n")
+		run := u.exits(c.code, append([]string{"run", "--method", "./blurts.py"}, data...)...)
+		check := u.exits(exitCheckFailed, append([]string{"check", "./blurts.py"}, data...)...)
+		for _, got := range []string{run.stdout + run.stderr, check.stdout + check.stderr} {
+			if spellsMarker(got) || !strings.Contains(got, c.kept) {
+				t.Errorf("after %s, want %q and no password in:\n%s", c.mistake, c.kept, got)
+			}
+		}
+		if n := strings.Count(run.stderr, c.kept); n != 1 {
+			t.Errorf("the fault is shown %d times:\n%s", n, run.stderr)
 		}
 	}
 }

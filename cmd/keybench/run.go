@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -150,8 +151,14 @@ func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*ha
 	})
 }
 
+// showFailure shows a fault once, though every fold and keyboard may meet it.
 func (a *app) showFailure(label string, failure *launch.Failure) {
-	a.say("%s failed: %s", label, failure.Reason)
+	line := label + " failed: " + failure.Reason
+	if slices.Contains(a.shownFailures, line) {
+		return
+	}
+	a.shownFailures = append(a.shownFailures, line)
+	a.say("%s", line)
 	a.quote(failure.LastWords)
 }
 

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/plugins/params"
@@ -84,6 +85,8 @@ type checker struct {
 	// first is the process that shook hands.
 	first  *launch.Process
 	values params.Values
+	// private is the user's typing, once a method may have seen it.
+	private *datasets.Attempts
 	failed bool
 	// err ends the checks.
 	err error
@@ -114,6 +117,10 @@ func (c *checker) try(ctx context.Context, name, fix string, check func(context.
 	} else if err != nil {
 		c.err = err
 		return false
+	}
+	if c.private != nil && finding.Status == Failed {
+		finding.Detail = harness.WithoutTypedText(c.private, finding.Detail)
+		finding.LastWords = harness.WithoutTypedLines(c.private, finding.LastWords)
 	}
 	c.failed = c.failed || finding.Status == Failed
 	c.report(finding)

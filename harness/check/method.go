@@ -127,6 +127,9 @@ func (m *methodChecker) load(ctx context.Context, text string) (err error) {
 	if err == nil {
 		m.attempts, err = m.data.Cut(m.settings)
 	}
+	if text == "" {
+		m.private = m.attempts
+	}
 	return err
 }
 
