@@ -87,7 +87,7 @@ func (s Settings) withoutSecrets(attempts *datasets.Attempts) Settings {
 	}
 	s.Env = slices.Clone(s.Env)
 	for i, entry := range s.Env {
-		s.Env[i], _, _ = strings.Cut(entry, "=")
+		s.Env[i] = strings.SplitAfter(entry, "=")[0] // "NAME=" tells --resume to ask for the value
 	}
 	return s
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/harness/runfolder"
@@ -51,8 +52,23 @@ func (a *app) resumedSettings(f *runFlags, given harness.Settings) (harness.Sett
 			override()
 		}
 	}
-	s.Env, s.Sandbox = slices.Concat(s.Env, given.Env), s.Sandbox || given.Sandbox
-	return s, nil
+	s.Sandbox = s.Sandbox || given.Sandbox
+	s.Env, err = resumedVariables(s.Env, given.Env)
+	return s, err
+}
+
+// resumedVariables asks for the values that the run was given, or its jobs would differ in what the plugins saw.
+func resumedVariables(stored, given []string) ([]string, error) {
+	var passedOn []string
+	for _, entry := range stored {
+		name, hadValue := strings.CutSuffix(entry, "=")
+		if !hadValue {
+			passedOn = append(passedOn, name)
+		} else if !slices.ContainsFunc(given, func(now string) bool { return strings.HasPrefix(now+"=", entry) }) {
+			return nil, fmt.Errorf("a run keeps no variable's value, so give --env %s=VALUE again", name)
+		}
+	}
+	return append(passedOn, given...), nil
 }
 
 func resumeCommand(run *harness.Run) string {

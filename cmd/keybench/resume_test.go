@@ -8,6 +8,7 @@ import (
 	"os"
 	"slices"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 )
@@ -126,4 +127,15 @@ func TestShardsGiveTheSameScorecard(t *testing.T) {
 	}
 	d.start(words("--resume --out copied")).exits(0)
 	d.sameScorecard("whole", "copied")
+}
+
+func TestResumeAsksForTheValuesOfVariables(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.start(fourTypists, words("--method manhattan --env MODE=secretly-large --shard 1/2 --out run")).exits(0)
+	if strings.Contains(d.read("run/run.json"), "secretly") {
+		t.Error("the run keeps the value")
+	}
+	d.start(words("--resume --out run --env MODEL=other")).exits(2).says("give --env MODE=VALUE again")
+	d.start(words("--resume --out run --env MODE=secretly-large")).exits(0)
 }
