@@ -1,6 +1,10 @@
 package main
 
 import (
+	"os"
+	"os/signal"
+	"syscall"
+
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/harness/check"
@@ -26,7 +30,9 @@ func (a *app) checkCommand() *cobra.Command {
 			return err
 		}
 		settings.Source = f.settings.Source // by default the checks make their own, smaller typing
-		passed, err := check.Run(cmd.Context(), catalog, plugin, settings, func(finding check.Finding) { finding.Print(a.stdout) })
+		// A closed pipe would end the program in mid-check, and leave its temporary run behind.
+		signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+		passed, err := check.Run(cmd.Context(), catalog, plugin, settings, func(finding check.Finding) error { return finding.Print(a.stdout) })
 		if err == nil && !passed {
 			return exitWith(exitCheckFailed, "%s failed a check", plugin.Name)
 		}

@@ -37,7 +37,7 @@ type Finding struct {
 }
 
 // Print writes the finding for a terminal.
-func (f Finding) Print(w io.Writer) {
+func (f Finding) Print(w io.Writer) error {
 	const indent = "      "
 	text := fmt.Sprintf("%-4s  %-16s %s", f.Status, f.Check, f.Detail)
 	for line := range strings.Lines(strings.TrimSpace(f.LastWords)) {
@@ -46,13 +46,14 @@ func (f Finding) Print(w io.Writer) {
 	if f.Fix != "" {
 		text += "\n" + indent + "Fix: " + f.Fix
 	}
-	_, _ = fmt.Fprintln(w, strings.TrimSpace(text))
+	_, err := fmt.Fprintln(w, strings.TrimSpace(text))
+	return err
 }
 
 // Run checks a method or source, and reports each finding as it comes. Of the settings, Data and
 // Source give a source its input, or a method other typing than the generated.
 // An error means that the request was wrong, not the plugin.
-func Run(ctx context.Context, catalog harness.Catalog, plugin params.Spec, settings harness.Settings, report func(Finding)) (passed bool, err error) {
+func Run(ctx context.Context, catalog harness.Catalog, plugin params.Spec, settings harness.Settings, report func(Finding) error) (passed bool, err error) {
 	program, err := catalog.Find(harness.AnyKind, plugin.Name)
 	if err != nil {
 		return false, err
@@ -80,7 +81,7 @@ type checker struct {
 	program  launch.Program
 	settings harness.Settings
 	scratch  string
-	report   func(Finding)
+	report   func(Finding) error
 
 	// first is the process that shook hands.
 	first  *launch.Process
@@ -123,7 +124,7 @@ func (c *checker) try(ctx context.Context, name, fix string, check func(context.
 		finding.LastWords = harness.WithoutTypedLines(c.private, finding.LastWords)
 	}
 	c.failed = c.failed || finding.Status == Failed
-	c.report(finding)
+	c.err = c.report(finding)
 	return finding.Status == Passed
 }
 

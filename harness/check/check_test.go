@@ -44,12 +44,13 @@ func failures(t *testing.T, script string, settings harness.Settings) (names []s
 		t.Fatal(err)
 	}
 	var output strings.Builder
-	passed, err := check.Run(t.Context(), nil, params.Spec{Name: path}, settings, func(f check.Finding) {
-		if f.Print(&output); f.Status == check.Failed {
+	passed, err := check.Run(t.Context(), nil, params.Spec{Name: path}, settings, func(f check.Finding) error {
+		if f.Status == check.Failed {
 			if names = append(names, f.Check); f.Fix == "" {
 				t.Errorf("%s does not say how to fix it", f.Check)
 			}
 		}
+		return f.Print(&output)
 	})
 	if err != nil || passed != (len(names) == 0) {
 		t.Fatalf("passed %v, error %v:\n%s", passed, err, &output)
