@@ -1,19 +1,16 @@
 package harness
 
 // A checkpoint file that carries one fold's model to the other escapes rescoring, since a fresh
-// process loads it too. This file finds one by hiding what a method reads, or else by how it scores.
+// process loads it too. This file finds one by hiding what a method reads.
 
 import (
 	"context"
-	"fmt"
-	"math"
 	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
 
 	"github.com/keybench/keybench/harness/runfolder"
-	"github.com/keybench/keybench/protocols"
 )
 
 const (
@@ -124,25 +121,4 @@ func joinReads(a, b runfolder.Reads) runfolder.Reads {
 		return names
 	}
 	return runfolder.Reads{Watched: a.Watched || b.Watched, Written: join(a.Written, b.Written), Older: join(a.Older, b.Older)}
-}
-
-// witness is for a method whose files cannot be watched. It scores attempts that are the same for every
-// background, so that one stray checkpoint gives them all the same scores.
-func (w *worker) witness(ctx context.Context) (string, error) {
-	first := w.run.plan.Jobs[0].Enrollment
-	i := slices.IndexFunc(first.Templates, protocols.Template.Enrollable)
-	if i < 0 {
-		return "", nil
-	}
-	if enrolled, _, err := w.enroll(ctx, first, first.Templates[i]); !enrolled {
-		return "", err
-	}
-	usable := w.run.attempts.Usable(0, int32(len(w.run.attempts.List)))
-	probes := (&protocols.Background{Attempts: usable}).Thinned(8 * auditProbes)
-	scores, err := w.Score(ctx, w.packer.Pack(len(probes), w.run.keystrokesOf(probes)))
-	// Scores that are nearly all alike could agree by chance.
-	if distinct := slices.Compact(slices.Sorted(slices.Values(slices.DeleteFunc(slices.Clone(scores), math.IsNaN)))); len(distinct) < 3 {
-		return "", err
-	}
-	return fmt.Sprintf("%016x", deriveSeed(0, fmt.Sprint(scores))), err
 }

@@ -5,8 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -87,38 +85,6 @@ func (e *entrant) interview(ctx context.Context, options launch.Options) (err er
 	return nil
 }
 
-func (e *entrant) modificationTimes() (times string) {
-	for _, path := range append([]string{e.program.Path}, e.assets...) {
-		if info, err := os.Stat(path); err == nil {
-			times += info.ModTime().String()
-		}
-	}
-	return times
-}
-
-// checkUnedited fails a process that has other code than the scorecard records, as when the author works on during a long run.
-func (e *entrant) checkUnedited(process *launch.Process) error {
-	if !e.External || e.modificationTimes() == e.modified {
-		return nil
-	}
-	if hash, _, err := hashFiles(e.program.Path, process.Description.Files); err == nil && hash == e.Hash {
-		return nil
-	}
-	return process.Fail("start-up: its files changed during the run; restore them and resume, or start a new run")
-}
-
-// OwnFiles are those that a plugin declares within its folder. The sandbox shows no others:
-// not what a link leads to outside, not a dot-file such as .ssh, and not the whole folder, which may be home.
-func OwnFiles(program launch.Program, description *wire.Description) (paths []string) {
-	for _, path := range description.Files {
-		target, err := filepath.EvalSymlinks(path)
-		if name, own := nameInFolderOf(program.Path, target); err == nil && own && !strings.HasPrefix(name, ".") {
-			paths = append(paths, path)
-		}
-	}
-	return paths
-}
-
 // blame keeps a plugin's fault for its own results. Any other error stops the run.
 func (e *entrant) blame(err error) error {
 	if failure, ok := errors.AsType[*launch.Failure](err); ok {
@@ -150,45 +116,9 @@ func (e *entrant) meet(ctx context.Context, data *Data, attempts *datasets.Attem
 	return nil
 }
 
-// UnmetNeed says why a method does not apply to the attempts, if that shows without asking it.
-func UnmetNeed(traits *wire.MethodTraits, attempts *datasets.Attempts) string {
-	if text := traits.Text; text != wire.Text_TEXT_ANY && text != wireText(attempts) {
-		return "it is not made for " + attempts.Text + " text"
-	}
-	for _, channel := range traits.Channels {
-		if !slices.Contains(attempts.Channels, channel) {
-			return "it needs the channel " + channel
-		}
-	}
-	return ""
-}
-
 func (e *entrant) dismiss() {
 	if e.interviewed != nil {
 		e.interviewed.Close()
 		e.interviewed = nil
-	}
-}
-
-func wireText(attempts *datasets.Attempts) wire.Text {
-	if attempts.Text == datasets.Fixed {
-		return wire.Text_TEXT_FIXED
-	}
-	return wire.Text_TEXT_FREE
-}
-
-// Setup is what a method is told before it sees any typing.
-func Setup(attempts *datasets.Attempts, values params.Values, seed uint64) *wire.Setup {
-	return &wire.Setup{
-		Parameters: values.Texts(), Seed: seed, Text: wireText(attempts),
-		FeatureNames: attempts.Features.Names, KeyNames: attempts.KeyNames, Channels: attempts.Channels,
-	}
-}
-
-// NewPacker packs a dataset's attempts for a method.
-func NewPacker(attempts *datasets.Attempts, traits *wire.MethodTraits) *client.Packer {
-	return &client.Packer{
-		Features: &attempts.Features, FeaturesOnly: traits.FeaturesOnly,
-		Channels: slices.Concat(attempts.Channels, attempts.PartialChannels),
 	}
 }

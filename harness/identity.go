@@ -101,3 +101,35 @@ func hashFile(path string) (string, error) {
 	_, err = io.Copy(hash, file)
 	return hex.EncodeToString(hash.Sum(nil)), err
 }
+
+// OwnFiles are those that a plugin declares within its folder. The sandbox shows no others:
+// not what a link leads to outside, not a dot-file such as .ssh, and not the whole folder, which may be home.
+func OwnFiles(program launch.Program, description *wire.Description) (paths []string) {
+	for _, path := range description.Files {
+		target, err := filepath.EvalSymlinks(path)
+		if name, own := nameInFolderOf(program.Path, target); err == nil && own && !strings.HasPrefix(name, ".") {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
+func (e *entrant) modificationTimes() (times string) {
+	for _, path := range append([]string{e.program.Path}, e.assets...) {
+		if info, err := os.Stat(path); err == nil {
+			times += info.ModTime().String()
+		}
+	}
+	return times
+}
+
+// checkUnedited fails a process that has other code than the scorecard records, as when the author works on during a long run.
+func (e *entrant) checkUnedited(process *launch.Process) error {
+	if !e.External || e.modificationTimes() == e.modified {
+		return nil
+	}
+	if hash, _, err := hashFiles(e.program.Path, process.Description.Files); err == nil && hash == e.Hash {
+		return nil
+	}
+	return process.Fail("start-up: its files changed during the run; restore them and resume, or start a new run")
+}

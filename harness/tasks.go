@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
@@ -26,31 +24,6 @@ type Task struct {
 	// place is which of so many tasks of its method and stage this is.
 	place, places int
 }
-
-// Shard is number Index, from 1, of Count shares of a run's tasks. The zero value is the whole run.
-type Shard struct{ Index, Count int }
-
-const maxShards = 100_000
-
-// ParseShard reads "I/N".
-func ParseShard(text string) (Shard, error) {
-	indexText, countText, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.Atoi(indexText)
-	count, countErr := strconv.Atoi(countText)
-	if indexErr != nil || countErr != nil || index < 1 || index > count || count > maxShards {
-		return Shard{}, fmt.Errorf("--shard %q: write I/N, with I from 1 to N and N at most %d", text, maxShards)
-	}
-	return Shard{index, count}, nil
-}
-
-// Has reports whether the task is in this share. Each shard gets a stretch of every method's
-// tasks, so that it meets few backgrounds and about the same work as the others.
-func (s Shard) Has(t Task) bool {
-	return s.Count == 0 || t.ShardOf(s.Count) == s.Index
-}
-
-// ShardOf says which of count shards has the task.
-func (t Task) ShardOf(count int) int { return (t.place*count/t.places+t.method)%count + 1 }
 
 // tasks lists all of a method's: first the plain jobs, then what waits for their scores.
 func (r *Run) tasks(method int) []Task {

@@ -1,0 +1,50 @@
+package harness
+
+import (
+	"cmp"
+	"encoding/json"
+	"slices"
+
+	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/scorecards"
+)
+
+func (r *Run) manifest() (*runfolder.Manifest, error) {
+	stored := r.settings.withoutSecrets(r.attempts)
+	stored.Source.Name = cmp.Or(stored.Source.Name, r.Data.Source.Name)
+	m := &runfolder.Manifest{Keybench: r.options.Version, Command: stored.command(), Outline: scorecards.Outline{
+		Dataset: r.Data.Describe(r.attempts), Seed: r.settings.Seed, CustomSettings: r.attempts.Custom,
+		Protocols: r.plan.Protocols, Results: r.plan.Results, Subjects: r.Data.Subjects, Trials: map[string]int{},
+	}}
+	// Paths are stored whole, so that a run resumes from any folder.
+	stored.Data, stored.Methods = absolute(stored.Data), slices.Clone(stored.Methods)
+	if r.Data.Program.External {
+		stored.Source.Name = r.Data.Program.Path
+	}
+	for i, e := range r.entrants {
+		m.Outline.Entrants, m.Requests = append(m.Outline.Entrants, e.Entrant), append(m.Requests, e.request)
+		if e.External {
+			stored.Methods[i].Name = e.program.Path
+		}
+	}
+	for _, set := range r.plan.Sets {
+		m.Outline.Trials[set.Name] = set.Len()
+	}
+	for _, job := range r.plan.Jobs {
+		listed := runfolder.Job{Name: job.Name, Background: job.Background.Name}
+		for _, set := range job.Enrollment.Sets {
+			listed.Sets = append(listed.Sets, set.Name)
+		}
+		m.Jobs = append(m.Jobs, listed)
+	}
+	var err error
+	m.Settings, err = json.Marshal(stored)
+	return m, err
+}
+
+// Settings are those that join this run from elsewhere. Unlike the stored ones, they may hold secrets.
+func (r *Run) Settings() (Settings, error) {
+	settings, err := StoredSettings(r.Folder)
+	settings.Env, settings.Source.Given = r.settings.Env, r.settings.Source.Given
+	return settings, err
+}
