@@ -17,6 +17,10 @@ const (
 	// also not overtake this share of the others, if that is at least leastOvertaken.
 	mostOvertaken  = 0.05
 	leastOvertaken = 3
+	// Scores that should be 0 and are rounding errors overtake each other freely. Such an error is taken
+	// to be at most this share of the largest score, or of usualSize, since the largest may be a huge one.
+	cancellation = 1e-5
+	usualSize    = 100
 )
 
 func isScore(x float64) bool { return !math.IsNaN(x) }
@@ -25,6 +29,7 @@ func isScore(x float64) bool { return !math.IsNaN(x) }
 func Agreement(scores []float64) func(stored, again float64) bool {
 	sorted := slices.DeleteFunc(slices.Clone(scores), math.IsNaN)
 	slices.Sort(sorted)
+	noise := cancellation * min(floats.Norm(sorted, math.Inf(1)), usualSize)
 	allowed, distinct := auditTolerance*spread(sorted), slices.Compact(sorted)
 	return func(stored, again float64) bool {
 		if !isScore(stored) || !isScore(again) {
@@ -33,7 +38,7 @@ func Agreement(scores []float64) func(stored, again float64) bool {
 		difference, size := math.Abs(stored-again), math.Abs(stored)
 		from, _ := slices.BinarySearch(distinct, min(stored, again))
 		to, _ := slices.BinarySearch(distinct, max(stored, again))
-		overtakes := float64(to-from-1) >= max(leastOvertaken, mostOvertaken*float64(len(scores))) && difference > auditTolerance*size
+		overtakes := float64(to-from-1) >= max(leastOvertaken, mostOvertaken*float64(len(scores))) && difference > max(auditTolerance*size, noise)
 		return difference <= allowed+float32Rounding*size && !overtakes
 	}
 }
