@@ -27,12 +27,9 @@ func (s *suspect) scores(record *runfolder.JobRecord) (scores []float64) {
 	return scores
 }
 
-// chooseSuspects takes the template that had the most others before it in its process, since that is where a leak
-// shows best. Two more follow if they are others: one that met the most sets of trials, and one from the process
-// that trained the model, to compare it with a loaded one. It also sums up which files the processes read.
+// chooseSuspects finds the templates to rescore, and sums up which files the processes read.
 func (r *Run) chooseSuspects(task Task) (suspects []*suspect, reads runfolder.Reads, err error) {
 	histories := map[string][]*protocols.Job{}
-	var all []*suspect
 	for _, job := range r.plan.Jobs {
 		if job.Background != task.background || job.Enrollment.Relearner != nil {
 			continue
@@ -55,15 +52,19 @@ func (r *Run) chooseSuspects(task Task) (suspects []*suspect, reads runfolder.Re
 		}
 		for i, template := range job.Templates {
 			if s := (&suspect{history, template, earlier + i, record}); slices.ContainsFunc(s.scores(record), isScore) {
-				all = append(all, s)
+				suspects = mostTelling(append(suspects, s)) // as we go, or every job's scores would stay in memory
 			}
 		}
 	}
-	if len(all) == 0 {
-		return nil, reads, nil
-	}
+	return suspects, reads, nil
+}
+
+// mostTelling keeps the template that had the most others before it in its process, since that is where a leak
+// shows best. Two more follow if they are others: one that met the most sets of trials, and one from the process
+// that trained the model, to compare it with a loaded one.
+func mostTelling(all []*suspect) []*suspect {
 	slices.SortStableFunc(all, func(a, b *suspect) int { return b.before - a.before })
 	mostSets := slices.MaxFunc(all, func(a, b *suspect) int { return len(a.record.Scores) - len(b.record.Scores) })
 	trained := all[max(0, slices.IndexFunc(all, func(s *suspect) bool { return !s.record.Loaded }))]
-	return slices.DeleteFunc(slices.Clone(all), func(s *suspect) bool { return s != all[0] && s != mostSets && s != trained }), reads, nil
+	return slices.DeleteFunc(slices.Clone(all), func(s *suspect) bool { return s != all[0] && s != mostSets && s != trained })
 }
