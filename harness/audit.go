@@ -134,6 +134,10 @@ func (r *Run) explainMismatch(ctx context.Context, task Task, threads int, s *su
 		}
 		return failedAudit("not repeatable: the same calls gave other scores in a fresh process; %s", fix), nil
 	}
-	return failedAudit("leak: an attempt's score depends on the other attempts in its batch, on earlier probes or on other subjects' enrollments; " +
-		"it may depend only on the background, the template and the attempt itself, so in score draw random numbers from the attempt's own generator"), nil
+	fix := "draw random numbers from the attempt's own generator"
+	if !r.entrants[task.method].program.IsPython() { // whose SDK hands out copies
+		fix += ", and do not write to the attempts or keep them"
+	}
+	return failedAudit("leak: an attempt's score depends on the other attempts in its batch, on earlier probes or on other subjects' enrollments; "+
+		"it may depend only on the background, the template and the attempt itself, so in score %s", fix), nil
 }

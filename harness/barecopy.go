@@ -33,8 +33,12 @@ func (r *Run) findUnwatchedCheckpoint(ctx context.Context, task Task, threads in
 		return "", err
 	}
 	// What it missed may be undeclared settings, and what it wrote a log.
-	others := slices.DeleteFunc(present, func(name string) bool { return slices.Contains(written, name) })
+	others := without(present, written)
 	if differs, _, err = r.rescoreCopy(ctx, task, threads, s, slices.Concat(others, declared)); !differs {
+		return "", err
+	}
+	// Or it lies outside the folder, as ../share does for a program in bin.
+	if differs, _, err = r.rescoreCopy(ctx, task, threads, s, present); differs {
 		return "", err
 	}
 	return written[0], err
@@ -71,8 +75,15 @@ func (r *Run) rescoreCopy(ctx context.Context, task Task, threads int, s *suspec
 	}
 	defer w.Close()
 	matches, err := w.rescore(ctx, s)
-	written = slices.DeleteFunc(namesIn(folder), func(name string) bool { return slices.Contains(given, name) })
-	return err == nil && !matches, written, ctx.Err()
+	return err == nil && !matches, without(namesIn(folder), given), ctx.Err()
+}
+
+// without leaves out some sorted names. A plugin's folder may hold very many.
+func without(names, sorted []string) []string {
+	return slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		_, found := slices.BinarySearch(sorted, name)
+		return found
+	})
 }
 
 func copyProgram(from, to string) error {
@@ -86,6 +97,7 @@ func copyProgram(from, to string) error {
 	return os.WriteFile(to, content, 0o700)
 }
 
+// namesIn are sorted.
 func namesIn(folder string) (names []string) {
 	entries, _ := os.ReadDir(folder) // one that cannot be listed gives nothing to test
 	for _, entry := range entries {

@@ -99,6 +99,10 @@ func TestAuditVerdicts(t *testing.T) {
     def score(self, template, attempts): return super().score(template, attempts) + [rng.normal(0, 10) for rng in attempts.rngs]`},
 		{"scores whose squares overflow", "", "    def score(self, template, attempts): return 1e200 * super().score(template, attempts)"},
 		{"constant but for rounding", "", "    def score(self, template, attempts): return np.full(len(attempts), 1 + 1e-7 * (len(attempts) == 1))"},
+		{"0 but for rounding", "", `
+    def score(self, template, attempts):
+        scores = super().score(template, attempts)
+        return np.minimum(scores + 100, 0) + 1e-5 * np.sin(scores * len(attempts))`},
 		{"changes its input", "", `
     def score(self, template, attempts):
         attempts.features -= template
@@ -145,11 +149,13 @@ func TestAuditComparesALoadedModelWithTheTrainedOne(t *testing.T) {
 func TestAuditOfAGoMethod(t *testing.T) {
 	const leak = "leak: an attempt's score depends"
 	for given, reason := range map[string]string{
-		"none": "", "settings-and-log": "", "batch": leak, "probes": leak, "enrollments": leak, "sightings": leak,
+		"none": "", "settings-and-log": "", "settings-and-log,settings=../share/settings": "",
+		"batch": leak, "probes": leak, "enrollments": leak, "sightings": leak, "edits": "do not write to the attempts",
 		"part": `it loads "model.json"`, "checkpoint,folder=" + t.TempDir(): "same scores after training on different backgrounds",
 	} {
 		t.Run(strings.Split(given, ",")[0], func(t *testing.T) {
 			u := newUser(t)
+			u.write("share/settings", "")
 			program := filepath.Join(filepath.Dir(u.write("plugins/settings", "")), filepath.Base(goPlugin(t, "leaky")))
 			if err := os.Link(goPlugin(t, "leaky"), program); err != nil {
 				t.Fatal(err)

@@ -91,6 +91,14 @@ func TestEveryBuiltinPassesTheChecks(t *testing.T) {
 	}
 }
 
+func TestAGoMethodThatDeclinesIsNotApplicable(t *testing.T) {
+	t.Parallel()
+	card := smallRun(t, 0, "--method", "manhattan", "--method", goPlugin(t, "leaky")+",leak=declines")
+	if got := resultOf(t, card, "leaky", "same-keyboard"); got.Status != scorecards.NotApplicable || got.Reason != "it needs more than 5 features" {
+		t.Errorf("got %s: %s", got.Status, got.Reason)
+	}
+}
+
 func TestCheckExitCodes(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

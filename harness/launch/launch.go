@@ -32,7 +32,8 @@ type Program struct {
 	External bool
 }
 
-func (p Program) isPython() bool { return strings.HasSuffix(p.Path, ".py") }
+// IsPython tells a script from an executable.
+func (p Program) IsPython() bool { return strings.HasSuffix(p.Path, ".py") }
 
 // Options say what a process may use.
 type Options struct {
@@ -132,7 +133,7 @@ func (p *Process) start(ctx context.Context, options Options) error {
 }
 
 func (p *Process) commandLine() ([]string, error) {
-	if !p.program.isPython() {
+	if !p.program.IsPython() {
 		return append([]string{p.program.Path}, p.program.Args...), nil
 	}
 	argv, err := python.Command(p.program.Path, string(p.folder))

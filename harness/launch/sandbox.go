@@ -74,7 +74,7 @@ func (s *Sandbox) wrap(argv []string, program Program, readable []string, privat
 	}
 	own, dotted := ownFiles(program.Path)
 	visible := slices.Concat(glob(systemPaths), own, readable)
-	if program.isPython() {
+	if program.IsPython() {
 		interpreter, err := python.Environment()
 		if err != nil {
 			return nil, err

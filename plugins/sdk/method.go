@@ -83,7 +83,7 @@ type Model interface {
 type Template interface {
 	// Score gives one score for each attempt, which must not depend on the other attempts or on
 	// earlier calls. Higher means more like the subject, and NaN refuses the attempt.
-	// The attempts' slices are shared between calls: do not write to them.
+	// Later calls reuse the attempts and their slices: do not write to them or keep them.
 	Score(attempts []Attempt) ([]float64, error)
 }
 

@@ -16,12 +16,18 @@ import (
 
 func main() {
 	sdk.Serve(sdk.Method{
-		Name:   "leaky",
-		Params: []sdk.Param{sdk.String("leak", "none", ""), sdk.String("folder", "", "Where its files are, if not beside it.")},
-		Needs:  sdk.Needs{Background: sdk.BackgroundRequired, FeaturesOnly: true},
+		Name: "leaky",
+		Params: []sdk.Param{
+			sdk.String("leak", "none", ""), sdk.String("folder", "", "Where its files are, if not beside it."),
+			sdk.String("settings", "settings", "An optional file, from that folder."),
+		},
+		Needs: sdk.Needs{Background: sdk.BackgroundRequired, FeaturesOnly: true},
 		New: func(setup sdk.Setup) (sdk.Model, error) {
+			if setup.Params.String("leak") == "declines" {
+				return nil, fmt.Errorf("wrapped: %w", sdk.Decline("it needs more than %d features", len(setup.FeatureNames)))
+			}
 			self, err := os.Executable()
-			m := &model{leak: setup.Params.String("leak"), folder: setup.Params.String("folder"), seen: map[string]float64{}}
+			m := &model{leak: setup.Params.String("leak"), folder: setup.Params.String("folder"), settings: setup.Params.String("settings"), seen: map[string]float64{}}
 			if m.folder == "" {
 				m.folder = filepath.Dir(self)
 			}
@@ -31,10 +37,10 @@ func main() {
 }
 
 type model struct {
-	leak, folder string
-	scale        []float64
-	cohort       [][]float64
-	seen         map[string]float64
+	leak, folder, settings string
+	scale                  []float64
+	cohort                 [][]float64
+	seen                   map[string]float64
 }
 
 func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) error {
@@ -50,7 +56,7 @@ func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) error {
 	case "part":
 		return m.checkpoint(m.scale[:2])
 	case "settings-and-log":
-		if _, err := os.Stat(filepath.Join(m.folder, "settings")); err == nil {
+		if _, err := os.Stat(filepath.Join(m.folder, m.settings)); err == nil {
 			m.scale[0] *= 10
 		}
 		return os.WriteFile(filepath.Join(m.folder, "log"), []byte("trained"), 0o600)
@@ -96,6 +102,8 @@ func (t template) Score(attempts []sdk.Attempt) ([]float64, error) {
 		case "probes":
 			floats.Scale(0.99, t.mean)
 			floats.AddScaled(t.mean, 0.01, attempt.Features)
+		case "edits":
+			floats.Sub(attempt.Features, t.mean)
 		case "enrollments":
 			scores[i] += t.distance(attempt.Features, t.cohort[0])
 		case "sightings":
