@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"regexp"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -16,14 +17,28 @@ import (
 
 var fourTypists = words("--source abm,subjects=4,keystrokes=300,keyboards=laptop --protocol same-keyboard")
 
+// untilOnlyScoringTimesOut repeats a run with ever more time, while the machine is too slow for the steps that should succeed.
+func (d *desk) untilOnlyScoringTimesOut(args []string) *launched {
+	for limit := 2 * time.Second; ; limit *= 3 {
+		d.must(os.RemoveAll(d.path("run")))
+		run := d.start(args, words("--timeout "+limit.String()))
+		_ = run.Wait()
+		if said := run.stderr.String(); limit > time.Minute || strings.Count(said, "timed out") == strings.Count(said, "unruly failed: "+timedOut) {
+			return run
+		}
+	}
+}
+
+const timedOut = "score: timed out after"
+
 func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 	for _, c := range []struct{ method, flags, reason, lastWords string }{
 		{"unruly.py,fault=raise", "", "score: FileNotFoundError: [Errno 2] No such file or directory: 'weights.npz'", "Traceback"},
 		{"unruly.py,fault=segfault,children=true", "", "score: the plugin crashed (segmentation fault)", "in string_at"},
 		{"unruly.py,fault=segfault", "--sandbox", "score: the plugin crashed (segmentation fault)", "in string_at"},
 		{"unruly.py,fault=exit", "", "score: the plugin exited with status 3", "giving up"},
-		{"unruly.py,fault=hang", "--timeout 3s --jobs 4", "timed out after 3s", ""},
-		{"unruly.py,fault=freeze", "--timeout 3s --jobs 4", "timed out after 3s", ""},
+		{"unruly.py,fault=hang", "--jobs 4", timedOut, ""},
+		{"unruly.py,fault=freeze", "--jobs 4", timedOut, ""},
 		{"unruly.py,fault=flood", "", "score: flooded its output", "xxxx"},
 		{"unruly.py,fault=count", "", "score: ValueError: score returned", ""},
 		{"unruly.py,fault=stdin", "", "score: EOFError", "input()"},
@@ -43,7 +58,12 @@ func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 			}
 			d.write("broken.py", "def (")
 			d.write("newer.py", "from keybench import _method_server\n_method_server.CONTRACT = 2\n"+d.read("unruly.py"))
-			d.start(fourTypists, words("--out run --method manhattan --method ./"+c.method), words(c.flags)).exits(4).says(c.lastWords)
+			args := slices.Concat(fourTypists, words("--out run --method manhattan --method ./"+c.method), words(c.flags))
+			if c.reason == timedOut {
+				d.untilOnlyScoringTimesOut(args).exits(4)
+			} else {
+				d.start(args).exits(4).says(c.lastWords)
+			}
 			var card struct {
 				Results []struct {
 					Method, Status, Reason string
@@ -96,7 +116,7 @@ func TestNothingOutlivesKeybench(t *testing.T) {
 					return
 				}
 				run := d.start(fourTypists, words("--out run --jobs 2 --method ./unruly.py,children=true,fault=hang --method random-forest "+flags))
-				d.await("a plugin with children to hang", time.Minute, func() bool {
+				d.await("a plugin with children to hang", func() bool {
 					logs := d.glob("run/logs/1-*/*.log")
 					return len(logs) > 0 && strings.Contains(d.read(strings.TrimPrefix(logs[0], d.dir)), "hanging")
 				})

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -60,7 +61,25 @@ func (d *desk) glob(pattern string) []string {
 type launched struct {
 	*exec.Cmd
 	desk           *desk
-	stdout, stderr bytes.Buffer
+	stdout, stderr transcript
+}
+
+// A transcript can be read while its program prints.
+type transcript struct {
+	mutex sync.Mutex
+	text  strings.Builder
+}
+
+func (t *transcript) Write(data []byte) (int, error) {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.Write(data)
+}
+
+func (t *transcript) String() string {
+	t.mutex.Lock()
+	defer t.mutex.Unlock()
+	return t.text.String()
 }
 
 func (d *desk) startProgram(program string, args ...string) *launched {
@@ -99,11 +118,13 @@ func (d *desk) sameScorecard(run, other string) {
 	}
 }
 
-func (d *desk) await(what string, patience time.Duration, happened func() bool) {
+// await is patient enough for any machine, but gives up before an unruly plugin's sleep would end by itself.
+func (d *desk) await(what string, happened func() bool) {
 	d.Helper()
+	const patience = 3 * time.Minute
 	for deadline := time.Now().Add(patience); !happened(); time.Sleep(20 * time.Millisecond) {
 		if time.Now().After(deadline) {
-			d.Fatalf("waited %v for %s; processes: %q", patience, what, d.processes())
+			d.Fatalf("waited %v for %s; processes: %q; in TMPDIR: %v", patience, what, d.processes(), d.temporaries())
 		}
 	}
 }
@@ -122,10 +143,13 @@ func (d *desk) processes() []string {
 	return found
 }
 
+func (d *desk) temporaries() []os.DirEntry {
+	entries, err := os.ReadDir(d.temp)
+	d.must(err)
+	return entries
+}
+
 func (d *desk) nothingIsLeft() {
 	d.Helper()
-	d.await("every process to end", 2*time.Second, func() bool { return len(d.processes()) == 0 })
-	if left, _ := os.ReadDir(d.temp); len(left) > 0 {
-		d.Errorf("left in TMPDIR: %v", left)
-	}
+	d.await("every process and its files to go", func() bool { return len(d.processes()) == 0 && len(d.temporaries()) == 0 })
 }

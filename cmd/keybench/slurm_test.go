@@ -8,7 +8,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 )
 
 // awkward is a run folder's name that a shell, or sbatch, would make something else of.
@@ -31,7 +30,7 @@ func (d *desk) waitingRun() []string {
 func (d *desk) submitAndWait(out string) *launched {
 	d.write("switch", "")
 	run := d.start(d.waitingRun(), []string{"--on", "slurm", "--out", out})
-	d.await("a task to reach the waiting method", time.Minute, func() bool { return d.read("switch") != "" })
+	d.await("a task to reach the waiting method", func() bool { return d.read("switch") != "" })
 	return run
 }
 
@@ -41,7 +40,7 @@ func (d *desk) squeue(flags string) []string {
 
 func (d *desk) clusterIsClean() {
 	d.Helper()
-	d.await("the queue to empty", 30*time.Second, func() bool { return len(d.squeue("--format=%i")) == 0 })
+	d.await("the queue to empty", func() bool { return len(d.squeue("--format=%i")) == 0 })
 	if left := slices.Concat(d.glob(".keybench-*"), d.glob("*/slurm.json"), d.glob("pwned")); len(left) > 0 {
 		d.Errorf("left behind: %q", left)
 	}
@@ -76,7 +75,7 @@ func TestSlurmResubmitsAKilledTask(t *testing.T) {
 		t.Errorf("the prepared data: %v, %v", info, err)
 	}
 	d.startProgram("scancel", "--signal=KILL", "--full", d.squeue("--states=running --format=%i")[0]).exits(0)
-	d.await("the task to end", time.Minute, func() bool { return len(d.squeue("--format=%i")) < 2 })
+	d.await("the task to end", func() bool { return len(d.squeue("--format=%i")) < 2 })
 	d.must(os.Remove(d.path("switch")))
 	run.exits(0).says("submitting them again")
 	d.sameScorecard("whole", "run")
@@ -87,7 +86,7 @@ func TestSlurmGivesUpOnATaskThatIsAlwaysLost(t *testing.T) {
 	d := newSlurmDesk(t, "{tasks: 1, retries: 1}")
 	run := d.submitAndWait("run")
 	for range 2 {
-		d.await("the task to wait", time.Minute, func() bool { return d.read("switch") != "" })
+		d.await("the task to wait", func() bool { return d.read("switch") != "" })
 		d.write("switch", "")
 		// As at a time limit, every process of the task gets SIGTERM.
 		d.startProgram("scancel", d.squeue("--states=running --format=%i")...).exits(0)
@@ -130,14 +129,12 @@ func TestSlurmArrayIsFoundAgainAfterADroppedLogin(t *testing.T) {
 	d.must(dropped.Process.Signal(syscall.SIGHUP))
 	dropped.exits(-1)
 
-	record := d.read("run/slurm.json")
 	d.env = []string{"SQUEUE_PARTITION=other"} // a user's defaults must not hide the array
 	resumed := d.start(words("--resume --out run"))
 	d.env = nil
-	d.await("the run to be taken over", time.Minute, func() bool { return d.read("run/slurm.json") != record })
-	time.Sleep(time.Second) // long enough to submit a second array, were it going to
+	d.await("the array to be found", func() bool { return strings.Contains(resumed.stderr.String(), "following Slurm array") })
 	d.must(os.Remove(d.path("switch")))
-	resumed.exits(0).says("following Slurm array")
+	resumed.exits(0)
 	if tasks := len(d.squeue("--states=all --format=%i")) - before; tasks != 1 {
 		t.Errorf("%d tasks were submitted", tasks)
 	}

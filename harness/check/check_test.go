@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/harness/check"
@@ -36,7 +35,7 @@ class Mine(keybench.Source):
 `
 
 // failures checks a script, and returns what is printed for each check that fails.
-func failures(t *testing.T, script string, settings harness.Settings) (names []string, printed string) {
+func failures(t *testing.T, script string) (names []string, printed string) {
 	t.Helper()
 	pythontest.Interpreter(t)
 	path := filepath.Join(t.TempDir(), "mine.py")
@@ -44,7 +43,7 @@ func failures(t *testing.T, script string, settings harness.Settings) (names []s
 		t.Fatal(err)
 	}
 	var output strings.Builder
-	passed, err := check.Run(t.Context(), nil, params.Spec{Name: path}, settings, func(f check.Finding) error {
+	passed, err := check.Run(t.Context(), nil, params.Spec{Name: path}, harness.Settings{}, func(f check.Finding) error {
 		if f.Status == check.Failed {
 			if names = append(names, f.Check); f.Fix == "" {
 				t.Errorf("%s does not say how to fix it", f.Check)
@@ -87,7 +86,7 @@ func TestEachMistakeFailsItsOwnCheck(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			t.Parallel()
-			names, printed := failures(t, c.script, harness.Settings{Timeout: time.Minute})
+			names, printed := failures(t, c.script)
 			if !slices.Equal(names, strings.FieldsFunc(c.fails, func(r rune) bool { return r == ',' })) || !strings.Contains(printed, c.says) {
 				t.Errorf("want %q to fail, saying %q:\n%s", c.fails, c.says, printed)
 			}

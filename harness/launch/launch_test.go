@@ -136,15 +136,14 @@ func TestFaults(t *testing.T) {
 }
 
 func TestRefusalAndCancellationAreNotFailures(t *testing.T) {
-	for behavior, want := range map[string]error{"refuse": &Refusal{"no such kernel"}, "hang": context.DeadlineExceeded} {
+	for behavior, want := range map[string]error{"refuse": &Refusal{"no such kernel"}, "hang": context.Canceled} {
 		p, err := Start(t.Context(), testProgram(t, behavior, true), Options{})
 		if err != nil {
 			t.Fatal(err)
 		}
 		ctx, cancel := context.WithCancel(t.Context())
 		if behavior == "hang" {
-			cancel()
-			ctx, cancel = context.WithTimeout(t.Context(), 50*time.Millisecond)
+			time.AfterFunc(50*time.Millisecond, cancel)
 		}
 		if err := configure(ctx, p, 0); fmt.Sprintf("%#v", err) != fmt.Sprintf("%#v", want) {
 			t.Errorf("%s: got %#v, want %#v", behavior, err, want)

@@ -15,7 +15,7 @@ print("1|2|3|4 is printed before the handshake, and ends in no newline", end="")
 
 def start_children(mark):
     """Leave a child, and an orphan in a session of its own. Both hold the plugin's output open."""
-    sleep = [sys.executable, "-S", "-c", "import time; time.sleep(300)", mark]
+    sleep = [sys.executable, "-S", "-c", "import time; time.sleep(900)", mark]
     subprocess.Popen(sleep)
     subprocess.run(
         [sys.executable, "-S", "-c", f"import subprocess; subprocess.Popen({sleep}, start_new_session=True)"]
@@ -53,7 +53,7 @@ class Unruly(keybench.Method):
             os._exit(3)
         elif self.fault == "hang":
             print("hanging")
-            time.sleep(300)
+            time.sleep(900)
         elif self.fault == "freeze":
             os.kill(os.getpid(), signal.SIGSTOP)
         elif self.fault == "flood":
