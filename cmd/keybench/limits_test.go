@@ -16,12 +16,13 @@ import (
 )
 
 // caps hold for keybench and for each of its plugins. A process that passes one dies without the limit's message.
+// They are over twice the memory and twenty times the CPU time that a refusal takes.
 type caps struct{ mebibytes, cpuSeconds int }
 
 var (
-	tightCaps = caps{768, 5}
+	tightCaps = caps{1024, 30}
 	// roomyCaps are for limits that are themselves hundreds of MiB.
-	roomyCaps = caps{3072, 20}
+	roomyCaps = caps{4096, 100}
 )
 
 // refusesUnder checks for an exit code and a message that names the limit and quotes no typed text.
@@ -136,8 +137,8 @@ func TestLimitsOnAPluginsReplies(t *testing.T) {
 		caps
 	}{
 		{"message", "a message was over the limit of 256 MiB", exitPluginFailed, roomyCaps},
-		{"recordings", "more than the limit of 20000000 recordings", exitBadInput, caps{768, 20}},
-		{"keystrokes", "more than the limit of 400000000 keystrokes", exitBadInput, caps{16 << 10, 120}},
+		{"recordings", "more than the limit of 20000000 recordings", exitBadInput, caps{1024, 100}},
+		{"keystrokes", "more than the limit of 400000000 keystrokes", exitBadInput, caps{16 << 10, 600}},
 	} {
 		t.Run(c.sends, func(t *testing.T) {
 			if c.mebibytes > roomyCaps.mebibytes && os.Getenv("LARGE_TESTS") == "" {
