@@ -53,6 +53,7 @@ func record(card *scorecards.Scorecard, r *scorecards.Result, mostAttempts int, 
 	text("status", string(r.Status))
 	text("reason", r.Reason)
 	text("audit", string(r.Audit))
+	text("ranking_note", rankingNote(card, r.Method))
 	text("synthetic", strconv.FormatBool(card.Dataset.Synthetic))
 	text("custom", strconv.FormatBool(card.Custom))
 	figure("genuine_trials", genuine)
@@ -91,4 +92,14 @@ func record(card *scorecards.Scorecard, r *scorecards.Result, mostAttempts int, 
 		figure(fmt.Sprintf("far_formula_k%d", k+1), login.FARFormula)
 		figure(fmt.Sprintf("frr_formula_k%d", k+1), login.FRRFormula)
 	}
+}
+
+// rankingNote marks a method whose figures must not be taken at face value, such as a pretrained one.
+func rankingNote(card *scorecards.Scorecard, method string) string {
+	for _, place := range card.Ranking.Methods {
+		if place.Method == method {
+			return place.Note
+		}
+	}
+	return ""
 }
