@@ -63,14 +63,39 @@ func PluginName(path string) string {
 	return strings.TrimSuffix(strings.TrimSuffix(filepath.Base(path), ".py"), ".exe")
 }
 
+func (c Catalog) ofKind(kind Kind) Catalog {
+	return slices.DeleteFunc(slices.Clone(c), func(plugin Installed) bool {
+		return plugin.Kind != kind && plugin.Kind != AnyKind && kind != AnyKind
+	})
+}
+
+func (i Installed) called(name string) bool {
+	return strings.ReplaceAll(i.Name, "_", "-") == strings.ReplaceAll(name, "_", "-")
+}
+
+// CheckUnique refuses a name that a user may have meant for another plugin than the one that Find returns.
+func (c Catalog) CheckUnique(kind Kind, name string) error {
+	var meanings []string
+	for _, plugin := range c.ofKind(kind) {
+		meaning := "the built-in one"
+		if plugin.Program.External {
+			meaning = plugin.Program.Path
+		}
+		if plugin.called(name) && !slices.Contains(meanings, meaning) {
+			meanings = append(meanings, meaning)
+		}
+	}
+	if len(meanings) > 1 {
+		return fmt.Errorf("%s %s could be %s: give the path, or rename the file", kind, name, strings.Join(meanings, " or "))
+	}
+	return nil
+}
+
 // Find returns the program with this name or at this path.
 func (c Catalog) Find(kind Kind, nameOrPath string) (launch.Program, error) {
 	var names []string
-	for _, plugin := range c {
-		if plugin.Kind != kind && plugin.Kind != AnyKind && kind != AnyKind {
-			continue
-		}
-		if names = append(names, plugin.Name); strings.ReplaceAll(plugin.Name, "_", "-") == strings.ReplaceAll(nameOrPath, "_", "-") {
+	for _, plugin := range c.ofKind(kind) {
+		if names = append(names, plugin.Name); plugin.called(nameOrPath) {
 			return plugin.Program, nil
 		}
 	}

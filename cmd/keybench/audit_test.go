@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"github.com/keybench/keybench/harness/launch"
 	"github.com/keybench/keybench/plugins/python/pythontest"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/render"
 )
 
 // auditedBase ends inside the class Mine, which each test completes.
@@ -327,6 +329,9 @@ func TestUnauditedAndPretrainedMethodsAreMarked(t *testing.T) {
 		if place := card.Ranking.Methods[0]; card.Methods[0].Pretrained != marked || (place.Rank == 0) != marked {
 			t.Errorf("pretrained on %s: got %+v", dataset, place)
 		}
+		if row := render.Records(card).Rows[0]; slices.Contains(row, "pretrained on this dataset") != marked {
+			t.Errorf("pretrained on %s: the CSV has %q", dataset, row)
+		}
 	}
 }
 
@@ -336,6 +341,17 @@ func TestAMethodThatIsEditedDuringTheRunFails(t *testing.T) {
 	card := smallRun(t, 4, "--jobs", "1", "--method", auditedScript(newUser(t), fmt.Sprintf(edit, "Base.scale = 2\n")))
 	mustContain(t, card.Results[0].Reason, "changed during the run")
 	expectAudit(t, auditedScript(newUser(t), fmt.Sprintf(edit, "")), "")
+}
+
+func TestABuiltinDoesNotStandInForAPluginOfItsName(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	mine := u.write("plugins/oc_svm.py", "")
+	for _, command := range []string{"run --method oc-svm", "check oc_svm"} {
+		got := u.exits(exitBadInput, strings.Fields(command+" --plugins plugins")...)
+		mustContain(t, got.stderr, "the built-in one or "+mine)
+	}
+	u.exits(0, "run", "--plugins", "plugins", "--source", "abm,subjects=4") // the defaults are meant as built in
 }
 
 func TestPluginFoundByNameIsHashedWithItsFiles(t *testing.T) {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/harness/check"
 	"github.com/keybench/keybench/plugins/params"
 )
@@ -26,6 +27,9 @@ func (a *app) checkCommand() *cobra.Command {
 			return err
 		}
 		settings, catalog, err := f.resolve()
+		if err == nil {
+			err = catalog.CheckUnique(harness.AnyKind, plugin.Name)
+		}
 		if err != nil {
 			return err
 		}

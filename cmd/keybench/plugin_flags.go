@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"errors"
 	"strings"
 	"time"
@@ -54,9 +55,13 @@ func (p *pluginFlags) resolve() (harness.Settings, harness.Catalog, error) {
 		return s, nil, errors.New("--timeout, --password and --sandbox-memory cannot be negative")
 	}
 	s.SandboxMemory = int64(p.sandboxGigabytes * (1 << 30))
+	catalog, err := newCatalog(p.folders)
+	err = cmp.Or(err, catalog.CheckUnique(harness.Source, s.Source.Name))
+	for _, method := range s.Methods {
+		err = cmp.Or(err, catalog.CheckUnique(harness.Method, method.Name))
+	}
 	if s.Data == "" && s.Source.Name == "" {
 		s.Source.Name = defaultSource
 	}
-	catalog, err := newCatalog(p.folders)
 	return s, catalog, err
 }
