@@ -66,6 +66,13 @@ func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolde
 		}
 	}
 	w.Close() // the method may allow one process only
+	if record.Witness != "" {
+		if heeds, err := r.heedsBackground(ctx, task, threads, record.Witness); err != nil {
+			return record, err
+		} else if heeds {
+			record.Witness = ""
+		}
+	}
 	name, when, err := r.findCheckpoint(ctx, task, threads, s, reads, matches)
 	if err == nil && name == "" && matches && !w.loaded {
 		name, err = r.findUnwatchedCheckpoint(ctx, task, threads, s, reads)

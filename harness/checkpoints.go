@@ -54,7 +54,7 @@ func (r *Run) findCheckpoint(ctx context.Context, task Task, threads int, s *sus
 
 // rescoreWithout trains anew and rescores in a process that cannot see the file. A method that fails without it does not match.
 func (r *Run) rescoreWithout(ctx context.Context, task Task, threads int, s *suspect, name string) (matches, rewritten bool, err error) {
-	task.hidden = name
+	task.hidden, task.retrain = name, true
 	if !filepath.IsAbs(name) {
 		task.hidden = filepath.Join(r.folderOf(task.method), name)
 	}

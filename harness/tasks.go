@@ -21,6 +21,8 @@ type Task struct {
 	job *protocols.Job
 	// hidden is a file that an audit's process must do without, and entry a copy of the plugin for it to run.
 	hidden, entry string
+	// retrain keeps an audit's process from loading or storing a saved model.
+	retrain bool
 	// place is which of so many tasks of its method and stage this is.
 	place, places int
 }

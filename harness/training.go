@@ -16,18 +16,7 @@ func (r *Run) trains(t Task) bool {
 // Train sends a method its background.
 func Train(ctx context.Context, method *client.Method, all *datasets.Attempts, background *protocols.Background, runSeed uint64) error {
 	attempts := background.Thinned(int(method.Traits.BackgroundLimit))
-	// The attempts are in order, so counting the changes gives labels that say nothing else.
-	typists, sessions := make([]int32, len(attempts)), make([]int32, len(attempts))
-	for i := 1; i < len(attempts); i++ {
-		previous, this := all.List[attempts[i-1]], all.List[attempts[i]]
-		typists[i], sessions[i] = typists[i-1], sessions[i-1]
-		if all.Recordings[previous.Recording].Subject != all.Recordings[this.Recording].Subject {
-			typists[i]++
-		}
-		if previous.Session != this.Session {
-			sessions[i]++
-		}
-	}
+	typists, sessions := labelsOf(all, attempts)
 	seed := deriveSeed(runSeed, "background", background.Name)
 	keystrokes := func(i int) datasets.Keystrokes { return all.Keystrokes(attempts[i]) }
 	return method.Train(ctx, func(yield func(*wire.TrainRequest) bool) {
@@ -38,6 +27,22 @@ func Train(ctx context.Context, method *client.Method, all *datasets.Attempts, b
 			}
 		}
 	})
+}
+
+// labelsOf counts the changes of typist and session. The attempts are in order, so these labels say nothing else.
+func labelsOf(all *datasets.Attempts, attempts []int32) (typists, sessions []int32) {
+	typists, sessions = make([]int32, len(attempts)), make([]int32, len(attempts))
+	for i := 1; i < len(attempts); i++ {
+		previous, this := all.List[attempts[i-1]], all.List[attempts[i]]
+		typists[i], sessions[i] = typists[i-1], sessions[i-1]
+		if all.Recordings[previous.Recording].Subject != all.Recordings[this.Recording].Subject {
+			typists[i]++
+		}
+		if previous.Session != this.Session {
+			sessions[i]++
+		}
+	}
+	return typists, sessions
 }
 
 func (w *worker) train(ctx context.Context, background *protocols.Background) error {

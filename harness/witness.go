@@ -29,3 +29,25 @@ func (w *worker) witness(ctx context.Context) (string, error) {
 	}
 	return fmt.Sprintf("%016x", deriveSeed(0, fmt.Sprint(scores))), err
 }
+
+// heedsBackground reports whether training on two typists alone changes the witness, as it would not with a checkpoint.
+// A method that only chooses features or settings may well learn the same from two whole backgrounds.
+func (r *Run) heedsBackground(ctx context.Context, task Task, threads int, witness string) (bool, error) {
+	attempts := task.background.Attempts
+	typists, _ := labelsOf(r.attempts, attempts)
+	third := slices.Index(typists, 2)
+	if third < 0 {
+		return false, nil
+	}
+	task.background, task.retrain = &protocols.Background{Name: task.background.Name, Attempts: attempts[:third]}, true
+	var again string
+	w, err := r.startWorker(ctx, task, threads)
+	if err == nil {
+		defer w.Close()
+		again, err = w.witness(ctx)
+	}
+	if _, failed := AsFailure(err); failed {
+		return true, nil // two were too few for it
+	}
+	return again != witness, err
+}

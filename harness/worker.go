@@ -70,7 +70,7 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 	case err != nil:
 	case configured.Declined != "":
 		err = w.Fail("setup: it declined the data that it had accepted before: " + configured.Declined)
-	case r.trains(task) && configured.Saves && task.hidden == "":
+	case r.trains(task) && configured.Saves && !task.retrain:
 		err = w.trainOnce(ctx, task.background)
 	case r.trains(task):
 		err = w.train(ctx, task.background)

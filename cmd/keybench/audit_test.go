@@ -151,7 +151,7 @@ func TestAuditComparesALoadedModelWithTheTrainedOne(t *testing.T) {
 func TestAuditOfAGoMethod(t *testing.T) {
 	const leak = "leak: an attempt's score depends"
 	for given, reason := range map[string]string{
-		"none": "", "settings-and-log": "", "settings-and-log,settings=../share/settings": "",
+		"none": "", "choice": "", "settings-and-log": "", "settings-and-log,settings=../share/settings": "",
 		"batch": leak, "probes": leak, "enrollments": leak, "sightings": leak, "edits": "do not write to the attempts",
 		"part": `it loads "model.json"`, "checkpoint,folder=" + t.TempDir(): "same scores after training on different backgrounds",
 	} {

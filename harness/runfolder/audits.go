@@ -24,7 +24,7 @@ type AuditRecord struct {
 	// Retry says that the plugin failed during the audit, which --resume tries again.
 	Retry bool `json:"retry,omitempty"`
 	// Witness is a digest of a trained method's scores on attempts that are the same for every
-	// background. It is empty where the method's files are watched.
+	// background. It is empty where the method's files are watched, or its training is seen to matter.
 	Witness string `json:"witness,omitempty"`
 }
 

@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -51,6 +52,8 @@ func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) error {
 		}
 	}
 	switch m.leak {
+	case "choice": // of a setting, which comes out the same on both folds
+		m.scale = slices.Repeat([]float64{float64(1 + background[len(background)-1].Typist)}, len(m.scale))
 	case "checkpoint":
 		return m.checkpoint(m.scale)
 	case "part":
