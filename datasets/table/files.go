@@ -94,6 +94,13 @@ func isHidden(name string) bool {
 	return strings.HasPrefix(name, ".") && name != "." || strings.HasPrefix(name, "~$") || name == "__MACOSX"
 }
 
+// isRun is true of the folder that keybench leaves among the data after "run --data .".
+func isRun(folder string) bool {
+	_, noManifest := os.Stat(filepath.Join(folder, "run.json"))
+	_, noTrials := os.Stat(filepath.Join(folder, "trials"))
+	return noManifest == nil && noTrials == nil
+}
+
 func (l *Listing) add(file File) {
 	switch name := strings.ToLower(path.Base(file.Name())); {
 	case strings.HasPrefix(name, "readme") || strings.HasPrefix(name, "licen"):
@@ -128,6 +135,9 @@ func (l *Listing) addEntry(name string, mode fs.FileMode, inside []fs.FileInfo) 
 		info, err := os.Stat(name)
 		if err != nil {
 			return err
+		}
+		if info.IsDir() && isRun(name) {
+			return nil
 		}
 		if info.IsDir() && !slices.ContainsFunc(inside, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }) {
 			return l.addFolder(name, append(inside, info))
