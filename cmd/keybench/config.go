@@ -48,6 +48,10 @@ func (c *config) apply(cmd *cobra.Command) error {
 	if command == "help" || command == "completion" || strings.HasPrefix(command, "__") {
 		return nil
 	}
+	// A script's empty variable, or a failed "$(keybench data fetch cmu)", must not fall back on generated typists.
+	if c.onCommandLine["data"] && !c.onCommandLine["source"] && c.flags.Lookup("data").Value.String() == "" {
+		return errors.New("--data is empty: name a file or folder, or add --source abm for generated typists")
+	}
 	c.plain = viper.New()
 	c.plain.SetEnvPrefix(strings.TrimSuffix(envPrefix, "_"))
 	c.plain.SetEnvKeyReplacer(strings.NewReplacer("-", "_", ".", "_"))

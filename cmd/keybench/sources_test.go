@@ -90,3 +90,22 @@ func TestFetchWorksOfflineOnceCached(t *testing.T) {
 	mustContain(t, got.stderr, "Killourhy")
 	u.exits(0, "data", "inspect", "--data", strings.TrimSpace(got.stdout))
 }
+
+func TestRunsAmongTheDataAreNotReadAsData(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.exits(0, "data", "export", "--source", "abm,subjects=4", "--out", "typing.csv")
+	first := u.exits(0, "run", "--data", ".", "--method", "manhattan")
+	u.exits(0, "run", "--data", ".", "--method", "manhattan", "--shard", "1/2", "--out", "runs/second")
+	if second := u.exits(0, "run", "--resume", "--out", "runs/second"); second.stdout != first.stdout || second.stderr != "" {
+		t.Errorf("the second run differs, or warns:\n%s%s", second.stderr, second.stdout)
+	}
+}
+
+func TestAnEmptyDataPathIsNotGeneratedTyping(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	mustContain(t, u.exits(exitBadInput, "run", "--data", "").stderr, "--data is empty")
+	u.write("keybench.yaml", "data: absent.csv\n")
+	u.exits(0, "data", "inspect", "--data", "", "--source", "abm,subjects=4")
+}
