@@ -88,7 +88,7 @@ type checker struct {
 	values params.Values
 	// private is the user's typing, once a method may have seen it.
 	private *datasets.Attempts
-	failed bool
+	failed  bool
 	// err ends the checks.
 	err error
 }
