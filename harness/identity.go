@@ -60,6 +60,9 @@ func hashFiles(entry string, more []string) (string, []scorecards.File, error) {
 			return "", nil, err
 		}
 		err = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+			if filepath.Base(path) == "__pycache__" { // any import from the folder rewrites it
+				return fs.SkipDir
+			}
 			if info, statErr := os.Stat(path); err != nil || statErr != nil || !info.Mode().IsRegular() {
 				return err
 			}

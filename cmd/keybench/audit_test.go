@@ -369,7 +369,7 @@ func TestPluginFoundByNameIsHashedWithItsFiles(t *testing.T) {
 	if got := fmt.Sprint(method.Name, " ", method.Version, " ", method.Parameters, len(method.Files)); got != "mine 3 map[k:2] 3" {
 		t.Errorf("recorded %q", got)
 	}
-	for file, counts := range map[string]bool{"helper.py": true, "weights/w.txt": true, "unused.py": false} {
+	for file, counts := range map[string]bool{"helper.py": true, "weights/w.txt": true, "unused.py": false, "weights/__pycache__/w.pyc": false} {
 		u.write("plugins/"+file, "# changed")
 		before := method.Hash
 		if method = smallRun(t, 0, "--no-audit", "--config", config, "--method", "mine").Methods[0]; (method.Hash != before) != counts {
