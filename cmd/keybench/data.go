@@ -11,6 +11,7 @@ import (
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/harness/inspect"
 	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/scorecards/document"
 )
 
@@ -19,8 +20,16 @@ func (a *app) dataCommand() *cobra.Command {
 		Use:     "data",
 		Short:   "Inspect, export or fetch a dataset",
 		Example: "  keybench data inspect --data typing.csv",
-		Args:    cobra.NoArgs,
-		RunE:    func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return cmd.Help()
+			}
+			var known []string
+			for _, sub := range cmd.Commands() {
+				known = append(known, sub.Name())
+			}
+			return params.Unknown("data command", args[0], known)
+		},
 	}
 	cmd.AddCommand(
 		a.dataInspectCommand(),
