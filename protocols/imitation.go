@@ -1,8 +1,6 @@
 package protocols
 
 import (
-	"math"
-
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/plugins/params"
 )
@@ -113,5 +111,5 @@ func (h habit) imitate(subject habit, effort Effort, place uint32, typed int64) 
 	if !shifted && h.overall > 0 {
 		time *= subject.overall / h.overall
 	}
-	return max(shortestImitated, int64(math.Round(time)))
+	return max(shortestImitated, int64(time+0.5)) // rounds as math.Round does, in far less time
 }

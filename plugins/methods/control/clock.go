@@ -12,35 +12,49 @@ import (
 	"github.com/keybench/keybench/plugins/sdk"
 )
 
-// ticks are the periods, in milliseconds, of common keyboard scans, system timers and screen refreshes.
-var ticks = [...]float64{2, 4, 5, 8, 10, 15.625, 16, 1000.0 / 60}
+// ticks are those of common keyboard scans, system timers and screen refreshes: so many in a whole number of microseconds.
+var ticks = [...]struct{ count, microseconds int }{
+	{1, 2000}, {1, 4000}, {1, 5000}, {1, 8000}, {1, 10_000}, {1, 15_625}, {1, 16_000}, {3, 50_000},
+}
 
 // ClockOnly is clock-only, which recognizes the computer by the granularity of its timestamps.
 func ClockOnly() sdk.Method {
 	return sdk.Method{
 		Name: "clock-only", Version: "1", Control: true,
 		Summary: "Control: only the granularity of the timestamps",
-		New:     func(sdk.Setup) (sdk.Model, error) { return clockModel{}, nil },
+		New:     func(sdk.Setup) (sdk.Model, error) { return newClockModel(), nil },
 	}
 }
 
-type clockModel struct{}
+// clockModel has each tick's cosine at every microsecond, up to where it repeats.
+type clockModel [len(ticks)][]float64
 
-func (clockModel) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, error) {
+func newClockModel() *clockModel {
+	var m clockModel
+	for j, tick := range ticks {
+		for at := range tick.microseconds {
+			m[j] = append(m[j], math.Cos(2*math.Pi*float64(at*tick.count)/float64(tick.microseconds)))
+		}
+	}
+	return &m
+}
+
+func (m *clockModel) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, error) {
 	rows := make([][]float64, len(attempts))
 	for i := range attempts {
-		rows[i] = alignment(&attempts[i])
+		rows[i] = m.alignment(&attempts[i])
 	}
 	center := columns.Each(rows, columns.Median)
-	return sdk.ScoreEach(func(a *sdk.Attempt) float64 { return -floats.Distance(alignment(a), center, 1) }), nil
+	return sdk.ScoreEach(func(a *sdk.Attempt) float64 { return -floats.Distance(m.alignment(a), center, 1) }), nil
 }
 
 // alignment has a value for each tick: 1 if all holds are whole multiples of it, and near 0 if they ignore it.
-func alignment(a *sdk.Attempt) []float64 {
+func (m *clockModel) alignment(a *sdk.Attempt) []float64 {
 	means := make([]float64, len(ticks))
 	for i := range a.Keys {
-		for j, tick := range ticks {
-			means[j] += math.Cos(2 * math.Pi / tick * a.Hold(i))
+		hold := max(a.Release[i]-a.Press[i], a.Press[i]-a.Release[i])
+		for j, cosines := range m {
+			means[j] += cosines[hold%int64(len(cosines))]
 		}
 	}
 	floats.Scale(1/float64(len(a.Keys)), means)
