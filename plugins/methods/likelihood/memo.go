@@ -1,11 +1,10 @@
 package likelihood
 
 import (
-	"crypto/sha256"
-	"encoding/binary"
-	"math"
+	"hash/maphash"
 
 	"github.com/keybench/keybench/plugins/sdk"
+	"github.com/keybench/keybench/plugins/wire"
 )
 
 // A memo of bulky results, or of a few numbers each, takes about 100 MB when full.
@@ -30,21 +29,16 @@ func (m memo[T]) get(probe digest, limit int, work func() T) T {
 	return m[probe]
 }
 
-// digest stands for all that the method reads of an attempt.
-type digest [sha256.Size]byte
+// digest stands for all that the method reads of an attempt. At 128 bits, no two of a run's attempts share one.
+type digest [2]uint64
+
+var digestSeeds = [len(digest{})]maphash.Seed{maphash.MakeSeed(), maphash.MakeSeed()}
 
 func digestOf(a *sdk.Attempt) digest {
-	order := binary.LittleEndian
-	content := order.AppendUint64(make([]byte, 0, 2048), uint64(len(a.Keys)))
-	for i, key := range a.Keys {
-		content = order.AppendUint16(content, key)
-		content = order.AppendUint64(content, uint64(a.Press[i]))
-		content = order.AppendUint64(content, uint64(a.Release[i]))
-	}
+	content := wire.Append(make([]byte, 0, 2048), []int64{int64(len(a.Keys))})
+	content = wire.Append(wire.Append(wire.Append(content, a.Keys), a.Press), a.Release)
 	for _, name := range touchChannels {
-		for _, x := range a.Channels[name] {
-			content = order.AppendUint64(content, math.Float64bits(x))
-		}
+		content = wire.Append(content, a.Channels[name])
 	}
-	return sha256.Sum256(content)
+	return digest{maphash.Bytes(digestSeeds[0], content), maphash.Bytes(digestSeeds[1], content)}
 }

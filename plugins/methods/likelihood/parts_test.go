@@ -110,7 +110,7 @@ func TestAnUnseenPairFallsBackOnItsKeys(t *testing.T) {
 func TestMemoStaysWithinItsLimit(t *testing.T) {
 	m, worked := memo[byte]{}, 0
 	for i := range byte(20) {
-		got := m.get(digest{i / 2}, 3, func() byte { worked++; return i / 2 })
+		got := m.get(digest{uint64(i / 2)}, 3, func() byte { worked++; return i / 2 })
 		if got != i/2 || len(m) > 3 {
 			t.Fatalf("got %d for %d, from %d entries", got, i/2, len(m))
 		}
