@@ -3,6 +3,7 @@ package scorecards
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -72,9 +73,9 @@ func (m *measurement) measureSubjects() {
 	var subjects []SubjectEER
 	var all []float64
 	var byFold [trials.Folds][]float64
-	for subject, curve := range m.ranking.BySubject() {
-		if curve.Defined() {
-			eer, fold := curve.EER(), trials.Fold(int32(subject))
+	for subject, eer := range m.ranking.SubjectEERs {
+		if !math.IsNaN(eer) {
+			fold := trials.Fold(int32(subject))
 			subjects, all, byFold[fold] = append(subjects, SubjectEER{m.outline.Subjects[subject], eer}), append(all, eer), append(byFold[fold], eer)
 		}
 	}

@@ -33,6 +33,8 @@ type Ranking struct {
 	// Pooled is the curve of all trials, and Folds those of each fold's templates.
 	Pooled Curve
 	Folds  [trials.Folds]Curve
+	// SubjectEERs has each subject number's own EER, which is NaN without trials of both kinds.
+	SubjectEERs []float64
 
 	entries []entry
 	// subjects is one more than the highest subject number.
@@ -46,19 +48,18 @@ func Rank(scored *trials.Scored) *Ranking {
 		r.subjects = max(r.subjects, int(stream.Claimed)+1, int(stream.Typist)+1)
 	}
 	var pooling sync.WaitGroup
-	pooling.Go(func() { r.Pooled = r.curves(1, func(int32) int { return 0 })[0] })
-	copy(r.Folds[:], r.curves(trials.Folds, trials.Fold))
+	pooling.Go(func() { r.Pooled = r.curves(make([]float64, len(r.Scores)), 1, func(int32) int { return 0 })[0] })
+	room := make([]float64, len(r.Scores)) // the subjects' curves use it first
+	for _, curve := range r.curves(room, r.subjects, func(claimed int32) int { return int(claimed) }) {
+		r.SubjectEERs = append(r.SubjectEERs, curve.EER())
+	}
+	copy(r.Folds[:], r.curves(room, trials.Folds, trials.Fold))
 	pooling.Wait()
 	return r
 }
 
-// BySubject returns a curve for each subject number. It is empty for those who are not claimed.
-func (r *Ranking) BySubject() []Curve {
-	return r.curves(r.subjects, func(claimed int32) int { return int(claimed) })
-}
-
-// curves deals the sorted scores out to groups of claimed subjects.
-func (r *Ranking) curves(groups int, groupOf func(claimed int32) int) []Curve {
+// curves deals the sorted scores out to groups of claimed subjects. The curves share room, which has a place for each trial.
+func (r *Ranking) curves(room []float64, groups int, groupOf func(claimed int32) int) []Curve {
 	curves := make([]Curve, groups)
 	// sides has each subject's impostor side, then its genuine side.
 	sides := make([]*Side, 2*r.subjects)
@@ -75,7 +76,6 @@ func (r *Ranking) curves(groups int, groupOf func(claimed int32) int) []Curve {
 	for _, stream := range r.Streams {
 		sideOf(stream.Claimed, stream.Typist).Trials += int(stream.Count)
 	}
-	room := make([]float64, len(r.Scores))
 	for i := range curves {
 		for _, side := range []*Side{&curves[i].Genuine, &curves[i].Impostor} {
 			side.Scores, room = room[:0:side.Trials], room[side.Trials:]

@@ -1,6 +1,9 @@
 package report
 
 import (
+	"math"
+	"slices"
+
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/figures"
 	"github.com/keybench/keybench/scorecards/plots"
@@ -20,13 +23,7 @@ type methodCase struct {
 func (r *Report) keepShape(method string, c scorecards.Case, ranking *figures.Ranking) {
 	s := &shape{det: plots.DETCurve(ranking.Pooled), histogram: plots.Bin(ranking.Pooled)}
 	if !ranking.Anonymous {
-		var eers []float64
-		for _, curve := range ranking.BySubject() {
-			if curve.Defined() {
-				eers = append(eers, curve.EER())
-			}
-		}
-		s.subjects = plots.SubjectCurve(eers)
+		s.subjects = plots.SubjectCurve(slices.DeleteFunc(slices.Clone(ranking.SubjectEERs), math.IsNaN))
 	}
 	r.shapes[methodCase{method, c}] = s
 }
