@@ -1,12 +1,10 @@
 """Times every method, protocol and command on a small and a large set of generated typists."""
 
 import argparse
-import json
-import subprocess
 import tempfile
 from pathlib import Path
 
-from measure import print_header, print_row, run_timed
+from measure import installed, print_header, print_row, run_timed
 
 SIZES = (100, 1000)
 FREE_TEXT = "keyboards=laptop"
@@ -24,8 +22,6 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--keybench", default="keybench")
     args = parser.parse_args()
-    plugins = json.loads(subprocess.check_output([args.keybench, "plugins", "--format", "json"]))
-    methods, protocols = ([p["name"] for p in plugins if p["kind"] == kind] for kind in ("method", "protocol"))
 
     def report(name: str, *commands: list[str]) -> None:
         cells = []
@@ -40,12 +36,12 @@ def main() -> None:
     sizes = [f"{subjects:,}" for subjects in SIZES]
     with tempfile.TemporaryDirectory() as kept:
         print_header("Method", *sizes)
-        for method in methods:
+        for method in installed(args.keybench, "method"):
             report(method, run(method, "same-keyboard"))
 
         print()
         print_header("Protocol", *(f"{sdk}, {size}" for sdk in ("Go", "Python") for size in sizes))
-        for protocol in protocols:
+        for protocol in installed(args.keybench, "protocol"):
             report(protocol, run("manhattan", protocol), run(str(PYTHON_METHOD), protocol))
 
         print()

@@ -1,11 +1,9 @@
 """Runs every built-in method on every real dataset, and prints the table of docs/leaderboard.md."""
 
 import argparse
-import json
-import subprocess
 from pathlib import Path
 
-from measure import print_header, print_row, timed_keybench
+from measure import installed, print_header, print_row, timed_keybench
 
 DATASETS = {
     "CMU": "cmu/DSL-StrongPasswordData.csv",
@@ -23,8 +21,7 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="the folder that holds " + ", ".join(DATASETS.values()))
     parser.add_argument("--keybench", default="keybench")
     args = parser.parse_args()
-    plugins = json.loads(subprocess.check_output([args.keybench, "plugins", "--format", "json"]))
-    methods = [f"--method={plugin['name']}" for plugin in plugins if plugin["kind"] == "method"]
+    methods = [f"--method={name}" for name in installed(args.keybench, "method")]
     run = [args.keybench, "run", "--protocol=same-keyboard", *methods]
     cards = [timed_keybench([*run, f"--data={args.data / path}"]).output for path in DATASETS.values()]
     places = [{place["method"]: place for place in card["ranking"]["methods"]} for card in cards]

@@ -47,6 +47,12 @@ def timed_keybench(command: list[str]) -> Timing:
         return timed([*command, "--format", "json", "--out", out])
 
 
+def installed(keybench: str, kind: str) -> list[str]:
+    """Names the methods, sources or protocols that a keybench has."""
+    plugins = json.loads(subprocess.check_output([keybench, "plugins", "--format", "json"]))
+    return [plugin["name"] for plugin in plugins if plugin["kind"] == kind]
+
+
 def print_row(*cells: str) -> None:
     print("| " + " | ".join(cells) + " |", flush=True)
 

@@ -10,14 +10,20 @@ import (
 	"github.com/keybench/keybench/datasets/table"
 )
 
+// ExportColumns start an export's header, by which the events source knows one.
+var ExportColumns = []string{"subject", "keyboard", "session", "sample", "key", "press_ms", "release_ms"}
+
+// SyntheticColumn ends the header of an export of synthetic data.
+const SyntheticColumn = "synthetic"
+
 // Export writes the dataset as a CSV with a row a keystroke, which the events source reads back
 // to the same fingerprint. Synthetic data keeps its mark in a last column.
 func (d *Dataset) Export(w io.Writer) error {
 	channels := slices.Concat(d.Channels, d.PartialChannels)
-	row := append([]string{"subject", "keyboard", "session", "sample", "key", "press_ms", "release_ms"}, channels...)
+	row := slices.Concat(ExportColumns, channels)
 	var mark []string
 	if d.Synthetic {
-		row, mark = append(row, "synthetic"), []string{"true"}
+		row, mark = append(row, SyntheticColumn), []string{"true"}
 	}
 	out := csv.NewWriter(w)
 	if err := out.Write(row); err != nil {

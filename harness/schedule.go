@@ -63,7 +63,7 @@ func (r *Run) Execute(ctx context.Context, tasks []Task) error {
 	for _, processes := range capacity {
 		workers = min(workers+processes, r.options.Jobs)
 	}
-	s.threads = max(1, runtime.GOMAXPROCS(0)/max(1, workers))
+	s.threads = threadsEach(workers)
 
 	s.advance(0)
 	group, ctx := errgroup.WithContext(ctx)
@@ -73,6 +73,9 @@ func (r *Run) Execute(ctx context.Context, tasks []Task) error {
 	}
 	return group.Wait()
 }
+
+// threadsEach shares the cores among processes that work at once.
+func threadsEach(processes int) int { return max(1, runtime.GOMAXPROCS(0)/max(1, processes)) }
 
 func (s *scheduler) processLimit(method int) int {
 	if limit := s.run.entrants[method].traits.MaxProcesses; limit > 0 {

@@ -2,7 +2,6 @@ package harness
 
 import (
 	"context"
-	"runtime"
 
 	"github.com/keybench/keybench/harness/client"
 	"github.com/keybench/keybench/harness/launch"
@@ -15,7 +14,7 @@ import (
 func (r *Run) interviewOptions(e *entrant) launch.Options {
 	options := r.launchOptions()
 	if !e.External {
-		options.Threads = max(1, runtime.GOMAXPROCS(0)/r.options.Jobs)
+		options.Threads = threadsEach(r.options.Jobs)
 	}
 	return options
 }

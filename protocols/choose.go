@@ -15,7 +15,10 @@ type Choice struct {
 	values   params.Values
 }
 
-// Choose checks what the user asked for. Nothing means the default protocols, and "all" means every one.
+// Defaults are the protocols of a run that names none.
+var Defaults = []string{SameKeyboard, CrossKeyboard, AttemptCount}
+
+// Choose checks what the user asked for. Nothing means the Defaults, and "all" means every one.
 func Choose(specs []params.Spec) ([]Choice, error) {
 	all := All()
 	names := make([]string, len(all))
@@ -23,7 +26,9 @@ func Choose(specs []params.Spec) ([]Choice, error) {
 		names[i] = p.Name
 	}
 	if len(specs) == 0 {
-		specs = []params.Spec{{Name: SameKeyboard}, {Name: CrossKeyboard}, {Name: AttemptCount}}
+		for _, name := range Defaults {
+			specs = append(specs, params.Spec{Name: name})
+		}
 	}
 	specs, err := expandAll(specs, all)
 	if err != nil {

@@ -34,7 +34,7 @@ type Protocol struct {
 	plan    func(*planner, params.Values) error
 }
 
-// All lists the protocols. The first three run by default.
+// All lists the protocols.
 func All() []Protocol {
 	impostors := params.Int("impostors", 50, "how many of the following subjects try each template").Between(1, 10_000)
 	with := func(more ...params.Param) []params.Param { return append(more, impostors) }

@@ -44,7 +44,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.addDataTo(cmd)
 	flags, s := cmd.Flags(), &f.settings
 	flags.Var(specsFlag{&s.Methods}, "method", "a method, as `NAME|PATH[,key=value...]`; repeatable (default: "+strings.Join(defaultMethods, ", ")+")")
-	flags.Var(specsFlag{&s.Protocols}, "protocol", "a protocol or all, as `NAME[,key=value...]`; repeatable (default: same-keyboard, cross-keyboard, attempt-count)")
+	flags.Var(specsFlag{&s.Protocols}, "protocol", "a protocol or all, as `NAME[,key=value...]`; repeatable (default: "+strings.Join(protocols.Defaults, ", ")+")")
 	flags.Uint64Var(&s.Seed, "seed", 0, "seeds the methods and the intervals, but not generated data")
 	flags.BoolVar(&s.NoAudit, "no-audit", false, "do not audit external methods; their results are marked")
 	flags.StringVar(&f.out, "out", "", "the run's `DIR` (default: a new one under "+runfolder.DefaultParent+"/)")

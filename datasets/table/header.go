@@ -40,9 +40,12 @@ func Require(names ...string) func(Header) []string {
 	}
 }
 
+// SummaryRows is what a source calls the rows that it drops for IsSummary.
+const SummaryRows = "rows of totals or averages"
+
 // IsSummary knows the label of the row that people add below a table of numbers.
-func IsSummary(label []byte) bool {
-	return slices.ContainsFunc([]string{"total", "sum", "average", "mean"}, func(word string) bool { return strings.EqualFold(string(label), word) })
+func IsSummary(label string) bool {
+	return slices.ContainsFunc([]string{"total", "sum", "average", "mean"}, func(word string) bool { return strings.EqualFold(label, word) })
 }
 
 // NoHeaderError says that a file holds no table of the layout that was asked for.

@@ -37,7 +37,7 @@ func (e *ending) follow(cell []byte, unterminated bool) {
 
 // refuseLostDecimals judges only a cell that is read, since others, such as the time to the next key, often end differently.
 func (r *Reader) refuseLostDecimals(i int) {
-	if r.ending.short && i == r.width()-1 {
+	if r.ending.short && r.MayBeCut(i) {
 		r.FailCutShort("fewer decimals than every row above")
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
 )
@@ -110,7 +111,7 @@ func (r *fileReader) prepare() error {
 
 // isExport knows the header that datasets.Export writes.
 func (r *fileReader) isExport() bool {
-	return strings.HasPrefix(strings.Join(r.header, ","), "subject,keyboard,session,sample,key,press_ms,release_ms")
+	return strings.HasPrefix(strings.Join(r.header, ","), strings.Join(datasets.ExportColumns, ","))
 }
 
 func (r *fileReader) readRows() error {
@@ -120,7 +121,7 @@ func (r *fileReader) readRows() error {
 	}
 	for first := true; r.rows.Next(); first = false {
 		if first {
-			if r.isExport() && bytes.EqualFold(r.rows.Cell(r.header.Index("synthetic")), []byte("true")) {
+			if r.isExport() && bytes.EqualFold(r.rows.Cell(r.header.Index(datasets.SyntheticColumn)), []byte("true")) {
 				r.out.MarkSynthetic()
 			}
 			if err := r.sniffCodes(); err != nil {
@@ -132,7 +133,7 @@ func (r *fileReader) readRows() error {
 			continue
 		}
 		if r.isSummary() {
-			r.out.Drop("rows of totals or averages", 1)
+			r.out.Drop(table.SummaryRows, 1)
 			continue
 		}
 		if err := readRow(); err != nil {
@@ -156,7 +157,7 @@ func (r *fileReader) isSummary() bool {
 	if column < 0 {
 		column = r.codes.column
 	}
-	return (column == 0 || len(r.rows.Raw(column)) == 0) && table.IsSummary(r.rows.Cell(0))
+	return (column == 0 || len(r.rows.Raw(column)) == 0) && table.IsSummary(string(r.rows.Cell(0)))
 }
 
 func (r *fileReader) readKeystroke() (err error) {

@@ -94,8 +94,8 @@ func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out
 	subject, session, sample := label(f.Subject), label(f.Session), label(f.Sample)
 	entries, lines := map[string]int{}, map[[2]string]map[string]int{}
 	for rows.Next() {
-		if subject(&entry.Subject); table.IsSummary([]byte(entry.Subject)) {
-			out.Drop("rows of totals or averages", 1)
+		if subject(&entry.Subject); table.IsSummary(entry.Subject) {
+			out.Drop(table.SummaryRows, 1)
 			continue
 		}
 		session(&entry.Session)
