@@ -8,7 +8,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 // The kinds of text.
@@ -34,7 +34,7 @@ type Options struct {
 // Check finds the mistakes that show without any data.
 func (o Options) Check() error {
 	if kinds := []string{Fixed, Free}; o.Text != "" && !slices.Contains(kinds, o.Text) {
-		return params.Unknown("kind of text", o.Text, kinds)
+		return suggest.Unknown("kind of text", o.Text, kinds)
 	}
 	if o.Cut != "" {
 		if _, err := ParseCut(o.Cut); err != nil {

@@ -11,7 +11,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/keybench/keybench/harness/testseed"
+	_ "github.com/keybench/keybench/internal/testseed"
 )
 
 // samples gives each of two subjects these texts.

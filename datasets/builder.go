@@ -10,7 +10,7 @@ import (
 	"sync"
 
 	"github.com/keybench/keybench/datasets/keys"
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 // The limits on a dataset, which also stop a source that never ends.
@@ -59,7 +59,7 @@ func (b *Builder) Add(keyNames []string, pieces []Recording) error {
 		}
 		for name := range piece.Channels {
 			if !slices.Contains(ChannelNames, name) {
-				return params.Unknown("channel", name, ChannelNames)
+				return suggest.Unknown("channel", name, ChannelNames)
 			}
 		}
 	}

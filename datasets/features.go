@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/keybench/keybench/datasets/keys"
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 // series is one measurement along an attempt. Fixed text uses each value, and free text their mean and SD.
@@ -78,7 +78,7 @@ func parseFeatures(list string) ([]string, error) {
 	var groups []string
 	for _, group := range strings.FieldsFunc(strings.ToLower(list), func(r rune) bool { return r == ',' || r == ' ' }) {
 		if !slices.Contains(FeatureGroups, group) {
-			return nil, params.Unknown("feature", group, FeatureGroups)
+			return nil, suggest.Unknown("feature", group, FeatureGroups)
 		}
 		groups = append(groups, group)
 	}

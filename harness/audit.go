@@ -6,8 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/keybench/keybench/harness/launch"
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards"
 )
 

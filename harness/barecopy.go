@@ -10,7 +10,7 @@ import (
 	"slices"
 	"syscall"
 
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/runfolder"
 )
 
 // findUnwatchedCheckpoint names something that the method writes beside itself, and without which it scores differently.

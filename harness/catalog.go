@@ -9,8 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/harness/launch"
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 // Kind is "method" or "source".
@@ -112,7 +112,7 @@ func (c Catalog) Find(kind Kind, nameOrPath string) (launch.Program, error) {
 	if _, err := programAt(nameOrPath); err == nil {
 		return launch.Program{}, fmt.Errorf("unknown %s %q: to run the one in this folder, write ./%[2]s", kind, nameOrPath)
 	}
-	return launch.Program{}, params.Unknown(string(kind), nameOrPath, names)
+	return launch.Program{}, suggest.Unknown(string(kind), nameOrPath, names)
 }
 
 // programAt takes a folder to mean the plugin of the same name in it, or the method.py that "keybench new" writes.

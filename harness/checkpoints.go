@@ -10,7 +10,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/runfolder"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"unicode"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness/client"
-	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols/trials"

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/scorecards"

@@ -7,8 +7,8 @@ import (
 	"os"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness/client"
-	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/scorecards"
 )

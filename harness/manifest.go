@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/keybench/keybench/harness/client"
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/protocols"
 )
 

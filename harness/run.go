@@ -9,11 +9,11 @@ import (
 	"sync"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness/launch"
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Options say how and where a run is done. None of them changes its scorecard.
@@ -54,7 +54,7 @@ type Run struct {
 	finished int
 
 	thresholdsMutex sync.Mutex
-	thresholds      map[methodSet]figures.Thresholds
+	thresholds      map[methodSet]metrics.Thresholds
 }
 
 // Benchmark does a whole run.

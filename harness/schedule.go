@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/protocols"
 )
 

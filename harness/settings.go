@@ -11,8 +11,8 @@ import (
 	"time"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness/launch"
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/plugins/params"
 )
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness/client"
+	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 )

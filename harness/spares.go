@@ -3,8 +3,8 @@ package harness
 import (
 	"context"
 
-	"github.com/keybench/keybench/harness/client"
-	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/protocols/trials"
 )
 

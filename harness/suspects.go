@@ -3,7 +3,7 @@ package harness
 import (
 	"slices"
 
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/protocols"
 )
 

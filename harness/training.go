@@ -4,7 +4,7 @@ import (
 	"context"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness/client"
+	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
 )

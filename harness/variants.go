@@ -9,7 +9,7 @@ import (
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // This file scores the protocols that do more than try stocked probes on a fixed template.
@@ -98,7 +98,7 @@ func (w *worker) relearn(ctx context.Context, e *protocols.Enrollment, template 
 }
 
 // storedThresholds chooses a method's thresholds on a finished set, once for all workers.
-func (w *worker) storedThresholds(set string) (figures.Thresholds, error) {
+func (w *worker) storedThresholds(set string) (metrics.Thresholds, error) {
 	r := w.run
 	r.thresholdsMutex.Lock()
 	defer r.thresholdsMutex.Unlock()
@@ -106,11 +106,11 @@ func (w *worker) storedThresholds(set string) (figures.Thresholds, error) {
 	if _, known := r.thresholds[key]; !known {
 		outcome, err := r.Folder.Outcome(w.method, set)
 		if err != nil {
-			return figures.Thresholds{}, err
+			return metrics.Thresholds{}, err
 		} else if outcome.Failure != "" {
-			return figures.Thresholds{}, errors.New("relearning was started without the scores that its thresholds come from")
+			return metrics.Thresholds{}, errors.New("relearning was started without the scores that its thresholds come from")
 		}
-		r.thresholds[key] = figures.Rank(outcome.Scored).Thresholds()
+		r.thresholds[key] = metrics.Rank(outcome.Scored).Thresholds()
 	}
 	return r.thresholds[key], nil
 }

@@ -10,8 +10,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/harness/client"
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 )

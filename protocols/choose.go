@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins/params"
 )
 
@@ -38,7 +39,7 @@ func Choose(specs []params.Spec) ([]Choice, error) {
 	for _, spec := range specs {
 		i := slices.Index(names, spec.Name)
 		if i < 0 {
-			return nil, params.Unknown("protocol", spec.Name, append(names, "all"))
+			return nil, suggest.Unknown("protocol", spec.Name, append(names, "all"))
 		}
 		if slices.ContainsFunc(chosen, func(c Choice) bool { return c.Name == spec.Name }) {
 			return nil, fmt.Errorf("protocol %s is asked for twice", spec.Name)

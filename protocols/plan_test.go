@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/keybench/keybench/datasets"
-	_ "github.com/keybench/keybench/harness/testseed"
+	_ "github.com/keybench/keybench/internal/testseed"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols/trials"
 )

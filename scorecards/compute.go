@@ -10,7 +10,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/keybench/keybench/protocols"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // trialsInMemory bounds how many trials are ranked at once. A larger set is ranked alone.
@@ -86,7 +86,7 @@ func (w *workList) add(key methodSet, rows ...row) {
 
 // base is what a set passes on to the results that use its thresholds.
 type base struct {
-	thresholds figures.Thresholds
+	thresholds metrics.Thresholds
 	failure    string
 }
 
@@ -121,7 +121,7 @@ func (c *computation) base(method int, planned protocols.Result) base {
 	case planned.Threshold != nil:
 		return base{thresholds: *planned.Threshold}
 	case planned.Thresholds == "":
-		return base{thresholds: figures.Thresholds{math.NaN(), math.NaN()}}
+		return base{thresholds: metrics.Thresholds{math.NaN(), math.NaN()}}
 	}
 	return c.bases[methodSet{method, planned.Thresholds}]
 }

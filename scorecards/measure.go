@@ -10,14 +10,14 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/keybench/keybench/protocols/trials"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 const worstSubjects = 3
 
 // measurement is some scored trials, with the figures that need no threshold computed at most once.
 type measurement struct {
-	ranking  *figures.Ranking
+	ranking  *metrics.Ranking
 	outline  *Outline
 	method   Method
 	once     sync.Once
@@ -26,7 +26,7 @@ type measurement struct {
 }
 
 func newMeasurement(scored *trials.Scored, outline *Outline, method int) *measurement {
-	return &measurement{ranking: figures.Rank(scored), outline: outline, method: outline.Entrants[method].Method}
+	return &measurement{ranking: metrics.Rank(scored), outline: outline, method: outline.Entrants[method].Method}
 }
 
 func (m *measurement) warn(format string, args ...any) {
@@ -38,7 +38,7 @@ func (m *measurement) measure() {
 	m.common = Figures{
 		Trials: &Trials{curve.Genuine.Trials, curve.Impostor.Trials},
 		EER:    Of(curve.EER()), AUC: Of(curve.AUC()),
-		FER: Of(figures.Ratio(len(r.Unenrolled), len(r.Claimed))), FTA: Of(figures.FailuresToAcquire(r.Scored)),
+		FER: Of(metrics.Ratio(len(r.Unenrolled), len(r.Claimed))), FTA: Of(metrics.FailuresToAcquire(r.Scored)),
 		FRRAtFAR: &FRRAtFAR{Of(curve.FRRAtFAR(100)), Of(curve.FRRAtFAR(1000)), Of(curve.FRRAtFAR(10_000))},
 	}
 	if !r.Anonymous {
@@ -65,7 +65,7 @@ func (m *measurement) measureInterval() {
 	if low, high, ok := r.Interval(r.Resample(m.outline.Seed)); ok {
 		m.common.EERInterval = &[2]float64{low, high}
 	} else {
-		m.warn("an interval needs %d subjects with trials of each kind", figures.MinSubjectsForInterval)
+		m.warn("an interval needs %d subjects with trials of each kind", metrics.MinSubjectsForInterval)
 	}
 }
 
@@ -93,7 +93,7 @@ func (m *measurement) measureSubjects() {
 func (m *measurement) judge() {
 	c := m.ranking.EN50133()
 	m.common.EN50133 = &EN50133{
-		Verdict: c.Verdict, FRRAtFARLimit: Of(m.ranking.Pooled.FRRAtFAR(figures.FARLimit)),
+		Verdict: c.Verdict, FRRAtFARLimit: Of(m.ranking.Pooled.FRRAtFAR(metrics.FARLimit)),
 		Threshold: Of(c.Threshold), Pairs: c.Pairs, Subjects: c.Subjects,
 	}
 	units := [2]string{"impostor pairs", "subjects"}
@@ -101,14 +101,14 @@ func (m *measurement) judge() {
 		units = [2]string{"impostor trials", "genuine trials"}
 		m.warn("without subject ids, the EN-50133 verdict takes every trial as independent, which repeated trials are not")
 	}
-	if c.Verdict == figures.Unproven {
+	if c.Verdict == metrics.Unproven {
 		m.common.EN50133.Needed = fmt.Sprintf("at least %d %s and %d %s, if there are no errors; there are %d and %d",
-			figures.Needed(figures.FARLimit), units[0], figures.Needed(figures.FRRLimit), units[1], c.Pairs, c.Subjects)
+			metrics.Needed(metrics.FARLimit), units[0], metrics.Needed(metrics.FRRLimit), units[1], c.Pairs, c.Subjects)
 	}
 }
 
 // fill completes a result.
-func (m *measurement) fill(r row, thresholds figures.Thresholds, evidence Evidence) error {
+func (m *measurement) fill(r row, thresholds metrics.Thresholds, evidence Evidence) error {
 	m.once.Do(m.measure)
 	result, planned, scored := r.result, r.planned, m.ranking.Scored
 	result.Figures = m.common
@@ -132,13 +132,13 @@ func (m *measurement) fill(r row, thresholds figures.Thresholds, evidence Eviden
 	}
 	result.decide(counts, m.ranking.Pooled)
 	for k := 1; k <= planned.Attempts; k++ {
-		var logins figures.Counts
+		var logins metrics.Counts
 		if k == 1 {
 			logins = counts
 		} else if !scored.Anonymous { // or the attempts of one login could be several people's
-			logins = figures.Logins(scored, thresholds, k)
+			logins = metrics.Logins(scored, thresholds, k)
 		}
-		far, frr := figures.IndependentLogins(counts.FAR(), counts.FRR(), k)
+		far, frr := metrics.IndependentLogins(counts.FAR(), counts.FRR(), k)
 		result.Attempts = append(result.Attempts, Login{k, Of(logins.FAR()), Of(logins.FRR()), Of(far), Of(frr)})
 	}
 	if planned.Rejections > 0 {
@@ -146,18 +146,18 @@ func (m *measurement) fill(r row, thresholds figures.Thresholds, evidence Eviden
 		if err != nil {
 			return err
 		}
-		locks := figures.Lock(scored, probes, thresholds, planned.Rejections)
+		locks := metrics.Lock(scored, probes, thresholds, planned.Rejections)
 		result.Continuous = &Continuous{Of(locks.ImpostorKeystrokes), Of(locks.NeverLocked), Of(locks.OwnerLocks)}
 	}
 	return nil
 }
 
-func (f *Figures) decide(counts figures.Counts, curve figures.Curve) {
-	convert := func(c figures.Classification) Classification {
+func (f *Figures) decide(counts metrics.Counts, curve metrics.Curve) {
+	convert := func(c metrics.Classification) Classification {
 		return Classification{Of(c.Accuracy), Of(c.Precision), Of(c.Recall), Of(c.F1)}
 	}
 	f.Counts, f.FAR, f.FRR = &counts, Of(counts.FAR()), Of(counts.FRR())
 	f.Classification, f.Unweighted = convert(counts.Balanced()), new(convert(counts.Unweighted()))
-	f.FMR = Of(figures.Ratio(counts.FalseAccepts, len(curve.Impostor.Scores)))
-	f.FNMR = Of(figures.Ratio(len(curve.Genuine.Scores)-counts.TrueAccepts, len(curve.Genuine.Scores)))
+	f.FMR = Of(metrics.Ratio(counts.FalseAccepts, len(curve.Impostor.Scores)))
+	f.FNMR = Of(metrics.Ratio(len(curve.Genuine.Scores)-counts.TrueAccepts, len(curve.Genuine.Scores)))
 }

@@ -1,6 +1,6 @@
 package scorecards
 
-import "github.com/keybench/keybench/scorecards/figures"
+import "github.com/keybench/keybench/scorecards/metrics"
 
 // Status says whether a result has figures.
 type Status string
@@ -60,7 +60,7 @@ type Figures struct {
 	// FMR and FNMR are FAR and FRR over the trials that have a score.
 	FMR        Figure          `json:"fmr"`
 	FNMR       Figure          `json:"fnmr"`
-	Counts     *figures.Counts `json:"counts"`
+	Counts     *metrics.Counts `json:"counts"`
 	Unweighted *Classification `json:"unweighted"`
 	Folds      []Fold          `json:"folds,omitempty"`
 	// Keystrokes is the typing that the protocol asks of a subject.
@@ -87,7 +87,7 @@ type Classification struct {
 
 // EN50133 is the verdict on the limits of that standard.
 type EN50133 struct {
-	Verdict       figures.Verdict `json:"verdict"`
+	Verdict       metrics.Verdict `json:"verdict"`
 	FRRAtFARLimit Figure          `json:"frr_at_far_limit"`
 	// Threshold is one at which the limits are met.
 	Threshold Figure `json:"threshold"`

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/keybench/keybench/protocols"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Assessment files one method's figures on one keyboard under the requirements of the evaluation
@@ -64,7 +64,7 @@ type Measurability struct {
 
 // Security is the verdict with the FAR of one attempt, and of a login that allows several.
 type Security struct {
-	EN50133  figures.Verdict `json:"en50133,omitempty"`
+	EN50133  metrics.Verdict `json:"en50133,omitempty"`
 	FAR      Figure          `json:"far"`
 	Attempts int             `json:"attempts,omitempty"`
 	LoginFAR Figure          `json:"login_far"`
@@ -145,7 +145,7 @@ func withEER(results []*Result) []*Result {
 func permanence(sessions []*Result) *Permanence {
 	// A late session that only a few reach would show who they are, and not how templates age.
 	sessions = withEER(sessions)
-	for len(sessions) > 1 && sessions[len(sessions)-1].EN50133.Subjects < min(figures.MinSubjectsForInterval, sessions[0].EN50133.Subjects) {
+	for len(sessions) > 1 && sessions[len(sessions)-1].EN50133.Subjects < min(metrics.MinSubjectsForInterval, sessions[0].EN50133.Subjects) {
 		sessions = sessions[:len(sessions)-1]
 	}
 	if len(sessions) < 2 {

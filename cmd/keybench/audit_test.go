@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keybench/keybench/harness/launch"
-	"github.com/keybench/keybench/plugins/python/pythontest"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/pythontest"
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 // auditedBase ends inside the class Mine, which each test completes.

@@ -4,7 +4,7 @@ import (
 	"os"
 
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/plugins/sdk"
 )
 

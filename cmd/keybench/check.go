@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/check"
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/harness/check"
 	"github.com/keybench/keybench/plugins/params"
 )
 

@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards/compare"
-	"github.com/keybench/keybench/scorecards/document"
 )
 
 func (a *app) compareCommand() *cobra.Command {

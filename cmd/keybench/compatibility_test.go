@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keybench/keybench/plugins/python/pythontest"
+	"github.com/keybench/keybench/internal/pythontest"
 	"github.com/keybench/keybench/scorecards"
 )
 

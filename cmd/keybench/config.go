@@ -16,7 +16,7 @@ import (
 	"github.com/spf13/viper"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 const (
@@ -164,7 +164,7 @@ func checkEnvironment(root *cobra.Command) error {
 	}
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, envPrefix) && !slices.Contains(known, name) {
-			if nearest, edits := params.Nearest(name, known); 3*edits <= len(nearest)-len(envPrefix)+2 && edits <= 2 {
+			if nearest, edits := suggest.Nearest(name, known); 3*edits <= len(nearest)-len(envPrefix)+2 && edits <= 2 {
 				return fmt.Errorf("unknown variable %s: did you mean %s?", name, nearest)
 			}
 		}

@@ -15,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins/params"
 )
 
@@ -47,7 +48,7 @@ func (c *config) onlyKeys(mapping *yaml.Node, known []string) error {
 	}
 	for i := 0; i < len(mapping.Content); i += 2 {
 		if key := mapping.Content[i]; !slices.Contains(known, key.Value) {
-			nearest, _ := params.Nearest(key.Value, known)
+			nearest, _ := suggest.Nearest(key.Value, known)
 			return c.at(key, fmt.Errorf("unknown key %q: did you mean %q?", key.Value, nearest))
 		}
 	}

@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/inspect"
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/harness/inspect"
-	"github.com/keybench/keybench/harness/runfolder"
-	"github.com/keybench/keybench/plugins/params"
-	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 func (a *app) dataCommand() *cobra.Command {
@@ -28,7 +28,7 @@ func (a *app) dataCommand() *cobra.Command {
 			for _, sub := range cmd.Commands() {
 				known = append(known, sub.Name())
 			}
-			return params.Unknown("data command", args[0], known)
+			return suggest.Unknown("data command", args[0], known)
 		},
 	}
 	cmd.AddCommand(

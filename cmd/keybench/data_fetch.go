@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/datasets/fetch"
+	"github.com/keybench/keybench/cmd/keybench/internal/fetch"
 )
 
 func (a *app) dataFetchCommand() *cobra.Command {

@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/keybench/keybench/harness/launch"
-	"github.com/keybench/keybench/plugins/python/pythontest"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/pythontest"
 )
 
 // A desk is a user's folder with the misbehaving plugins in it, for tests that watch keybench's processes.

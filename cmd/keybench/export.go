@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/harness/runfolder"
-	"github.com/keybench/keybench/harness/scorefile"
+	"github.com/keybench/keybench/cmd/keybench/internal/scorefile"
+	"github.com/keybench/keybench/internal/runfolder"
 )
 
 func (a *app) exportCommand() *cobra.Command {

@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins/params"
 )
 
@@ -23,7 +24,7 @@ func (choice) Type() string     { return "string" }
 
 func (c choice) Set(text string) error {
 	if !slices.Contains(c.choices, text) {
-		return params.Unknown("value", text, c.choices)
+		return suggest.Unknown("value", text, c.choices)
 	}
 	*c.value = text
 	return nil
@@ -76,7 +77,7 @@ func flagNames(flags *pflag.FlagSet) []string {
 
 func nameNearestFlag(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
-		nearest, _ := params.Nearest(unknown.GetSpecifiedName(), flagNames(cmd.Flags()))
+		nearest, _ := suggest.Nearest(unknown.GetSpecifiedName(), flagNames(cmd.Flags()))
 		return fmt.Errorf("%w: did you mean --%s?", err, nearest)
 	}
 	return err

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards/compare"
-	"github.com/keybench/keybench/scorecards/document"
 	"github.com/keybench/keybench/scorecards/gate"
 )
 

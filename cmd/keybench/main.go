@@ -15,7 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	_ "github.com/keybench/keybench/cmd/keybench/internal/heap"
-	"github.com/keybench/keybench/harness/launch"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/scorecards/compare"
 )
 

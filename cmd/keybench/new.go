@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/plugins/scaffold"
+	"github.com/keybench/keybench/cmd/keybench/internal/scaffold"
 )
 
 func (a *app) newCommand() *cobra.Command {

@@ -3,8 +3,8 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/harness/inspect"
-	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/cmd/keybench/internal/inspect"
+	"github.com/keybench/keybench/internal/document"
 )
 
 func (a *app) pluginsCommand() *cobra.Command {

@@ -6,7 +6,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/keybench/keybench/plugins/python/pythontest"
+	"github.com/keybench/keybench/internal/pythontest"
 )
 
 const markerPassword = "zqxjvkwy"

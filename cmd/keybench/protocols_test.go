@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // holder types three keys. It holds the last two for its pace, and the first as each session lists.
@@ -103,7 +103,7 @@ func TestRefusalsCountAsRejections(t *testing.T) {
 	}, "--protocol", "same-keyboard")
 	r := resultOf(t, card, "witness", "same-keyboard")
 	// With so many rejections, FAR comes nearest to FRR where every score is accepted.
-	if want := (figures.Counts{TrueAccepts: 3, FalseRejects: 7, FalseAccepts: 4, TrueRejects: 6}); r.Counts == nil || *r.Counts != want {
+	if want := (metrics.Counts{TrueAccepts: 3, FalseRejects: 7, FalseAccepts: 4, TrueRejects: 6}); r.Counts == nil || *r.Counts != want {
 		t.Errorf("got %+v, want %+v", r.Counts, want)
 	}
 	// The subjects' own EERs are 3/4, 0, and 1/2 for each failed enrollment.

@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/harness/runfolder"
-	"github.com/keybench/keybench/scorecards/plots"
+	"github.com/keybench/keybench/internal/plots"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards/report"
 )
 

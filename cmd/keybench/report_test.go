@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/internal/document"
 )
 
 const pageLimit = 2_000_000

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/reproduce"
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/harness/reproduce"
-	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/internal/document"
 )
 
 func (a *app) reproduceCommand() *cobra.Command {

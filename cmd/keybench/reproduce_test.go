@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keybench/keybench/harness/reproduce"
-	"github.com/keybench/keybench/harness/reproduce/dillon"
+	"github.com/keybench/keybench/cmd/keybench/internal/reproduce"
+	"github.com/keybench/keybench/cmd/keybench/internal/reproduce/dillon"
 )
 
 func reproduced[Report any](t *testing.T, args ...string) (report Report) {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/slurm"
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/harness/runfolder"
-	"github.com/keybench/keybench/harness/slurm"
-	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/runfolder"
 )
 
 // resumedSettings are the stored ones, except for what is on the command line. Joining the folder

@@ -10,13 +10,13 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/harness/launch"
-	"github.com/keybench/keybench/harness/runfolder"
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 const maxJobs = 4096

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
 )
 
 const twoKeyboards = "abm,subjects=12,sessions=4,keystrokes=300"

@@ -10,11 +10,11 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/keybench/keybench/harness/runfolder"
-	"github.com/keybench/keybench/harness/scorefile"
+	"github.com/keybench/keybench/cmd/keybench/internal/scorefile"
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 type scoreFlags struct {

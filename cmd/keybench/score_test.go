@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 const bobHeader = "bio_ref_subject_id,probe_subject_id,probe_key,score\n"
@@ -93,7 +93,7 @@ func TestScoreDistances(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	r := u.scoreLists("1 2 3 inf", "2 4 5 6 -inf", "--distances", "--threshold", "2").Results[0]
-	if want := (figures.Counts{TrueAccepts: 2, FalseRejects: 2, FalseAccepts: 1, TrueRejects: 4}); *r.Counts != want {
+	if want := (metrics.Counts{TrueAccepts: 2, FalseRejects: 2, FalseAccepts: 1, TrueRejects: 4}); *r.Counts != want {
 		t.Errorf("counts %+v, want %+v", *r.Counts, want)
 	}
 	mustContain(t, strings.Join(r.Warnings, "\n"), "accepts distances of at most 2", "stored negated")
@@ -137,8 +137,8 @@ func TestScoreProvesEN50133OnlyWithEnoughPeople(t *testing.T) {
 	}
 	for _, c := range []struct {
 		subjects, pairs, repeats int
-		want                     figures.Verdict
-	}{{299, 299_572, 1, figures.Meets}, {298, 299_572, 1, figures.Unproven}, {299, 299_571, 1, figures.Unproven}, {60, 3540, 112, figures.Unproven}} {
+		want                     metrics.Verdict
+	}{{299, 299_572, 1, metrics.Meets}, {298, 299_572, 1, metrics.Unproven}, {299, 299_571, 1, metrics.Unproven}, {60, 3540, 112, metrics.Unproven}} {
 		u := newUser(t)
 		en := u.scorecard(0, "score", u.write("scores", flawless(c.subjects, c.pairs, c.repeats))).Results[0].EN50133
 		if en.Verdict != c.want || en.Pairs != c.pairs || en.Subjects != c.subjects {

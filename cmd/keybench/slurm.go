@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/slurm"
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/harness/slurm"
 )
 
 // slurmTaskName is the hidden command that a task of a job array runs.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/harness/verify"
-	"github.com/keybench/keybench/scorecards/document"
+	"github.com/keybench/keybench/cmd/keybench/internal/verify"
+	"github.com/keybench/keybench/internal/document"
 )
 
 // mostProblemsShown keeps the message readable. JSON has them all.

@@ -6,7 +6,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/keybench/keybench/harness/testseed"
+	_ "github.com/keybench/keybench/internal/testseed"
 )
 
 func TestName(t *testing.T) {

@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/keybench/keybench/datasets/table"
-	_ "github.com/keybench/keybench/harness/testseed"
+	_ "github.com/keybench/keybench/internal/testseed"
 )
 
 var decimals = rapid.StringMatching(`[-+]?([0-9]{1,20}(\.[0-9]{0,12})?|\.[0-9]{1,20})([eE][-+]?[0-9]{1,2})?`)

@@ -11,7 +11,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 // MaxWorkbook is the most bytes that a workbook may unpack to, since it is read in memory.
@@ -26,7 +26,7 @@ func (r *Reader) openWorkbook(content io.Reader) error {
 	sheets := book.GetSheetList()
 	if r.layout.Sheet != "" {
 		if !slices.Contains(sheets, r.layout.Sheet) {
-			return fmt.Errorf("%s: %w", r.name, params.Unknown("sheet", r.layout.Sheet, sheets))
+			return fmt.Errorf("%s: %w", r.name, suggest.Unknown("sheet", r.layout.Sheet, sheets))
 		}
 		sheets = []string{r.layout.Sheet}
 	}

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 // Type is the type of a parameter's value.
@@ -87,7 +89,7 @@ func (p Param) Parse(text string) (any, error) {
 		return b, nil
 	case TypeString:
 		if len(p.Choices) > 0 && !slices.Contains(p.Choices, text) {
-			return nil, fmt.Errorf("parameter %s: %w", p.Name, Unknown("value", text, p.Choices))
+			return nil, fmt.Errorf("parameter %s: %w", p.Name, suggest.Unknown("value", text, p.Choices))
 		}
 		return text, nil
 	}
@@ -119,7 +121,7 @@ func Resolve(declared []Param, given map[string]string) (Values, error) {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		i := slices.Index(names, name)
 		if i < 0 {
-			return nil, Unknown("parameter", name, names)
+			return nil, suggest.Unknown("parameter", name, names)
 		}
 		value, err := declared[i].Parse(strings.TrimSpace(given[name]))
 		if err != nil {

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keybench/keybench/internal/pythontest"
 	"github.com/keybench/keybench/plugins/python"
-	"github.com/keybench/keybench/plugins/python/pythontest"
 	"github.com/keybench/keybench/plugins/wire"
 )
 

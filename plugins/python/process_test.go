@@ -13,8 +13,8 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/keybench/keybench/internal/pythontest"
 	"github.com/keybench/keybench/plugins/python"
-	"github.com/keybench/keybench/plugins/python/pythontest"
 	"github.com/keybench/keybench/plugins/wire"
 )
 

@@ -17,7 +17,7 @@ import (
 	"google.golang.org/protobuf/testing/protocmp"
 	"google.golang.org/protobuf/types/descriptorpb"
 
-	"github.com/keybench/keybench/plugins/python/pythontest"
+	"github.com/keybench/keybench/internal/pythontest"
 	"github.com/keybench/keybench/plugins/wire"
 )
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
 )
 
 // NotComparableError says that two runs did not measure the same thing.

@@ -8,10 +8,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Run is a finished run. The figures come from its Evidence, and its Card must agree with them.
@@ -57,7 +57,7 @@ type Options struct {
 	// Protocol is by default same-keyboard, or else the first with figures that every run has.
 	Protocol string
 	// Observe is shown the sorted scores behind each EER, which saves reading and sorting them again.
-	Observe func(method string, c scorecards.Case, ranking *figures.Ranking)
+	Observe func(method string, c scorecards.Case, ranking *metrics.Ranking)
 }
 
 // Compare ranks the methods. Only one method's scores for one case are in memory at a time.
@@ -118,7 +118,7 @@ func chooseProtocol(runs []Run, asked string) (string, error) {
 	candidates := append([]string{protocols.SameKeyboard}, known...)
 	if asked != "" {
 		if candidates = []string{asked}; !slices.Contains(known, asked) {
-			return "", fmt.Errorf("no run has that protocol: %w", params.Unknown("protocol", asked, slices.Compact(slices.Sorted(slices.Values(known)))))
+			return "", fmt.Errorf("no run has that protocol: %w", suggest.Unknown("protocol", asked, slices.Compact(slices.Sorted(slices.Values(known)))))
 		}
 	}
 	without := func(name string) int {

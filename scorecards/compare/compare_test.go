@@ -15,7 +15,7 @@ import (
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 var small = population{subjects: 20, methods: 2, keyboards: 2, attempts: 10, gap: 2.4}
@@ -100,7 +100,7 @@ func TestKeyboardsWithDifferentSubjectsShareTheirDraws(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		drawn[i] = figures.Rank(outcome.Scored).ResampleAmong(1, p.subjects).EERs
+		drawn[i] = metrics.Rank(outcome.Scored).ResampleAmong(1, p.subjects).EERs
 	}
 	if r := stat.Correlation(drawn[0], drawn[1], nil); r < 0.7 {
 		t.Errorf("the same typists' EERs on two keyboards correlate at %.2f over the draws", r)

@@ -4,9 +4,9 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 // points spells a difference of two fractions in percentage points, with its sign.

@@ -11,7 +11,7 @@ import (
 
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // manyTrials is the size from which a set's memory is reclaimed before the next is loaded.
@@ -22,10 +22,10 @@ type entry struct {
 	run     Run
 	method  int
 	name    string
-	observe func(string, scorecards.Case, *figures.Ranking)
+	observe func(string, scorecards.Case, *metrics.Ranking)
 	results []scorecards.Result
 	// sum adds up the EERs of the cases under each draw, and has the subjects of the smallest case.
-	sum         figures.Resampled
+	sum         metrics.Resampled
 	cases       int
 	rarerTrials int
 	// own is the last case's interval as its run prints it.
@@ -120,7 +120,7 @@ func (e *entry) measureCase(planned protocols.Result, result *scorecards.Result,
 	if err != nil {
 		return err
 	}
-	ranking := figures.Rank(scored)
+	ranking := metrics.Rank(scored)
 	result.Warnings, result.EER = planned.Warnings, scorecards.Of(ranking.Pooled.EER())
 	if !result.EER.Defined() {
 		return nil
@@ -131,7 +131,7 @@ func (e *entry) measureCase(planned protocols.Result, result *scorecards.Result,
 	return nil
 }
 
-func (e *entry) resample(ranking *figures.Ranking, seed uint64) {
+func (e *entry) resample(ranking *metrics.Ranking, seed uint64) {
 	if e.cases++; ranking.Anonymous {
 		e.noInterval = "the scores have no subject ids, so subjects cannot be resampled"
 		return
@@ -139,7 +139,7 @@ func (e *entry) resample(ranking *figures.Ranking, seed uint64) {
 	outline := e.run.Evidence.Outline()
 	drawn := ranking.ResampleAmong(seed, len(outline.Subjects))
 	if drawn.EERs == nil {
-		e.noInterval = fmt.Sprintf("an interval needs %d subjects on each keyboard, and there are %d", figures.MinSubjectsForInterval, drawn.Subjects)
+		e.noInterval = fmt.Sprintf("an interval needs %d subjects on each keyboard, and there are %d", metrics.MinSubjectsForInterval, drawn.Subjects)
 		return
 	}
 	e.rarerTrials += min(ranking.Pooled.Genuine.Trials, ranking.Pooled.Impostor.Trials)
@@ -162,10 +162,10 @@ func bounds(low, high float64, ok bool) *[2]float64 {
 }
 
 // mean is the mean EER over the cases under each draw.
-func (e *entry) mean() figures.Resampled {
+func (e *entry) mean() metrics.Resampled {
 	eers := slices.Clone(e.sum.EERs)
 	floats.Scale(1/float64(e.cases), eers)
-	return figures.Resampled{EERs: eers, Subjects: e.sum.Subjects}
+	return metrics.Resampled{EERs: eers, Subjects: e.sum.Subjects}
 }
 
 func (e *entry) interval(eer scorecards.Figure) *[2]float64 {

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 // falseAlarms is the chance that any interval of a comparison misses its true difference.

@@ -10,9 +10,9 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/figures"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // off is the value that lifts a wider rule.
@@ -67,14 +67,14 @@ func (a *Amounts) UnmarshalYAML(node *yaml.Node) error {
 }
 
 func parseAmount(name, text string) (scorecards.Figure, error) {
-	all := metrics()
+	all := gated()
 	var names []string
 	for _, m := range all {
 		names = append(names, m.name)
 	}
 	i := slices.Index(names, name)
 	if i < 0 {
-		return scorecards.Figure{}, params.Unknown("metric", name, names)
+		return scorecards.Figure{}, suggest.Unknown("metric", name, names)
 	} else if text == off {
 		return scorecards.Figure{}, nil
 	}
@@ -97,8 +97,8 @@ type Requirement string
 
 // UnmarshalYAML implements yaml.Unmarshaler.
 func (r *Requirement) UnmarshalYAML(node *yaml.Node) error {
-	if known := []string{string(figures.Meets), string(figures.Unproven), string(figures.Fails), off}; !slices.Contains(known, node.Value) {
-		return fmt.Errorf("line %d: %w", node.Line, params.Unknown("verdict", node.Value, known))
+	if known := []string{string(metrics.Meets), string(metrics.Unproven), string(metrics.Fails), off}; !slices.Contains(known, node.Value) {
+		return fmt.Errorf("line %d: %w", node.Line, suggest.Unknown("verdict", node.Value, known))
 	}
 	*r = Requirement(node.Value)
 	return nil

@@ -20,7 +20,7 @@ func checkResult(card *scorecards.Scorecard, r *scorecards.Result) error {
 	case !slices.ContainsFunc(card.Protocols, func(p protocols.Identity) bool { return p.Name == r.Protocol }):
 		return errors.New(`its protocol is not among the "protocols"`)
 	}
-	for _, m := range metrics() {
+	for _, m := range gated() {
 		for k := range len(r.Attempts) + 1 {
 			if value := m.at(r, k).Float(); !m.count && (value < -scorecards.Noise || value > 1+scorecards.Noise) {
 				return fmt.Errorf("%s is %v, but rates are fractions from 0 to 1", m.title, value)

@@ -7,12 +7,12 @@ import (
 	"go.yaml.in/yaml/v3"
 	"pgregory.net/rapid"
 
-	_ "github.com/keybench/keybench/harness/testseed"
+	"github.com/keybench/keybench/internal/document"
+	_ "github.com/keybench/keybench/internal/testseed"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/figures"
 	"github.com/keybench/keybench/scorecards/gate"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 type card = scorecards.Scorecard
@@ -26,7 +26,7 @@ func baseline() *card {
 		c.Protocols = append(c.Protocols, protocols.Identity{Name: protocol})
 		c.Results = append(c.Results, scorecards.Result{
 			Method: "mine", Case: scorecards.Case{Protocol: protocol}, Status: scorecards.OK, Audit: scorecards.AuditPassed,
-			Figures: scorecards.Figures{EER: of(0.1), FAR: of(0.1), FRR: of(0.1), FER: of(0), FTA: of(0.01), AUC: of(0.9), EN50133: &scorecards.EN50133{Verdict: figures.Unproven}},
+			Figures: scorecards.Figures{EER: of(0.1), FAR: of(0.1), FRR: of(0.1), FER: of(0), FTA: of(0.01), AUC: of(0.9), EN50133: &scorecards.EN50133{Verdict: metrics.Unproven}},
 		})
 	}
 	for k := 1; k <= 3; k++ {
@@ -48,7 +48,7 @@ func TestRules(t *testing.T) {
 	unchanged := func(*card) {}
 	eer := func(x float64) func(*card) { return func(c *card) { c.Results[0].EER = of(x) } }
 	far3 := func(x float64) func(*card) { return func(c *card) { c.Results[1].Attempts[2].FAR = of(x) } }
-	verdict := func(v figures.Verdict) func(*card) { return func(c *card) { c.Results[0].EN50133.Verdict = v } }
+	verdict := func(v metrics.Verdict) func(*card) { return func(c *card) { c.Results[0].EN50133.Verdict = v } }
 	trade := func(c *card) { c.Results[0].FAR, c.Results[0].FRR = of(0.15), of(0.05) }
 	locks := func(c *card) { c.Results[2].Continuous.OwnerLocks = of(5) }
 	crashedNewcomer := func(c *card) {
@@ -77,8 +77,8 @@ func TestRules(t *testing.T) {
 		{"", locks, true, "3.00 to 5.00"},
 		{"tolerance: {owner_locks_per_10000: 1}", locks, false, "owner locks per 10,000 went from 3.00 to 5.00"},
 		{"limit: {impostor_keystrokes_to_lock: 100}", unchanged, false, "is 150.00, beyond the limit of 100.00"},
-		{"", verdict(figures.Fails), false, "fell from unproven to fails"},
-		{"", verdict(figures.Meets), true, "rose from unproven to meets"},
+		{"", verdict(metrics.Fails), false, "fell from unproven to fails"},
+		{"", verdict(metrics.Meets), true, "rose from unproven to meets"},
 		{"en50133: meets", unchanged, false, `requires "meets"`},
 		{"en50133: unproven", unchanged, true, ""},
 		{"{en50133: meets, methods: {mine: {en50133: off}}}", unchanged, true, ""},

@@ -6,11 +6,11 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/figures"
-	"github.com/keybench/keybench/scorecards/render"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Check is one figure on both sides, with the rules that apply to it.
@@ -48,7 +48,7 @@ func (e *Entry) judge(rules Rules, method scorecards.Method) {
 			e.fail("EER is undefined, and was %s", document.Percent(e.before.EER.Float()))
 		} else {
 			e.checkFigures(rules)
-			e.checkVerdict(figures.Verdict(rules.EN50133))
+			e.checkVerdict(metrics.Verdict(rules.EN50133))
 		}
 	}
 	e.after = cmp.Or(e.after, &scorecards.Result{})
@@ -72,7 +72,7 @@ func (e *Entry) compared() bool {
 }
 
 func (e *Entry) checkFigures(rules Rules) {
-	for _, m := range metrics() {
+	for _, m := range gated() {
 		tolerance, limit := rules.Tolerance[m.name], rules.Limit[m.name]
 		if !m.shown && !tolerance.Defined() && !limit.Defined() {
 			continue
@@ -135,18 +135,18 @@ func (e *Entry) check(m metric, c Check) {
 }
 
 // grade orders the verdicts. Anything else is under all of them.
-func grade(verdict figures.Verdict) int {
-	return slices.Index([]figures.Verdict{figures.Fails, figures.Unproven, figures.Meets}, verdict)
+func grade(verdict metrics.Verdict) int {
+	return slices.Index([]metrics.Verdict{metrics.Fails, metrics.Unproven, metrics.Meets}, verdict)
 }
 
-func verdictOf(r *scorecards.Result) figures.Verdict {
+func verdictOf(r *scorecards.Result) metrics.Verdict {
 	if r.EN50133 == nil {
 		return "undefined"
 	}
 	return r.EN50133.Verdict
 }
 
-func (e *Entry) checkVerdict(required figures.Verdict) {
+func (e *Entry) checkVerdict(required metrics.Verdict) {
 	before, after := verdictOf(e.before), verdictOf(e.after)
 	if grade(after) < grade(before) {
 		e.fail("the EN-50133 verdict fell from %s to %s", before, after)

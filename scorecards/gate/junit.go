@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/scorecards/render"
+	"github.com/keybench/keybench/internal/render"
 )
 
 type junitSuite struct {
@@ -50,7 +50,7 @@ func (r *Report) writeJUnit(w io.Writer) error {
 	suite.add("keybench", "the rules were applied", r.Problems, slices.Concat(r.Changes, []string{r.UpdateCommand}))
 	for _, e := range r.Results {
 		output := slices.Clone(e.Improvements)
-		for _, m := range metrics() {
+		for _, m := range gated() {
 			if before, after := m.at(e.before, 0), m.at(e.after, 0); (m.byDefault || m.shown) && (before.Defined() || after.Defined()) {
 				output = append(output, m.title+": "+m.movement(before, after))
 			}

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
 )
 
 // The metrics with rules of their own.
@@ -32,7 +32,7 @@ type metric struct {
 	ofLockouts func(*scorecards.Continuous) scorecards.Figure
 }
 
-func metrics() []metric {
+func gated() []metric {
 	type (
 		result   = *scorecards.Result
 		login    = scorecards.Login

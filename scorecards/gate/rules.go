@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -24,13 +24,13 @@ func (c Config) checkNames(cards ...*scorecards.Scorecard) error {
 	named := slices.Sorted(maps.Keys(c.Protocols))
 	for _, method := range slices.Sorted(maps.Keys(c.Methods)) {
 		if !methods[method] {
-			return params.Unknown("method", method, slices.Sorted(maps.Keys(methods)))
+			return suggest.Unknown("method", method, slices.Sorted(maps.Keys(methods)))
 		}
 		named = append(named, slices.Sorted(maps.Keys(c.Methods[method].Protocols))...)
 	}
 	for _, name := range named {
 		if !names[name] {
-			return params.Unknown("protocol", name, slices.Sorted(maps.Keys(names)))
+			return suggest.Unknown("protocol", name, slices.Sorted(maps.Keys(names)))
 		}
 	}
 	return nil
@@ -39,7 +39,7 @@ func (c Config) checkNames(cards ...*scorecards.Scorecard) error {
 // rulesFor merges all that applies to a method under a protocol, with the defaults.
 func (c Config) rulesFor(method, protocol string) Rules {
 	merged, own := Rules{Tolerance: Amounts{}, Limit: Amounts{}}, c.Methods[method]
-	for _, m := range metrics() {
+	for _, m := range gated() {
 		if m.byDefault && m.name != hter {
 			merged.Tolerance[m.name] = scorecards.Of(defaultTolerance)
 		}

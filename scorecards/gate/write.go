@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 // JUnit is the format that CI servers show as test results.
@@ -100,7 +100,7 @@ func (r *Report) lines(texts func(Entry) []string) []string {
 
 // addTable adds a table for each protocol, which keeps the rows short enough for a terminal.
 func (r *Report) addTable(doc *document.Document, title string, keep func(Entry) bool, names ...string) {
-	columns := slices.DeleteFunc(metrics(), func(m metric) bool { return !slices.Contains(names, m.name) })
+	columns := slices.DeleteFunc(gated(), func(m metric) bool { return !slices.Contains(names, m.name) })
 	tables := map[string]*document.Table{}
 	for _, e := range r.Results {
 		if !keep(e) {

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/plots"
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/plots"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 const mostImportances = 15

@@ -10,9 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/plots"
-	"github.com/keybench/keybench/scorecards/render"
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/plots"
+	"github.com/keybench/keybench/internal/render"
 )
 
 // The page stays under 2 MB: its parts get partsBytes, and all else is clipped to far less than the rest.

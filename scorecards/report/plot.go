@@ -6,7 +6,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/keybench/keybench/scorecards/plots"
+	"github.com/keybench/keybench/internal/plots"
 )
 
 // plot is a chart that is drawn only if it is wanted.

@@ -6,10 +6,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/document"
-	"github.com/keybench/keybench/scorecards/render"
 )
 
 // section is a chapter of the page. One without parts is not shown.

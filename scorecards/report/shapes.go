@@ -4,9 +4,9 @@ import (
 	"math"
 	"slices"
 
+	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/figures"
-	"github.com/keybench/keybench/scorecards/plots"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // shape is the little that the plots keep of a result's scores.
@@ -20,7 +20,7 @@ type methodCase struct {
 	scorecards.Case
 }
 
-func (r *Report) keepShape(method string, c scorecards.Case, ranking *figures.Ranking) {
+func (r *Report) keepShape(method string, c scorecards.Case, ranking *metrics.Ranking) {
 	s := &shape{det: plots.DETCurve(ranking.Pooled), histogram: plots.Bin(ranking.Pooled)}
 	if !ranking.Anonymous {
 		s.subjects = plots.SubjectCurve(slices.DeleteFunc(slices.Clone(ranking.SubjectEERs), math.IsNaN))

@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/stat"
 	"pgregory.net/rapid"
 
-	_ "github.com/keybench/keybench/harness/testseed"
+	_ "github.com/keybench/keybench/internal/testseed"
 	"github.com/keybench/keybench/plugins/methods/internal/tryout"
 )
 

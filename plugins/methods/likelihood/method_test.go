@@ -7,7 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/keybench/keybench/harness/testseed"
+	_ "github.com/keybench/keybench/internal/testseed"
 	"github.com/keybench/keybench/plugins/methods/internal/tryout"
 	"github.com/keybench/keybench/plugins/methods/likelihood"
 	"github.com/keybench/keybench/plugins/sdk"

@@ -8,7 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	_ "github.com/keybench/keybench/harness/testseed"
+	_ "github.com/keybench/keybench/internal/testseed"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/sdk"
 )

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 const maxDefinitions = 10_000
@@ -40,7 +40,7 @@ func readFields(item json.RawMessage, fields map[string]field) error {
 	for _, name := range slices.Sorted(maps.Keys(given)) {
 		read, known := fields[name]
 		if !known {
-			return params.Unknown("field", name, slices.Sorted(maps.Keys(fields)))
+			return suggest.Unknown("field", name, slices.Sorted(maps.Keys(fields)))
 		}
 		if err := read(given[name]); err != nil {
 			return fmt.Errorf("%s: %w", name, err)
@@ -55,7 +55,7 @@ func textField(to *string, choices ...string) field {
 			return errors.New("must be text, and not empty")
 		}
 		if len(choices) > 0 && !slices.Contains(choices, *to) {
-			return params.Unknown("value", *to, choices)
+			return suggest.Unknown("value", *to, choices)
 		}
 		return nil
 	}

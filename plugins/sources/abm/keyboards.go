@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 )
 
 const maxKeyboards = 16
@@ -70,7 +70,7 @@ func builtinKeyboard(name string) (keyboard, error) {
 		}
 		names = append(names, board.name)
 	}
-	return keyboard{}, params.Unknown("keyboard", name, names)
+	return keyboard{}, suggest.Unknown("keyboard", name, names)
 }
 
 func readKeyboard(item json.RawMessage) (keyboard, error) {

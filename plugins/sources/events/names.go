@@ -11,7 +11,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/keybench/keybench/datasets/table"
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins/sdk"
 )
 
@@ -60,7 +60,7 @@ func compileNames(pattern string) (*regexp.Regexp, error) {
 		case text[0] != '{':
 			expression += regexp.QuoteMeta(text)
 		case !slices.Contains(known, label):
-			return nil, params.Unknown("label", label, known)
+			return nil, suggest.Unknown("label", label, known)
 		case width != "":
 			expression += `(?P<` + label + `>[^/]{` + width + `})`
 		default:

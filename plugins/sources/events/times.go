@@ -13,7 +13,7 @@ import (
 	"unicode"
 
 	"github.com/keybench/keybench/datasets/table"
-	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins/sdk"
 )
 
@@ -66,7 +66,7 @@ func (r *fileReader) newClock(column int, unit string) (clock, error) {
 		c.dates = slices.Concat([]string{"1/2/2006 ", "1/2/06 ", "1-2-2006 "}, dateLayouts)
 	}
 	if c.unit, c.hasUnit = table.UnitNamed(unit); !c.hasUnit && !c.inDays && unit != "" {
-		return c, params.Unknown("unit", unit, append([]string{days}, table.UnitNames...))
+		return c, suggest.Unknown("unit", unit, append([]string{days}, table.UnitNames...))
 	}
 	return c, nil
 }

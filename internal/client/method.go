@@ -1,0 +1,152 @@
+// Package client makes keybench's calls to one plugin process, and checks the replies.
+// Errors are those of launch.Process.Call.
+package client
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+	"slices"
+	"time"
+
+	"google.golang.org/grpc"
+
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/plugins/wire"
+)
+
+// Method is a method's process.
+type Method struct {
+	*launch.Process
+	Traits *wire.MethodTraits
+
+	rpc      wire.MethodClient
+	timeout  time.Duration
+	features int
+}
+
+// StartMethod starts a process. The timeout in options bounds every call but Train.
+func StartMethod(ctx context.Context, program launch.Program, options launch.Options) (*Method, error) {
+	process, err := launch.Start(ctx, program, options)
+	if err != nil {
+		return nil, err
+	}
+	traits := process.Description.GetMethod()
+	if traits == nil {
+		process.Close()
+		return nil, fmt.Errorf("%s is a source, not a method: give it to --source", process.Description.Name)
+	}
+	return &Method{Process: process, Traits: traits, rpc: wire.NewMethodClient(process.Conn), timeout: options.Timeout}, nil
+}
+
+// unary makes one bounded call.
+func unary[Request, Reply any](ctx context.Context, m *Method, step string, request *Request,
+	rpc func(context.Context, *Request, ...grpc.CallOption) (*Reply, error),
+) (reply *Reply, err error) {
+	err = m.Call(ctx, step, m.timeout, func(ctx context.Context) (err error) {
+		reply, err = rpc(ctx, request)
+		return err
+	})
+	return reply, err
+}
+
+func sendAll[Chunk any](ctx context.Context, m *Method, step string, timeout time.Duration, chunks iter.Seq[*Chunk],
+	rpc func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[Chunk, wire.Empty], error),
+) error {
+	return m.Call(ctx, step, timeout, func(ctx context.Context) error {
+		stream, err := rpc(ctx)
+		if err != nil {
+			return err
+		}
+		for chunk := range chunks {
+			if err := stream.Send(chunk); errors.Is(err, io.EOF) {
+				break // the cause comes with the reply
+			} else if err != nil {
+				return err
+			}
+		}
+		_, err = stream.CloseAndRecv()
+		return err
+	})
+}
+
+// Configure gives the method its parameters and the shape of the data.
+func (m *Method) Configure(ctx context.Context, setup *wire.Setup) (*wire.Configured, error) {
+	m.features = len(setup.FeatureNames)
+	return unary(ctx, m, "setup", setup, m.rpc.Configure)
+}
+
+// Train sends the background. It has no time limit.
+func (m *Method) Train(ctx context.Context, chunks iter.Seq[*wire.TrainRequest]) error {
+	return sendAll(ctx, m, "train", 0, chunks, m.rpc.Train)
+}
+
+// Save has the trained model written into a folder, which must be within Dir.
+func (m *Method) Save(ctx context.Context, dir string) error {
+	_, err := unary(ctx, m, "save", &wire.Folder{Path: dir}, m.rpc.Save)
+	return err
+}
+
+// Load reverses Save.
+func (m *Method) Load(ctx context.Context, dir string) error {
+	_, err := unary(ctx, m, "load", &wire.Folder{Path: dir}, m.rpc.Load)
+	return err
+}
+
+// Stock replaces the probes that ScoreStocked refers to.
+func (m *Method) Stock(ctx context.Context, chunks iter.Seq2[int, *wire.Attempts]) error {
+	return sendAll(ctx, m, "receiving probes", m.timeout, func(yield func(*wire.Attempts) bool) {
+		chunks(func(_ int, chunk *wire.Attempts) bool { return yield(chunk) })
+	}, m.rpc.Stock)
+}
+
+// Enroll replaces the template. It reports whether the method made one, and its feature importances, if any.
+func (m *Method) Enroll(ctx context.Context, attempts *wire.Attempts, seed uint64) (enrolled bool, importances []float64, err error) {
+	reply, err := unary(ctx, m, "enroll", &wire.EnrollRequest{Attempts: attempts, Seed: seed}, m.rpc.Enroll)
+	if err != nil || reply.Refused {
+		return false, nil, err
+	}
+	importances = wire.Unpack[float64](reply.Importances)
+	if n := len(importances); n > 0 && n != m.features {
+		return false, nil, m.Fail(fmt.Sprintf("enroll: it returned %d importances for %d features", n, m.features))
+	}
+	if slices.ContainsFunc(importances, func(x float64) bool { return !(math.Abs(x) < math.MaxFloat32) }) {
+		importances = nil // undefined, as where every feature is constant
+	}
+	return true, importances, nil
+}
+
+// Score scores attempts against the template. Every score is finite or NaN.
+func (m *Method) Score(ctx context.Context, attempts *wire.Attempts) ([]float64, error) {
+	return m.score(ctx, int(attempts.Count), &wire.ScoreRequest{Probes: &wire.ScoreRequest_Attempts{Attempts: attempts}})
+}
+
+// ScoreStocked is Score for the probes at these positions in the stock.
+func (m *Method) ScoreStocked(ctx context.Context, positions []uint32) ([]float64, error) {
+	return m.score(ctx, len(positions), &wire.ScoreRequest{Probes: &wire.ScoreRequest_Stocked{Stocked: wire.Pack(positions)}})
+}
+
+func (m *Method) score(ctx context.Context, count int, request *wire.ScoreRequest) ([]float64, error) {
+	reply, err := unary(ctx, m, "score", request, m.rpc.Score)
+	if err != nil {
+		return nil, err
+	}
+	if len(reply.Scores) != 8*count {
+		return nil, m.Fail(fmt.Sprintf("score: it returned %d scores for %d attempts", len(reply.Scores)/8, count))
+	}
+	scores := wire.Unpack[float64](reply.Scores)
+	for i, score := range scores {
+		if math.IsInf(score, 0) || math.IsNaN(score) {
+			scores[i] = math.NaN()
+		}
+	}
+	return scores, nil
+}
+
+// ListReads asks which data files the process has opened.
+func (m *Method) ListReads(ctx context.Context) (*wire.Reads, error) {
+	return unary(ctx, m, "listing the files it read", &wire.Empty{}, m.rpc.ListReads)
+}
