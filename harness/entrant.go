@@ -80,6 +80,7 @@ func (e *entrant) interview(ctx context.Context, options launch.Options) (err er
 	e.Plugin, e.values, e.traits = plugin, values, e.interviewed.Traits
 	e.Channels, e.Control = e.traits.Channels, e.traits.Control
 	e.NeedsBackground = e.traits.Background == wire.Background_BACKGROUND_REQUIRED
+	e.Trains = e.traits.Background != wire.Background_BACKGROUND_UNUSED
 	e.assets = OwnFiles(e.program, e.interviewed.Description)
 	e.modified = e.modificationTimes()
 	return nil

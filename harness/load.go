@@ -80,7 +80,7 @@ func (d *Data) Cut(settings Settings) (*datasets.Attempts, error) {
 func (d *Data) Describe(attempts *datasets.Attempts) scorecards.Dataset {
 	described := scorecards.Dataset{
 		Source: d.Source.Name, Fingerprint: d.Fingerprint, Synthetic: d.Synthetic,
-		Subjects: len(d.Subjects), Profile: new(attempts.Profile()),
+		Subjects: len(d.Subjects), Profile: new(attempts.Profile()), Notes: d.Notes,
 	}
 	if d.Source.External {
 		described.Plugin = new(d.Source)

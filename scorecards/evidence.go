@@ -38,6 +38,8 @@ type Entrant struct {
 	// NotApplicable is why the method does not fit the dataset.
 	NotApplicable   string `json:"not_applicable,omitempty"`
 	NeedsBackground bool   `json:"needs_background,omitempty"`
+	// Trains says that the method learns from a background where there is one, and so has a model for each.
+	Trains bool `json:"trains,omitempty"`
 	// StartFailure is why the plugin did not get as far as any job.
 	StartFailure string `json:"start_failure,omitempty"`
 	Audited      bool   `json:"audited,omitempty"`

@@ -3,6 +3,7 @@ package scorecards
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/keybench/keybench/protocols"
 )
@@ -87,23 +88,19 @@ func (s *Scorecard) place(method Method, protocol string, cases []Case) Place {
 	if count == len(cases) {
 		place.EER = Of(sum / float64(count))
 	}
-	switch {
+	switch marks := s.Marks(method.Label); {
 	case has(func(r *Result) bool { return r.Status == Failed }):
 		place.Note = "failed"
 	case has(func(r *Result) bool { return r.Audit == AuditFailed }):
-		place.Note = "failed the audit"
+		place.Note = strings.Join(MarkNames(marks), "; ")
 	case count < len(cases) || !has(func(r *Result) bool { return r.Status == OK }):
 		place.Note = "not applicable"
 	case count == 0:
 		place.Note = "no EER"
-	case method.Pretrained:
-		place.Note = "pretrained on this dataset"
-	case method.Control:
-		place.Note = "control"
-	case method.External && has(func(r *Result) bool { return r.Audit != AuditPassed }):
-		place.Rank, place.Note = 1, "not audited"
 	default:
-		place.Rank = 1
+		if place.Note = strings.Join(MarkNames(marks), "; "); !Unranked(marks) {
+			place.Rank = 1
+		}
 	}
 	return place
 }

@@ -40,6 +40,8 @@ type Dataset struct {
 	Subjects    int    `json:"subjects"`
 	// Profile is nil for scores from elsewhere.
 	*datasets.Profile
+	// Notes count what was dropped or repaired.
+	Notes []datasets.Note `json:"notes,omitempty"`
 	// Plugin is set for an external source.
 	Plugin *Plugin `json:"plugin,omitempty"`
 }
@@ -71,6 +73,11 @@ type Method struct {
 	// Neither a control nor a method that was pretrained on this dataset is ranked.
 	Control    bool `json:"control,omitempty"`
 	Pretrained bool `json:"pretrained,omitempty"`
+	// SelfReported scores come from a file. Distances are then stored negated, as are their thresholds.
+	SelfReported bool `json:"self_reported,omitempty"`
+	Distances    bool `json:"distances,omitempty"`
+	// Marks are those that the run gave it. [Scorecard.Marks] has them all.
+	Marks []Mark `json:"marks,omitempty"`
 }
 
 // DistancesParameter is true for a file of distances, which are stored negated.
