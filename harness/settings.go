@@ -4,14 +4,12 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/plugins/params"
 )
@@ -35,6 +33,12 @@ type Settings struct {
 
 	// Timeout bounds every call to a plugin but training. 0 is no limit.
 	Timeout time.Duration `json:"timeout"`
+	// TrainTimeout bounds each call that trains. 0 is no limit.
+	TrainTimeout time.Duration `json:"train_timeout,omitempty"`
+	// NoSandbox runs external plugins unconfined.
+	NoSandbox bool `json:"no_sandbox,omitempty"`
+	// AllowRead are absolute paths that confined plugins may also read.
+	AllowRead []string `json:"allow_read,omitempty"`
 	// Sandbox confines external plugins, with this cap on their memory and with or without the GPUs.
 	Sandbox       bool  `json:"sandbox,omitempty"`
 	SandboxMemory int64 `json:"sandbox_memory,omitempty"`
@@ -53,28 +57,6 @@ func StoredSettings(folder *runfolder.Folder) (Settings, error) {
 		return s, fmt.Errorf("%s holds scores from elsewhere, so there is nothing to resume", folder.Dir)
 	}
 	return s, json.Unmarshal(folder.Manifest.Settings, &s)
-}
-
-// LaunchOptions are those for a plugin that must see none of the hidden paths.
-func (s Settings) LaunchOptions(hidden ...string) launch.Options {
-	options := launch.Options{Env: s.Env, Timeout: s.Timeout}
-	if s.Sandbox {
-		options.Sandbox = &launch.Sandbox{MemoryBytes: s.SandboxMemory, GPUs: s.SandboxGPUs}
-		for _, path := range hidden {
-			if path != "" {
-				options.Sandbox.Hidden = append(options.Sandbox.Hidden, absolute(path))
-			}
-		}
-	}
-	return options
-}
-
-// absolute leaves an empty path empty, and any path as it is if the working folder is gone.
-func absolute(path string) string {
-	if whole, err := filepath.Abs(path); err == nil && path != "" {
-		return whole
-	}
-	return path
 }
 
 // withoutSecrets drops what a run folder must not hold: typed text, and the values of variables.

@@ -3,6 +3,9 @@ package main
 import (
 	"cmp"
 	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -23,6 +26,9 @@ func (p *pluginFlags) addTo(cmd *cobra.Command) {
 	flags, s := cmd.Flags(), &p.settings
 	flags.StringArrayVar(&p.folders, "plugins", nil, "a `DIR` whose plugins are found by name; repeatable")
 	flags.DurationVar(&s.Timeout, "timeout", 10*time.Minute, "the limit on each call to a plugin, except training")
+	flags.DurationVar(&s.TrainTimeout, "train-timeout", 12*time.Hour, "the limit on each call that trains")
+	flags.BoolVar(&s.NoSandbox, "no-sandbox", false, "run external plugins unconfined; their results are marked")
+	flags.StringArrayVar(&s.AllowRead, "allow-read", nil, "a `PATH` that confined plugins may also read; repeatable")
 	flags.StringArrayVar(&s.Env, "env", nil, "a `VARIABLE` that plugins also get: NAME, PREFIX_* or NAME=value; repeatable")
 	flags.BoolVar(&s.Sandbox, "sandbox", false, "keep external plugins from the network, the data and your files (Linux)")
 	flags.Float64Var(&p.sandboxGigabytes, "sandbox-memory", 8, "the memory of a sandboxed process, in `GiB`; 0 is no limit")
@@ -51,8 +57,20 @@ func (p *pluginFlags) addDataTo(cmd *cobra.Command) {
 // resolve checks the flags and fills in the defaults.
 func (p *pluginFlags) resolve() (harness.Settings, harness.Catalog, error) {
 	s := p.settings
-	if s.Timeout < 0 || s.Password < 0 || !(p.sandboxGigabytes >= 0 && p.sandboxGigabytes < 1<<20) {
-		return s, nil, errors.New("--timeout, --password and --sandbox-memory cannot be negative")
+	if s.Timeout < 0 || s.TrainTimeout < 0 || s.Password < 0 || !(p.sandboxGigabytes >= 0 && p.sandboxGigabytes < 1<<20) {
+		return s, nil, errors.New("--timeout, --train-timeout, --password and --sandbox-memory cannot be negative")
+	}
+	if s.Sandbox && s.NoSandbox {
+		return s, nil, errors.New("--sandbox and --no-sandbox cannot be given together")
+	}
+	for i, path := range s.AllowRead {
+		var err error
+		if _, err = os.Stat(path); err == nil {
+			s.AllowRead[i], err = filepath.Abs(path)
+		}
+		if err != nil {
+			return s, nil, fmt.Errorf("--allow-read: %w", err)
+		}
 	}
 	s.SandboxMemory = int64(p.sandboxGigabytes * (1 << 30))
 	catalog, err := newCatalog(p.folders)

@@ -1,0 +1,29 @@
+package harness
+
+import (
+	"path/filepath"
+
+	"github.com/keybench/keybench/internal/launch"
+)
+
+// LaunchOptions are those for a plugin that must see none of the hidden paths.
+func (s Settings) LaunchOptions(hidden ...string) launch.Options {
+	options := launch.Options{Env: s.Env, Timeout: s.Timeout}
+	if s.Sandbox {
+		options.Sandbox = &launch.Sandbox{MemoryBytes: s.SandboxMemory, GPUs: s.SandboxGPUs}
+		for _, path := range hidden {
+			if path != "" {
+				options.Sandbox.Hidden = append(options.Sandbox.Hidden, absolute(path))
+			}
+		}
+	}
+	return options
+}
+
+// absolute leaves an empty path empty, and any path as it is if the working folder is gone.
+func absolute(path string) string {
+	if whole, err := filepath.Abs(path); err == nil && path != "" {
+		return whole
+	}
+	return path
+}
