@@ -84,10 +84,14 @@ type Method struct {
 const DistancesParameter = "distances"
 
 // Negated reports whether the method's scores and thresholds are a file's distances, negated.
-func (m Method) Negated() bool { return !m.External && m.Parameters[DistancesParameter] == true }
+func (m Method) Negated() bool {
+	return m.Distances || !m.External && m.Parameters[DistancesParameter] == true
+}
 
 // builtIn is false for an external plugin, and for scores from a file.
-func (m Method) builtIn() bool { return !m.External && m.Parameters[DistancesParameter] == nil }
+func (m Method) builtIn() bool {
+	return !m.External && !m.SelfReported && m.Parameters[DistancesParameter] == nil
+}
 
 // Method returns the one with this label, or the zero value.
 func (s *Scorecard) Method(label string) Method {

@@ -48,7 +48,7 @@ func (a *app) export(dir string, choice scorefile.Choice, out string) error {
 	if err != nil {
 		return err
 	}
-	export, err := scorefile.NewExport(folder, result)
+	export, err := scorefile.NewExport(folder, card, result)
 	if err != nil {
 		return err
 	}

@@ -109,10 +109,12 @@ func (r *Reader) findHeader(readings func(try func() bool) error) error {
 		case err != nil:
 			return r.Errorf("%w", err)
 		case found:
-			r.replay = r.layout.Headerless
+			if r.replay = r.layout.Headerless; r.replay {
+				return nil
+			}
 			return r.refuseDataIn(above)
 		case widest.starts == nil:
-		case r.layout.Headerless:
+		case r.layout.Headerless && !r.layout.Titled:
 			return nearest
 		default:
 			above = append(above, widest)

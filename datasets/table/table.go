@@ -43,6 +43,8 @@ type Layout struct {
 	Missing func(Header) []string
 	// Headerless makes the row that Missing accepts the first row of data. No title may precede it.
 	Headerless bool
+	// Titled lets titles and comments precede a Headerless table all the same.
+	Titled bool
 	// Ragged passes rows of any width to the caller, who must look at Width.
 	Ragged bool
 	// BareTabs says that a tab-separated file has no quoting, unless its header does.

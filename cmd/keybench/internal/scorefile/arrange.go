@@ -20,7 +20,7 @@ import (
 
 // arrange puts the trials in an order that owes nothing to the file's: by claimed subject, typist and probe key.
 func (f *bobFile) arrange() (*Trials, error) {
-	t, hash := &Trials{}, newFingerprint("subjects")
+	t, hash := &Trials{Marks: f.marks.marks, TwoModels: f.at.models >= 0}, newFingerprint("subjects")
 	subjectOf, err := f.orderSubjects(t)
 	if err != nil {
 		return nil, err
@@ -84,13 +84,17 @@ func (f *bobFile) orderSubjects(t *Trials) ([]int32, error) {
 		spelled[i], order[i] = parseSubject(f.subjects.at(i)), i
 	}
 	slices.SortFunc(order, func(a, b int32) int { return compareSubjects(spelled[a], spelled[b]) })
+	parts := trials.Folds
+	if t.TwoModels {
+		parts *= 2 // thresholds then go by quarters
+	}
 	subjectOf, previous := make([]int32, len(spelled)), subject{number: -2}
 	for _, i := range order {
 		if s := spelled[i]; s != previous {
 			if s.number >= 0 && s.number == previous.number {
 				return nil, fmt.Errorf("subjects %q and %q both have the number %d", previous.name, s.name, s.number)
 			}
-			if s.number >= 0 && trials.Fold(int32(s.number)) != trials.Fold(int32(len(t.Subjects))) {
+			for s.number >= 0 && s.number%parts != len(t.Subjects)%parts {
 				t.Subjects = append(t.Subjects, "")
 			}
 			t.Subjects, previous = append(t.Subjects, s.name), s
@@ -265,7 +269,7 @@ func (t *Trials) orAnonymous() *Trials {
 		}
 	}
 	plain := anonymous(genuine, impostor)
-	plain.Thresholds = t.Thresholds
+	plain.Thresholds, plain.Marks, plain.Notes = t.Thresholds, t.Marks, t.Notes
 	return plain
 }
 

@@ -22,6 +22,7 @@ const (
 const (
 	enrolledColumn      = "keybench_enrolled"
 	thresholdColumn     = "keybench_threshold"
+	modelsColumn        = "keybench_models"
 	claimedNumberColumn = "keybench_ref_number"
 	typistNumberColumn  = "keybench_probe_number"
 )
@@ -36,6 +37,7 @@ const (
 type columns struct {
 	claimed, typist, key, score                      int
 	enrolled, threshold, claimedNumber, typistNumber int
+	models, marks                                    int
 }
 
 // Read reads bob's CSV, or its text of four or five columns.
@@ -45,7 +47,7 @@ func Read(path string) (*Trials, error) {
 		return nil, err
 	}
 	defer rows.Close()
-	file := &bobFile{rows: rows, at: at, unenrolled: map[string]bool{}, thresholds: map[string]float64{}}
+	file := &bobFile{rows: rows, at: at, marks: markReader{column: at.marks}, unenrolled: map[string]bool{}, thresholds: map[string]float64{}}
 	if err := file.read(); err != nil {
 		return nil, err
 	}
@@ -80,7 +82,7 @@ func openBob(path string) (*table.Reader, columns, error) {
 	}})
 	if textErr == nil {
 		last := rows.Width() - 1
-		return rows, columns{0, last - 2, last - 1, last, -1, -1, -1, -1}, nil
+		return rows, columns{0, last - 2, last - 1, last, -1, -1, -1, -1, -1, -1}, nil
 	} else if len(noHeader.Missing) < len(required) {
 		return nil, columns{}, err
 	}
@@ -100,9 +102,12 @@ func findColumns(rows *table.Reader) (at columns, err error) {
 	at = columns{
 		find(claimedColumn), find(typistColumn), find(keyColumn, templateColumn), find(scoreColumn),
 		find(enrolledColumn), find(thresholdColumn), find(claimedNumberColumn), find(typistNumberColumn),
+		find(modelsColumn), find(marksColumn),
 	}
 	if (at.claimedNumber < 0) != (at.typistNumber < 0) {
 		err = rows.Errorf("the columns %s and %s only come together", claimedNumberColumn, typistNumberColumn)
+	} else if at.models >= 0 && at.claimedNumber < 0 {
+		err = rows.Errorf("the column %s needs %s and %s, which tell the models apart", modelsColumn, claimedNumberColumn, typistNumberColumn)
 	}
 	return at, err
 }
@@ -125,6 +130,7 @@ type bobFile struct {
 	// unenrolled and thresholds go by the claimed subject's spelling.
 	unenrolled map[string]bool
 	thresholds map[string]float64
+	marks      markReader
 	// filled says that some row has anything in the score's cell.
 	filled bool
 }
@@ -207,6 +213,10 @@ func (f *bobFile) appendSubject(text []byte, column, numberColumn int) []byte {
 
 // parseClaim reads what an export says of the claimed subject.
 func (f *bobFile) parseClaim(claimed []byte, score float64) {
+	f.marks.read(f.rows)
+	if f.at.models >= 0 && f.rows.Float(f.at.models) != 2 {
+		f.rows.Fail(f.at.models, "must be 2 in every row, or be removed")
+	}
 	if f.at.enrolled >= 0 {
 		switch enrolled := f.rows.Float(f.at.enrolled); {
 		case enrolled == 0 && math.IsNaN(score):

@@ -25,10 +25,12 @@ type Export struct {
 	subjects []string
 	// thresholds are nil unless they cannot be chosen again on these trials.
 	thresholds *metrics.Thresholds
+	marks      []scorecards.Mark
+	twoModels  bool
 }
 
 // NewExport loads the trials behind a result of the folder's scorecard.
-func NewExport(folder *runfolder.Folder, result *scorecards.Result) (*Export, error) {
+func NewExport(folder *runfolder.Folder, card *scorecards.Scorecard, result *scorecards.Result) (*Export, error) {
 	outline := folder.Outline()
 	method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == result.Method })
 	i := slices.IndexFunc(outline.Results, func(r protocols.Result) bool { return scorecards.CaseOf(r) == result.Case })
@@ -47,6 +49,9 @@ func NewExport(folder *runfolder.Folder, result *scorecards.Result) (*Export, er
 	}
 	planned := outline.Results[i]
 	e := &Export{subjects: outline.Subjects, thresholds: (*metrics.Thresholds)(planned.Threshold)}
+	e.twoModels = outline.Entrants[method].Trains && planned.Background
+	// Scores from a file are self-reported whatever the file says.
+	e.marks = slices.DeleteFunc(card.Marks(result.Method), func(m scorecards.Mark) bool { return m.Name == "self-reported" })
 	if planned.Thresholds != "" && (planned.Thresholds != planned.Set || planned.Session != 0) {
 		base, err := load(planned.Thresholds)
 		if err != nil {
@@ -66,8 +71,8 @@ func NewExport(folder *runfolder.Folder, result *scorecards.Result) (*Export, er
 // needsNumbers reports whether the ids alone would put a subject in another place or fold, as when
 // someone who never used this keyboard has no row.
 func (e *Export) needsNumbers() bool {
-	if e.scored.Anonymous {
-		return false
+	if e.scored.Anonymous || e.twoModels {
+		return e.twoModels
 	}
 	present := make([]bool, len(e.subjects))
 	for _, stream := range e.scored.Streams {
@@ -100,6 +105,13 @@ func (e *Export) Write(w io.Writer) error {
 	if withNumbers {
 		header = append(header, claimedNumberColumn, typistNumberColumn)
 	}
+	var everyRow []byte
+	if e.twoModels {
+		header, everyRow = append(header, modelsColumn), append(everyRow, ",2"...)
+	}
+	if len(e.marks) > 0 {
+		header, everyRow = append(header, marksColumn), append(append(everyRow, ','), csvCell(table.Escape(spellMarks(e.marks)))...)
+	}
 	ids, enrolled := make([][]byte, len(e.subjects)), bytes.Repeat([]byte{'1'}, len(e.subjects))
 	for i, name := range e.subjects {
 		ids[i] = csvCell(table.Escape(name))
@@ -121,6 +133,7 @@ func (e *Export) Write(w io.Writer) error {
 		if withNumbers {
 			tail = appendField(appendField(tail, int64(stream.Claimed)), int64(stream.Typist))
 		}
+		tail = append(tail, everyRow...)
 		for i, score := range scores {
 			probe := int64(stream.Probe) + int64(i)
 			row := append(append(append(out.AvailableBuffer(), ids[stream.Claimed]...), ','), ids[stream.Typist]...)

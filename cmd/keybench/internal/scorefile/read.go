@@ -11,6 +11,7 @@ import (
 
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/protocols/trials"
+	"github.com/keybench/keybench/scorecards"
 )
 
 // MaxTrials is the most trials in one file.
@@ -27,6 +28,11 @@ type Trials struct {
 	Thresholds *[trials.Folds]float64
 	// Repeats counts the trials whose probe has met the same claimed subject before.
 	Repeats int
+	// Marks are those that an export brought along, and TwoModels says that each of its folds had a model of its own.
+	Marks     []scorecards.Mark
+	TwoModels bool
+	// Notes say what was left out, and what was read from the look of the file.
+	Notes []string
 }
 
 // The ids under which trials without subjects are stored and exported.
@@ -78,4 +84,9 @@ func readScore(rows *table.Reader, column int) float64 {
 		return score
 	}
 	return math.NaN()
+}
+
+// isMissing knows the ways to write that there is no value.
+func isMissing(cell string) bool {
+	return cell == "" || cell == "-" || table.Fold(cell) == "nan" || table.IsMissing(cell)
 }

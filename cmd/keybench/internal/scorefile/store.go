@@ -90,7 +90,10 @@ func (t *Trials) outline(s Settings) (scorecards.Outline, error) {
 			dataset.Subjects++
 		}
 	}
-	method := scorecards.Method{Label: s.Label, Plugin: scorecards.Plugin{Name: Name, Parameters: map[string]any{scorecards.DistancesParameter: s.Distances}}}
+	method := scorecards.Method{
+		Label: s.Label, Plugin: scorecards.Plugin{Name: Name, Parameters: map[string]any{}},
+		SelfReported: true, Distances: s.Distances, Marks: t.Marks,
+	}
 	if s.Threshold != nil && s.Distances {
 		method.Parameters["max_distance"] = *s.Threshold
 	} else if s.Threshold != nil {
@@ -106,14 +109,14 @@ func (t *Trials) outline(s Settings) (scorecards.Outline, error) {
 	}
 	return scorecards.Outline{
 		Dataset: dataset, Seed: s.Seed, Protocols: []protocols.Identity{chosen[0].Identity, chosen[1].Identity},
-		Entrants: []scorecards.Entrant{{Method: method}}, Results: []protocols.Result{pooled, logins},
+		Entrants: []scorecards.Entrant{{Method: method, Trains: t.TwoModels}}, Results: []protocols.Result{pooled, logins},
 		Trials: map[string]int{Name: len(t.Scores)}, Subjects: t.Subjects,
 	}, nil
 }
 
 // plan settles where the thresholds come from, and says what the file cannot give.
 func (t *Trials) plan(s Settings, subjects int) protocols.Result {
-	result := protocols.Result{Protocol: protocols.SameKeyboard, Set: Name}
+	result := protocols.Result{Protocol: protocols.SameKeyboard, Set: Name, Background: t.TwoModels, Warnings: t.Notes}
 	warn := func(format string, args ...any) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(format, args...))
 	}
