@@ -131,11 +131,5 @@ func (r *Run) Finish(ctx context.Context) (*scorecards.Scorecard, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := r.Folder.WriteScorecard(card); err != nil {
-		return nil, err
-	}
-	if len(card.Select(func(result *scorecards.Result) bool { return result.Status == scorecards.Failed })) > 0 {
-		return card, nil // --resume will want the models
-	}
-	return card, r.Folder.RemoveModels()
+	return card, r.Folder.WriteScorecard(card)
 }

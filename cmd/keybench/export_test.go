@@ -33,7 +33,7 @@ func mustScoreBack(t *testing.T, u *user, run string, card *scorecards.Scorecard
 		if want.Protocol == protocols.AttemptCount {
 			got = back.Results[1].Figures
 		}
-		metrics.Keystrokes, metrics.Importances, metrics.Continuous = nil, nil, nil // scores alone do not tell these
+		figures.Keystrokes, figures.Importances, figures.Continuous = nil, nil, nil // scores alone do not tell these
 		if diff := cmp.Diff(mustJSON(t, figures), mustJSON(t, got)); diff != "" {
 			t.Errorf("%+v (-run +export):\n%s", want.Case, diff)
 		}

@@ -3,13 +3,12 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/ownfile"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards/report"
@@ -38,8 +37,8 @@ func (f *reportFlags) write(ctx context.Context, dirs []string) error {
 	if f.out == "" && f.plots == "" {
 		return errors.New("name the page with --out FILE, or a folder for the plots with --plots DIR")
 	}
-	if _, err := os.Stat(f.out); err == nil && !strings.HasPrefix(strings.ToLower(filepath.Ext(f.out)), ".htm") {
-		return fmt.Errorf("%s exists and is not an HTML page: name a file such as report.html", f.out)
+	if err := ownfile.CheckReplaceable(f.out); err != nil {
+		return err
 	}
 	runs, err := openReportRuns(dirs)
 	if err != nil {
@@ -54,7 +53,7 @@ func (f *reportFlags) write(ctx context.Context, dirs []string) error {
 		if err != nil {
 			return err
 		}
-		if err := runfolder.WriteFile(f.out, 0o666, page); err != nil {
+		if err := ownfile.Write(f.out, page); err != nil {
 			return err
 		}
 	}
@@ -62,7 +61,7 @@ func (f *reportFlags) write(ctx context.Context, dirs []string) error {
 		return nil
 	}
 	return content.SavePlots(ctx, f.plotFormat, func(name string, file []byte) error {
-		return runfolder.WriteFile(filepath.Join(f.plots, name), 0o666, file)
+		return ownfile.Write(filepath.Join(f.plots, name), file)
 	})
 }
 

@@ -101,7 +101,7 @@ func TestReportOnSeveralRuns(t *testing.T) {
 	}
 	mustContain(t, u.exits(3, "report", "before/run", "cut", "--out", "other.html").stderr, "--cut")
 	mustContain(t, u.exits(2, "report", "cut").stderr, "--out")
-	mustContain(t, u.exits(2, "report", "cut", "--out", "cut/scorecard.json").stderr, "not an HTML page")
+	mustContain(t, u.exits(2, "report", "cut", "--out", "cut/scorecard.json").stderr, "is not as keybench wrote it")
 	u.write("cut/scorecard.json", regexp.MustCompile(`"eer": [\d.]+`).ReplaceAllString(u.read("cut/scorecard.json"), `"eer": 0.001`))
 	mustContain(t, u.try("report", "cut", "--out", "other.html").stderr, "keybench verify")
 	if _, err := os.Stat(u.path("other.html")); err == nil {

@@ -1,8 +1,6 @@
 package runfolder
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/keybench/keybench/scorecards"
@@ -45,7 +43,7 @@ func (f *Folder) StoredAudit(method int, background string) (*AuditRecord, error
 
 // RemoveAudit lets an audit be done again.
 func (f *Folder) RemoveAudit(method int, background string) error {
-	return os.RemoveAll(filepath.Join(f.Dir, f.methodFile(method, background+".audit")))
+	return f.remove(f.methodFile(method, background+".audit"))
 }
 
 // Audit implements scorecards.Evidence. A method passes if it does on every background with scores.

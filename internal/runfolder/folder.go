@@ -95,11 +95,12 @@ func Create(dir string, manifest *Manifest) (*Folder, error) {
 
 // Join opens the run in dir if it is the same run as the manifest's, and starts it if there is none yet.
 func Join(dir string, manifest *Manifest) (*Folder, error) {
+	// The folder is listed first, since a shard that is starting now writes its manifest before anything else.
+	entries, _ := os.ReadDir(dir) // a missing folder has none
 	f, err := Open(dir)
 	if errors.Is(err, ErrNoRun) {
-		entries, _ := os.ReadDir(dir) // a missing folder has none
-		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !isOurs(e.Name()) }) {
-			return nil, fmt.Errorf("%s holds other files and no run: name a new folder with --out", dir)
+		if slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return !leftByAStart(dir, e) }) {
+			return nil, holdsOtherFiles(dir)
 		}
 		f = newFolder(dir, manifest)
 		return f, f.writeManifest()
@@ -116,24 +117,35 @@ func Join(dir string, manifest *Manifest) (*Folder, error) {
 	return f, err
 }
 
-// isOurs reports whether a run that was killed while starting, or a shard that is starting now, could have left this name.
-func isOurs(name string) bool {
-	return slices.Contains([]string{ManifestFile, trialsDir, scoresDir, modelsDir, logsDir}, name) || strings.HasSuffix(name, partialSuffix)
+// leftByAStart reports whether the entry is what a run makes before its manifest: an empty folder for scores, or a partial file.
+func leftByAStart(dir string, entry fs.DirEntry) bool {
+	if entry.Name() == scoresDir && entry.IsDir() {
+		scores, err := os.ReadDir(filepath.Join(dir, scoresDir))
+		return err == nil && len(scores) == 0
+	}
+	return strings.HasPrefix(entry.Name(), ".") && strings.HasSuffix(entry.Name(), partialSuffix)
 }
 
 // CheckUnused fails if dir holds anything, since a run never overwrites another.
 func CheckUnused(dir string) error {
 	entries, err := os.ReadDir(dir)
-	if len(entries) > 0 {
-		return inUse(dir)
-	} else if errors.Is(err, fs.ErrNotExist) {
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil
+	case slices.ContainsFunc(entries, func(e fs.DirEntry) bool { return e.Name() == ManifestFile }):
+		return inUse(dir)
+	case len(entries) > 0:
+		return holdsOtherFiles(dir)
 	}
 	return err
 }
 
 func inUse(dir string) error {
 	return fmt.Errorf("%s is not empty: name a new folder with --out, or add --resume to finish the run in it", dir)
+}
+
+func holdsOtherFiles(dir string) error {
+	return fmt.Errorf("%s is not empty, and holds other files and no run: name a new folder with --out", dir)
 }
 
 func newDefaultDir() (string, error) {
@@ -173,7 +185,15 @@ func (f *Folder) WriteScorecard(card *scorecards.Scorecard) error {
 }
 
 // RemoveScorecard marks the run as unfinished.
-func (f *Folder) RemoveScorecard() error { return os.RemoveAll(filepath.Join(f.Dir, ScorecardFile)) }
+func (f *Folder) RemoveScorecard() error { return f.remove(ScorecardFile) }
+
+// remove deletes one file of the run, if it is there, and never a folder's content.
+func (f *Folder) remove(name string) error {
+	if err := os.Remove(filepath.Join(f.Dir, name)); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	return nil
+}
 
 // methodDir is named by number, with as much of the label as is safe in a file name.
 func (f *Folder) methodDir(parent string, method int) string {
@@ -201,6 +221,3 @@ func (f *Folder) LogPath(method int, name string) (string, error) {
 func (f *Folder) ModelPath(method int, background string) (string, error) {
 	return f.privatePath(modelsDir, method, background)
 }
-
-// RemoveModels deletes what the methods trained, which may hold typed text.
-func (f *Folder) RemoveModels() error { return os.RemoveAll(filepath.Join(f.Dir, modelsDir)) }

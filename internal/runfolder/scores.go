@@ -133,7 +133,7 @@ func (f *Folder) Failure(method int, job string) (reason string, err error) {
 
 // RemoveFailure lets a job be tried again.
 func (f *Folder) RemoveFailure(method int, job string) error {
-	return os.RemoveAll(filepath.Join(f.Dir, f.methodFile(method, job+".failed")))
+	return f.remove(f.methodFile(method, job+".failed"))
 }
 
 // Outcome implements scorecards.Evidence.

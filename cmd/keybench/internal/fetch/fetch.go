@@ -66,6 +66,9 @@ func (d Dataset) Get(ctx context.Context, cache string) (string, error) {
 	if ok {
 		return path, nil
 	}
+	if _, err := os.Lstat(path); err == nil {
+		return "", fmt.Errorf("%s is not the published file, and is never overwritten: move it away, or name another --cache", path)
+	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return "", err
 	}

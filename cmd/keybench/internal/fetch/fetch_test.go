@@ -23,7 +23,7 @@ func served(t *testing.T, handle http.HandlerFunc) (fetch.Dataset, *httptest.Ser
 	return fetch.Dataset{Name: "toy", File: "toy.csv", URL: server.URL, Size: int64(len(content)), SHA256: fmt.Sprintf("%x", sha256.Sum256([]byte(content)))}, server
 }
 
-func TestDownloadsOnceAndMendsTheCache(t *testing.T) {
+func TestDownloadsOnceAndKeepsAnEditedCopy(t *testing.T) {
 	var requests atomic.Int32
 	dataset, _ := served(t, func(w http.ResponseWriter, _ *http.Request) {
 		requests.Add(1)
@@ -39,10 +39,14 @@ func TestDownloadsOnceAndMendsTheCache(t *testing.T) {
 		return path
 	}
 	get(1)
-	if err := os.Truncate(get(1), 3); err != nil {
+	path := get(1)
+	if err := os.WriteFile(path, []byte("edited"), 0o600); err != nil {
 		t.Fatal(err)
 	}
-	get(2)
+	_, err := dataset.Get(t.Context(), cache)
+	if got, _ := os.ReadFile(path); err == nil || string(got) != "edited" {
+		t.Errorf("got %q, %v", got, err)
+	}
 }
 
 func TestFailureLeavesNothingAndSaysWhereToGetTheFile(t *testing.T) {
