@@ -9,6 +9,7 @@ import (
 	"github.com/keybench/keybench/plugins/sources/meu"
 	"github.com/keybench/keybench/plugins/sources/mobikey"
 	"github.com/keybench/keybench/plugins/sources/monaco"
+	"github.com/keybench/keybench/plugins/sources/nislab"
 )
 
 // defaultSource runs when the user names neither a source nor data.
@@ -28,6 +29,7 @@ func builtinSources() []builtinSource {
 		{mobikey.Source(), mobikey.Recognizes},
 		{meu.Source(), meu.Recognizes},
 		{monaco.Source(), monaco.Recognizes},
+		{nislab.Source(), nislab.Recognizes},
 		{events.Source(), events.Recognizes},
 	}
 }
