@@ -18,7 +18,11 @@ import (
 func samples(texts ...string) (recordings []Recording) {
 	for _, subject := range []string{"a", "b"} {
 		for i, text := range texts {
-			recordings = append(recordings, typing(fmt.Sprintf("%s///%d", subject, i), text))
+			r := typing(fmt.Sprintf("%s///%d", subject, i), text)
+			if r.Len() >= minRepeatedStart {
+				r.Release[0] += int64(len(recordings)) // or it would be dropped as a repeat
+			}
+			recordings = append(recordings, r)
 		}
 	}
 	return recordings

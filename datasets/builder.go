@@ -100,11 +100,18 @@ func (b *Builder) Build(password int) (*Dataset, error) {
 	b.pieces = nil
 	d := &Dataset{Synthetic: b.Synthetic, Notes: b.Notes, KeyNames: b.keyNames, Recordings: sorted[:0]}
 	runs(sorted, sameSample, func(pieces []Recording) { d.Recordings = append(d.Recordings, join(pieces)) })
+	d.dropRepeatedKeystrokes()
 	if b.SamplesByTime {
 		numberByTime(d.Recordings, sameSession, sameSample, func(r *Recording) *string { return &r.Sample })
 	}
 	if b.SessionsByTime {
 		numberByTime(d.Recordings, sameKeyboard, sameSession, func(r *Recording) *string { return &r.Session })
+	}
+	if err := d.trimCumulative(); err != nil {
+		return nil, err
+	}
+	if err := d.dropRepeatedRecordings(); err != nil {
+		return nil, err
 	}
 	for i := range d.Recordings {
 		d.Recordings[i].startAtZero()

@@ -169,7 +169,6 @@ func TestBuildRefusesWhatWouldGiveWrongFigures(t *testing.T) {
 		"median hold is 9.999 ms": holding(9_999),
 		"times were rounded":      holding(0),
 		"median hold is 1001 ms":  holding(1_001_000),
-		"every keystroke twice":   {typing("s", "ab"), typing("s", "ab")},
 		`did you mean "pressure"`: {typing("s", "a").with("presure", 1)},
 		"not among the key names": {foreignKey},
 	} {

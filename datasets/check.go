@@ -20,8 +20,7 @@ const (
 
 // check refuses data that would give wrong figures, and counts what is odd but harmless.
 func (d *Dataset) check() error {
-	var total, negative, implausible, oddGaps, doubled int
-	var firstDoubled *Recording
+	var total, negative, implausible, oddGaps int
 	for i := range d.Recordings {
 		r := &d.Recordings[i]
 		total += r.Len()
@@ -37,11 +36,6 @@ func (d *Dataset) check() error {
 				oddGaps++
 			}
 		}
-		if r.isDoubled() {
-			if doubled++; firstDoubled == nil {
-				firstDoubled = r
-			}
-		}
 	}
 	if 2*implausible >= total {
 		median := d.timings(holds).median() / 1000
@@ -54,34 +48,10 @@ func (d *Dataset) check() error {
 				"Give the source the right one, as in --source cmu,unit=ms or --source events,unit=s, or convert them in a source of your own", median)
 		}
 	}
-	// A logger's glitch doubles the odd recording. A file that was read twice doubles many.
-	// The error leaves out the sample, whose label may be the text that was typed.
-	if 100*doubled > len(d.Recordings) {
-		return fmt.Errorf("%d recordings hold every keystroke twice, first that of subject %q: is a file or a block of rows there twice?",
-			doubled, firstDoubled.Subject)
-	}
 	if gaps := total - len(d.Recordings); gaps >= enoughGaps && 4*oddGaps > 3*gaps {
 		return errors.New("most presses are under 2 ms or over 30 s apart: their times are probably in another unit than they were read in. " +
 			"Name the source with the right one, as in --source events,unit=s")
 	}
-	d.note("recordings that hold every keystroke twice", doubled, false)
 	d.note("negative holds", negative, false)
 	return nil
-}
-
-func (k Keystrokes) isDoubled() bool {
-	hasTwin := func(i, step int) bool {
-		for j := i + step; j >= 0 && j < k.Len() && k.Press[j] == k.Press[i]; j += step {
-			if k.Keys[j] == k.Keys[i] && k.Release[j] == k.Release[i] {
-				return true
-			}
-		}
-		return false
-	}
-	for i := range k.Keys {
-		if !hasTwin(i, 1) && !hasTwin(i, -1) {
-			return false
-		}
-	}
-	return true
 }

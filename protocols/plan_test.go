@@ -28,6 +28,9 @@ func typed(layout string) (recordings []datasets.Recording) {
 				for i := range uint16(map[rune]int{'.': 3, 'x': 1, 'L': 12}[mark]) {
 					r.Keys, r.Press, r.Release = append(r.Keys, i%3), append(r.Press, int64(i)*200_000), append(r.Release, int64(i)*200_000+80_000)
 				}
+				if r.Len() >= 8 {
+					r.Release[0] += int64(len(recordings)) // or it would be dropped as a repeat
+				}
 				recordings = append(recordings, r)
 			}
 		}

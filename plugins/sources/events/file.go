@@ -260,6 +260,7 @@ func (r *fileReader) report() error {
 		r.out.Note("files with no keystrokes", 1)
 	}
 	r.out.Drop("auto-repeat events", r.count.repeats)
+	r.out.Drop("repeated events", r.count.loggedTwice)
 	r.out.Drop("up events with no down", r.count.orphanUps)
 	r.out.Drop("down events with no up", r.count.lostUps)
 	r.out.Drop("events that are neither down nor up", r.otherEvents)

@@ -48,7 +48,7 @@ type heldKey struct {
 }
 
 // tally counts what pairing met.
-type tally struct{ repeats, orphanUps, lostUps, renamed int }
+type tally struct{ repeats, loggedTwice, orphanUps, lostUps, renamed int }
 
 // pairer turns one recording's events, in time order, into keystrokes.
 type pairer struct {

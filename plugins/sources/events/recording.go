@@ -94,7 +94,11 @@ func (r *fileReader) finish(rec *recording, final bool) (ready int, _ error) {
 	}
 	orphansBefore := r.count.orphanUps
 	rec.strokes = slices.Grow(rec.strokes, len(rec.events)/2)
-	for _, e := range rec.events {
+	for i, e := range rec.events {
+		if isLoggedTwice(e, rec.events[:i]) {
+			r.count.loggedTwice++
+			continue
+		}
 		rec.strokes, rec.pairedUntil = rec.add(e, rec.strokes, &r.count), e.press
 	}
 	if final {
@@ -104,6 +108,16 @@ func (r *fileReader) finish(rec *recording, final bool) (ready int, _ error) {
 	return rec.ready(rec.strokes), r.checkOneClock(rec, r.count.orphanUps-orphansBefore)
 }
 
+// isLoggedTwice looks for e among the events before it, which are in time order.
+func isLoggedTwice(e event, before []event) bool {
+	for i := len(before) - 1; i >= max(0, len(before)-2*maxHeld) && before[i].press == e.press; i-- {
+		if before[i].key == e.key && before[i].physical == e.physical && before[i].direction == e.direction {
+			return true
+		}
+	}
+	return false
+}
+
 // checkOneClock refuses a recording whose times go back and which, once sorted, no one could have
 // typed. That is several recordings under the same labels; rows that are only shuffled pass.
 func (r *fileReader) checkOneClock(rec *recording, clashes int) error {
@@ -111,17 +125,18 @@ func (r *fileReader) checkOneClock(rec *recording, clashes int) error {
 		return nil
 	}
 	return fmt.Errorf("%s:%d: the time goes back here, over other typing with the same subject, session and sample. "+
-		"If a column tells the recordings apart, add session=COLUMN or sample=COLUMN; if rows are there twice, remove them",
+		"If a column tells the recordings apart, add session=COLUMN or sample=COLUMN",
 		r.file.Path, rec.jumpLine)
 }
 
 func pressedWhileHeld(strokes []stroke) (clashes int) {
-	released := map[*key]int64{}
+	before := map[*key]stroke{}
 	for _, s := range slices.SortedStableFunc(slices.Values(strokes), byPress) {
-		if last, seen := released[s.key]; seen && s.press < last {
+		last, seen := before[s.key]
+		if repeat := s.press == last.press && s.release == last.release; seen && s.press < last.release && !repeat {
 			clashes++
 		}
-		released[s.key] = s.release
+		before[s.key] = s
 	}
 	return clashes
 }
