@@ -8,13 +8,13 @@ import (
 
 // LaunchOptions are those for a plugin that must see none of the hidden paths.
 func (s Settings) LaunchOptions(hidden ...string) launch.Options {
-	options := launch.Options{Env: s.Env, Timeout: s.Timeout}
+	options := launch.Options{Env: s.Env, Timeout: s.Timeout, AllowRead: s.AllowRead, Unconfined: s.NoSandbox}
 	if s.Sandbox {
 		options.Sandbox = &launch.Sandbox{MemoryBytes: s.SandboxMemory, GPUs: s.SandboxGPUs}
-		for _, path := range hidden {
-			if path != "" {
-				options.Sandbox.Hidden = append(options.Sandbox.Hidden, absolute(path))
-			}
+	}
+	for _, path := range hidden {
+		if path != "" {
+			options.Hidden = append(options.Hidden, absolute(path))
 		}
 	}
 	return options

@@ -20,6 +20,8 @@ import (
 type command struct {
 	argv, env []string
 	dir       string
+	// namespaced is true under bubblewrap.
+	namespaced bool
 }
 
 // An ending is how a process ended.
@@ -63,12 +65,12 @@ type tree interface {
 // child is the runner that go-plugin drives. Through it go-plugin sees the handshake and no other
 // output, and cannot be held up by a frozen plugin or by a grandchild that keeps a pipe open.
 type child struct {
-	command             command
-	socketDir           string
-	external, sandboxed bool
-	output              *output
-	handshake           *io.PipeReader
-	startErr            error
+	command   command
+	socketDir string
+	external  bool
+	output    *output
+	handshake *io.PipeReader
+	startErr  error
 
 	stop    context.CancelFunc
 	stopped context.Context
@@ -76,8 +78,8 @@ type child struct {
 	ending  ending
 }
 
-func newChild(external, sandboxed bool, output *output) *child {
-	c := &child{external: external, sandboxed: sandboxed, output: output}
+func newChild(external bool, output *output) *child {
+	c := &child{external: external, output: output}
 	c.stopped, c.stop = context.WithCancel(context.Background())
 	return c
 }
@@ -121,7 +123,7 @@ func (c *child) run(started chan<- error) {
 
 	defer context.AfterFunc(c.stopped, processes.kill)()
 	c.ending = processes.wait()
-	if signal := c.ending.Status - 128; c.sandboxed && signal > 0 && signal < 32 {
+	if signal := c.ending.Status - 128; c.command.namespaced && signal > 0 && signal < 32 {
 		c.ending = ending{Signal: syscall.Signal(signal)} // bubblewrap reports a signal as a shell does
 	}
 	// A process that got away may hold the pipes open for ever.
@@ -157,7 +159,7 @@ func (c *child) PluginToHost(network, address string) (string, string, error) {
 	own := filepath.Dir(address) == c.socketDir
 	if network == "tcp" {
 		port, err := netip.ParseAddrPort(address)
-		own = err == nil && port.Addr().IsLoopback() && !c.sandboxed
+		own = err == nil && port.Addr().IsLoopback() && !c.command.namespaced
 	} else if info, err := os.Lstat(address); own && err == nil {
 		own = info.Mode()&fs.ModeSymlink == 0
 	}

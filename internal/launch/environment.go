@@ -40,7 +40,7 @@ func environment(host []string, options Options, private folder) []string {
 	var env, asked []string
 	for _, variable := range host {
 		name, value, _ := strings.Cut(variable, "=")
-		if name == "PYTHONPATH" {
+		if name == "PYTHONPATH" || name == "LD_LIBRARY_PATH" {
 			variable = name + "=" + absoluteList(value) // the plugin has another working folder
 		}
 		secret := slices.ContainsFunc(secretWords, func(word string) bool { return strings.Contains(name, word) })
@@ -76,7 +76,8 @@ func matchesAny(patterns []string, name string) bool {
 }
 
 func absoluteList(list string) string {
-	paths := filepath.SplitList(list)
+	// An empty entry, as PYTHONPATH=$PYTHONPATH:lib leaves, would open up the user's working folder.
+	paths := slices.DeleteFunc(filepath.SplitList(list), func(path string) bool { return path == "" })
 	for i, path := range paths {
 		paths[i] = realPath(path)
 	}

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 )
 
@@ -38,7 +39,9 @@ func (f folder) temp() string { return filepath.Join(string(f), "tmp") }
 // socketParent is where go-plugin makes its owner-only folder for the socket.
 func (f folder) socketParent() string {
 	const longestSocket = 103 // on macOS; Linux allows 107
-	if runtime.GOOS != "windows" && len(f)+len("/plugin-dir4294967295/plugin4294967295") > longestSocket {
+	tooLong := len(f)+len("/plugin-dir4294967295/plugin4294967295") > longestSocket
+	// gRPC reads a socket's path as a URL, and the handshake is one line of fields between bars.
+	if runtime.GOOS != "windows" && (tooLong || strings.ContainsAny(string(f), "%?#|\n")) {
 		return "/tmp"
 	}
 	return string(f)

@@ -25,17 +25,19 @@ import (
 
 // Program is a plugin's executable or Python script.
 type Program struct {
-	// Path is absolute. One that ends in .py runs under $KEYBENCH_PYTHON, by default python3.
+	// Path is absolute. One that ends in .py runs under Python.
 	Path string
 	Args []string
-	// External is false for a built-in, which is trusted to start no children and is never sandboxed.
+	// Python is the interpreter's path or name. Empty is $KEYBENCH_PYTHON, by default python3.
+	Python string
+	// External is false for a built-in, which is trusted to start no children and is never confined.
 	External bool
 }
 
 // IsPython tells a script from an executable.
 func (p Program) IsPython() bool { return strings.HasSuffix(p.Path, ".py") }
 
-// Options say what a process may use.
+// Options say what a process may use. The zero value confines an external plugin.
 type Options struct {
 	// Log is the file that output is appended to, created on the first output. Empty keeps none.
 	Log string
@@ -45,17 +47,23 @@ type Options struct {
 	Env []string
 	// Timeout bounds the start-up. 0 is no limit.
 	Timeout time.Duration
-	// Sandbox is nil for none.
-	Sandbox *Sandbox
-	// Readable are more paths to see in the sandbox: declared assets, or a source's data.
+	// Readable are the plugin's inputs: its own files, or a source's data. They may lie inside a hidden folder.
 	Readable []string
+	// AllowRead are more paths that the user lets it read.
+	AllowRead []string
+	// Hidden paths, such as the dataset and the run folder, stay closed even inside readable ones.
+	Hidden []string
+	// Sandbox makes the confinement stricter.
+	Sandbox *Sandbox
+	// Unconfined lets the plugin do whatever the user can, unless Sandbox is set.
+	Unconfined bool
 }
 
 // Process is a running plugin. It takes one call at a time.
 type Process struct {
 	Conn        *grpc.ClientConn
 	Description *wire.Description
-	// Dir is the private, initially empty working folder. It has the same path inside the sandbox.
+	// Dir is the private, initially empty working folder. The plugin sees it at the same path.
 	Dir string
 
 	program Program
@@ -75,15 +83,12 @@ func Start(ctx context.Context, program Program, options Options) (*Process, err
 	if _, err := os.Stat(program.Path); err != nil {
 		return nil, err
 	}
-	if !program.External {
-		options.Sandbox = nil
-	}
 	private, err := newFolder()
 	if err != nil {
 		return nil, fmt.Errorf("making a folder for the plugin: %w", err)
 	}
 	p := &Process{Dir: private.work(), program: program, folder: private, output: newOutput(options.Log)}
-	p.child = newChild(program.External, options.Sandbox != nil, p.output)
+	p.child = newChild(program.External, p.output)
 	if err := p.start(ctx, options); err != nil {
 		p.Close()
 		return nil, err
@@ -92,7 +97,7 @@ func Start(ctx context.Context, program Program, options Options) (*Process, err
 }
 
 func (p *Process) start(ctx context.Context, options Options) error {
-	argv, err := p.commandLine()
+	argv, needed, err := p.commandLine()
 	if err != nil {
 		return err
 	}
@@ -102,13 +107,13 @@ func (p *Process) start(ctx context.Context, options Options) error {
 	var setupErr error
 	p.client = newClient(p.folder.socketParent(), func(_ hclog.Logger, spec *exec.Cmd, dir string) (runner.Runner, error) {
 		socketDir = dir
-		if options.Sandbox != nil {
-			if argv, setupErr = options.Sandbox.wrap(argv, p.program, options.Readable, p.folder, dir); setupErr != nil {
+		cmd := command{argv: argv, env: append(environment(os.Environ(), options, p.folder), spec.Env...), dir: p.Dir}
+		if p.program.External && (!options.Unconfined || options.Sandbox != nil) {
+			if cmd, setupErr = confine(cmd, needed, options, p.folder, dir); setupErr != nil {
 				return nil, setupErr
 			}
 		}
-		env := append(environment(os.Environ(), options, p.folder), spec.Env...)
-		p.child.command, p.child.socketDir = command{argv: argv, env: env, dir: p.Dir}, dir
+		p.child.command, p.child.socketDir = cmd, dir
 		return p.child, nil
 	})
 	err = p.Call(ctx, "start-up", options.Timeout, func(ctx context.Context) error {
@@ -132,12 +137,20 @@ func (p *Process) start(ctx context.Context, options Options) error {
 	return p.checkContract()
 }
 
-func (p *Process) commandLine() ([]string, error) {
-	if !p.program.IsPython() {
-		return append([]string{p.program.Path}, p.program.Args...), nil
+// commandLine also gives the paths that the command needs to read.
+func (p *Process) commandLine() (argv, needed []string, err error) {
+	argv, needed = []string{p.program.Path}, []string{p.program.Path}
+	if p.program.IsPython() {
+		interpreter, err := python.Find(p.program.Python)
+		if err != nil {
+			return nil, nil, err
+		}
+		if argv, err = interpreter.Command(p.program.Path, string(p.folder)); err != nil {
+			return nil, nil, err
+		}
+		needed = append(needed, withoutCommonFolders(interpreter.Environment())...)
 	}
-	argv, err := python.Command(p.program.Path, string(p.folder))
-	return append(argv, p.program.Args...), err
+	return append(argv, p.program.Args...), needed, nil
 }
 
 func newClient(socketParent string, newRunner func(hclog.Logger, *exec.Cmd, string) (runner.Runner, error)) *plugin.Client {

@@ -6,10 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
-	"strings"
 )
 
-// A view is the sandbox's file system. Files are mounted at their real paths only, so that no
+// A view is the file system under bubblewrap. Files are mounted at their real paths only, so that no
 // symbolic link leads around what hides one.
 type view struct {
 	mounts map[string][]string // bubblewrap's arguments for each path
@@ -17,26 +16,22 @@ type view struct {
 	covers []string
 }
 
-func newView(visible, hidden []string) *view {
+func newView(readable, hidden []string) *view {
 	v := &view{mounts: map[string][]string{}}
-	var secret []string
-	for _, path := range hidden {
-		if path != "" {
-			secret = append(secret, realPath(path))
+	var targets []string
+	for _, path := range readable {
+		targets = append(targets, realPath(path))
+	}
+	for _, target := range slices.Sorted(slices.Values(targets)) {
+		if !withinAny(target, v.shown) || withinAny(target, hidden) { // each mount takes time
+			v.bind("--ro-bind", target)
+			v.shown = append(v.shown, target)
 		}
 	}
-	for _, path := range visible {
-		target := realPath(path)
-		if _, err := os.Stat(target); err != nil || withinAny(target, secret) {
-			continue
-		}
-		v.bind("--ro-bind", target)
-		v.shown = append(v.shown, target)
-	}
-	for _, path := range visible {
+	for _, path := range readable {
 		v.link(path)
 	}
-	v.cover(secret)
+	v.cover(hidden)
 	return v
 }
 
@@ -50,12 +45,12 @@ func (v *view) link(path string) {
 	}
 }
 
-// cover puts something empty over each of these real paths that would be seen, and was not asked for by name.
+// cover puts something empty over each of these real paths that would be seen.
 func (v *view) cover(paths []string) {
-	for _, path := range slices.Sorted(slices.Values(paths)) {
+	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
-		case err != nil || v.mounts[path] != nil || !withinAny(path, v.shown) || withinAny(path, v.covers):
+		case err != nil || v.mounts[path] != nil || !withinAny(path, v.shown):
 		case info.IsDir():
 			v.mounts[path] = []string{"--tmpfs", path}
 			v.covers = append(v.covers, path)
@@ -91,13 +86,4 @@ func (v *view) arguments() []string {
 		args = append(args, "--remount-ro", path)
 	}
 	return args
-}
-
-// within reports whether path is dir or lies under it.
-func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-}
-
-func withinAny(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
 }

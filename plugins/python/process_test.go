@@ -62,7 +62,7 @@ func writePlugin(t testing.TB, script string, others map[string]string) string {
 func command(t testing.TB, script string) *exec.Cmd {
 	t.Helper()
 	pythontest.Interpreter(t)
-	argv := must(python.Command(script, t.TempDir()))
+	argv := must(must(python.Find("")).Command(script, t.TempDir()))
 	sockets := must(os.MkdirTemp("", "kb"))
 	t.Cleanup(func() { _ = os.RemoveAll(sockets) })
 	cmd := exec.Command(argv[0], argv[1:]...)

@@ -15,13 +15,9 @@ import (
 //go:embed launch.py pyproject.toml keybench/*.py keybench/*.pyi keybench/py.typed
 var SDK embed.FS
 
-// Command returns the arguments that run a plugin's script under $KEYBENCH_PYTHON, or python3, from any folder.
+// Command returns the arguments that run a plugin's script from any folder.
 // It unpacks the SDK under scratchDir, once, and that copy wins over an installed one.
-func Command(script, scratchDir string) (argv []string, err error) {
-	python, err := interpreter()
-	if err != nil {
-		return nil, err
-	}
+func (i Interpreter) Command(script, scratchDir string) (argv []string, err error) {
 	if script, err = filepath.Abs(script); err != nil {
 		return nil, err
 	}
@@ -32,7 +28,7 @@ func Command(script, scratchDir string) (argv []string, err error) {
 	if err := unpack(folder); err != nil {
 		return nil, fmt.Errorf("unpacking the Python SDK: %w", err)
 	}
-	return []string{python, filepath.Join(folder, "launch.py"), script}, nil
+	return []string{i.Path, filepath.Join(folder, "launch.py"), script}, nil
 }
 
 // unpack makes the folder appear whole, because several plugins may start at once.

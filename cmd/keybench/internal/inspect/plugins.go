@@ -3,6 +3,7 @@ package inspect
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"strconv"
@@ -75,7 +76,9 @@ func Plugins(ctx context.Context, catalog harness.Catalog, options launch.Option
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, installed := range catalog {
 		group.Go(func() (err error) {
-			if listings[i], err = describe(ctx, installed.Program, options); err != nil {
+			if listings[i], err = describe(ctx, installed.Program, options); errors.Is(err, launch.ErrCannotConfine) {
+				return err
+			} else if err != nil {
 				listings[i] = listing{Kind: "broken", Summary: err.Error()}
 			}
 			listings[i].Name = installed.Name

@@ -1,0 +1,7 @@
+package launch
+
+import "golang.org/x/sys/unix"
+
+const architecture = unix.AUDIT_ARCH_AARCH64
+
+var olderCalls []callRule
