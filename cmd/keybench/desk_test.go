@@ -23,6 +23,8 @@ type desk struct {
 	*user
 	// temp is TMPDIR, which marks every process that was started from this desk.
 	temp string
+	// landlock is the version of Landlock, where that alone confines the plugins.
+	landlock int
 }
 
 func newDesk(t *testing.T) *desk {
@@ -86,6 +88,9 @@ func (d *desk) startProgram(program string, args ...string) *launched {
 	l := &launched{Cmd: exec.CommandContext(d.Context(), program, args...), desk: d}
 	l.Dir, l.Env = d.dir, slices.Concat(os.Environ(), d.env, []string{"TMPDIR=" + d.temp})
 	l.Stdin, l.Stdout, l.Stderr = strings.NewReader("meant for keybench\n"), &l.stdout, &l.stderr
+	if d.adjust != nil {
+		d.adjust(l.Cmd)
+	}
 	d.must(l.Start())
 	return l
 }

@@ -89,6 +89,8 @@ type user struct {
 	t   testing.TB
 	dir string
 	env []string
+	// adjust, if set, changes each command before it starts.
+	adjust func(*exec.Cmd)
 }
 
 func newUser(t testing.TB, env ...string) *user { return &user{t: t, dir: t.TempDir(), env: env} }
@@ -101,6 +103,9 @@ type outcome struct {
 func (u *user) command(args ...string) *exec.Cmd {
 	cmd := exec.Command(binary, args...)
 	cmd.Dir, cmd.Env = u.dir, append(os.Environ(), u.env...)
+	if u.adjust != nil {
+		u.adjust(cmd)
+	}
 	return cmd
 }
 
