@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/config"
 	"github.com/keybench/keybench/cmd/keybench/internal/scorefile"
 	"github.com/keybench/keybench/internal/runfolder"
 )
@@ -20,6 +21,7 @@ func (a *app) exportCommand() *cobra.Command {
 	for _, selector := range scorefile.Selectors() {
 		flags.String(selector.Name, "", selector.Help)
 	}
+	annotate(cmd, config.MayBeEmpty, "", "keyboard", "probe-keyboard", "variant")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		choice := scorefile.Choice{}
 		for _, selector := range scorefile.Selectors() {

@@ -9,6 +9,8 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/config"
+	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins/params"
 )
@@ -43,41 +45,61 @@ func complete(cmd *cobra.Command, flag string, values []string) {
 	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveDefault)))
 }
 
-// specsFlag is a repeatable NAME[,key=value...].
-type specsFlag struct{ specs *[]params.Spec }
-
-func (specsFlag) String() string { return "" }
-func (specsFlag) Type() string   { return "specs" }
-
-func (f specsFlag) Set(text string) error {
-	spec, err := params.ParseSpec(text)
-	*f.specs = append(*f.specs, spec)
-	return err
+func annotate(cmd *cobra.Command, key, value string, flags ...string) {
+	for _, flag := range flags {
+		cobra.CheckErr(cmd.Flags().SetAnnotation(flag, key, []string{value}))
+	}
 }
 
-// specFlag is a single NAME[,key=value...].
-type specFlag struct{ spec *params.Spec }
+// specFlag takes NAME[,key=value...], or in the config file a mapping of "name" and the parameters.
+type specFlag struct {
+	repeatable bool
+	add        func(params.Spec)
+}
+
+func oneSpec(spec *params.Spec) specFlag { return specFlag{false, func(s params.Spec) { *spec = s }} }
+
+func manySpecs(specs *[]params.Spec) specFlag {
+	return specFlag{true, func(s params.Spec) { *specs = append(*specs, s) }}
+}
 
 func (specFlag) String() string { return "" }
-func (specFlag) Type() string   { return "spec" }
 
-func (f specFlag) Set(text string) (err error) {
-	if f.spec.Name != "" {
-		return errors.New("there can be only one")
+func (f specFlag) Type() string {
+	if f.repeatable {
+		return "specArray"
 	}
-	*f.spec, err = params.ParseSpec(text)
+	return "spec"
+}
+
+func (f specFlag) Set(text string) error {
+	spec, err := params.ParseSpec(text)
+	f.add(spec)
 	return err
 }
 
-func flagNames(flags *pflag.FlagSet) []string {
-	var names []string
-	flags.VisitAll(func(flag *pflag.Flag) { names = append(names, flag.Name) })
-	return names
+func (f specFlag) SetFromFile(value config.Value) (err error) {
+	spec := params.Spec{Name: value.Fields["name"], Given: value.Fields}
+	if delete(spec.Given, "name"); value.Fields == nil {
+		spec, err = params.ParseSpec(value.Text)
+	} else if spec.Name == "" {
+		err = errors.New(`expected NAME[,key=value...], or a mapping with "name" and the parameters`)
+	}
+	switch {
+	case err != nil:
+		return err
+	case harness.PluginName(spec.Name) != spec.Name:
+		spec.Name = value.Path(spec.Name)
+	case strings.Contains(spec.Name, "="):
+		return fmt.Errorf(`%q has no name: within [ ], a comma ends an entry unless it is quoted, as in ["oc-svm,nu=0.1"]`, spec.Name)
+	}
+	f.add(spec)
+	return nil
 }
 
 func nameNearestFlag(cmd *cobra.Command, err error) error {
 	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok && unknown.GetSpecifiedShortnames() == "" {
-		nearest, _ := suggest.Nearest(unknown.GetSpecifiedName(), flagNames(cmd.Flags()))
+		nearest, _ := suggest.Nearest(unknown.GetSpecifiedName(), append(config.FlagNames(cmd), "config", "help"))
 		return fmt.Errorf("%w: did you mean --%s?", err, nearest)
 	}
 	return err

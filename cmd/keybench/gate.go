@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/config"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards/compare"
@@ -21,13 +22,13 @@ func (a *app) gateCommand() *cobra.Command {
 Tolerances, limits and a required EN-50133 verdict go in the config file's gate section.`,
 		Example:     "  keybench gate --update baseline.json runs/first\n  keybench gate baseline.json runs/second --format junit",
 		Args:        cobra.ExactArgs(2),
-		Annotations: map[string]string{ownKeysAnnotation: "yes"},
+		Annotations: map[string]string{config.OwnKeys: "yes"},
 	}
 	update := cmd.Flags().Bool("update", false, "write NEW's scorecard to the file BASELINE instead of judging it")
 	format := formatFlag(cmd, gate.Formats...)
 	cmd.RunE = func(_ *cobra.Command, paths []string) error {
 		var rules gate.Config
-		if err := a.config.section("gate", &rules); err != nil {
+		if err := a.config.Section("gate", &rules); err != nil {
 			return err
 		}
 		card, err := runfolder.LoadScorecard(paths[1])
@@ -62,7 +63,7 @@ func (a *app) gate(paths []string, card *runfolder.Saved, rules gate.Config, for
 	if _, ok := errors.AsType[*compare.NotComparableError](err); ok {
 		return hint(fmt.Errorf("%s and %s are %w", paths[0], paths[1], err))
 	} else if _, ok := errors.AsType[gate.ConfigError](err); ok {
-		return fmt.Errorf("%s: gate: %w", a.config.path, err)
+		return fmt.Errorf("%s: gate: %w", a.config.Path, err)
 	} else if err != nil {
 		return err
 	}

@@ -14,6 +14,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/config"
 	_ "github.com/keybench/keybench/cmd/keybench/internal/heap"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/scorecards/compare"
@@ -43,7 +44,7 @@ func main() {
 // app is what every command shares.
 type app struct {
 	stdout, stderr io.Writer
-	config         config
+	config         *config.Config
 	shownFailures  []string
 }
 
@@ -54,9 +55,9 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		Short:   "Benchmark keystroke-dynamics authentication on fixed protocols",
 		Example: "  keybench run\n  keybench run --data typing.csv --method ./mine.py",
 		Version: version(), SilenceUsage: true, SilenceErrors: true,
-		PersistentPreRunE: func(cmd *cobra.Command, _ []string) error { return a.config.apply(cmd) },
+		PersistentPreRunE: a.loadConfig,
 	}
-	root.PersistentFlags().StringVar(&a.config.path, "config", "", "the config `FILE` (default "+defaultConfig+", if there is one)")
+	root.PersistentFlags().String("config", "", "the config `FILE` (default "+config.DefaultFile+", if there is one)")
 	root.AddCommand(
 		a.runCommand(),
 		a.slurmTaskCommand(),
@@ -72,6 +73,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.gateCommand(),
 		a.reproduceCommand(),
 	)
+	config.Watch(root)
 	root.SetFlagErrorFunc(nameNearestFlag)
 	root.SetArgs(args)
 	root.SetOut(stdout)

@@ -40,7 +40,7 @@ func (p *pluginFlags) addDataTo(cmd *cobra.Command) {
 	p.addTo(cmd)
 	flags, s := cmd.Flags(), &p.settings
 	flags.StringVar(&s.Data, "data", "", "the `PATH` of a file or folder of typing (default: generated typists)")
-	flags.Var(specFlag{&s.Source}, "source", "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)")
+	flags.Var(oneSpec(&s.Source), "source", "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)")
 	flags.IntVar(&s.Password, "password", 0, "which of several passwords to keep; 1 is the commonest")
 	flags.StringVar(&s.Attempts.Text, "text", "", "the `KIND` of text, fixed or free (default: from the data)")
 	flags.StringVar(&s.Attempts.Cut, "cut", "", "the `SIZE` of free text's attempts: keystrokes such as 50, a sliding window such as 5s/1s, or whole (default: from the data)")

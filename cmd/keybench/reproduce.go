@@ -30,7 +30,7 @@ func (a *app) reproduceCommand() *cobra.Command {
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&settings.Data, "data", "", "the `PATH` of the typing (default: the fetched CMU file, or the paper's generated agents)")
-	flags.Var(specFlag{&settings.Source}, "source", "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)")
+	flags.Var(oneSpec(&settings.Source), "source", "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)")
 	flags.Uint64Var(&settings.Seed, "seed", 0, "seeds the random splits and the forests")
 	flags.DurationVar(&settings.Timeout, "timeout", 10*time.Minute, "the limit on each call to a plugin, except training")
 	flags.StringVar(&options.Out, "out", "", "a new `DIR` for the run (cmu-2009), or the report and figures (dillon-2025)")

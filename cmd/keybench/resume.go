@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/config"
 	"github.com/keybench/keybench/cmd/keybench/internal/slurm"
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
@@ -51,7 +52,7 @@ func (a *app) resumedSettings(f *runFlags, given harness.Settings) (harness.Sett
 		return s, err
 	}
 	for flag, override := range overrides {
-		if a.config.onCommandLine[flag] {
+		if place := a.config.Origin(flag).Place; place == config.CommandLine || place == config.NamedFile {
 			override()
 		}
 	}

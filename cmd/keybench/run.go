@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/cmd/keybench/internal/config"
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
@@ -43,8 +44,8 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	f.addDataTo(cmd)
 	flags, s := cmd.Flags(), &f.settings
-	flags.Var(specsFlag{&s.Methods}, "method", "a method, as `NAME|PATH[,key=value...]`; repeatable (default: "+strings.Join(defaultMethods, ", ")+")")
-	flags.Var(specsFlag{&s.Protocols}, "protocol", "a protocol or all, as `NAME[,key=value...]`; repeatable (default: "+strings.Join(protocols.Defaults, ", ")+")")
+	flags.Var(manySpecs(&s.Methods), "method", "a method, as `NAME|PATH[,key=value...]`; repeatable (default: "+strings.Join(defaultMethods, ", ")+")")
+	flags.Var(manySpecs(&s.Protocols), "protocol", "a protocol or all, as `NAME[,key=value...]`; repeatable (default: "+strings.Join(protocols.Defaults, ", ")+")")
 	flags.Uint64Var(&s.Seed, "seed", 0, "seeds the methods and the intervals, but not generated data")
 	flags.BoolVar(&s.NoAudit, "no-audit", false, "do not audit external methods; their results are marked")
 	flags.StringVar(&f.out, "out", "", "the run's `DIR` (default: a new one under "+runfolder.DefaultParent+"/)")
@@ -55,6 +56,7 @@ func (a *app) runCommand() *cobra.Command {
 	flags.Var(choice{&f.on, []string{"local", "slurm"}}, "on", "`WHERE` the jobs run: local, or slurm as the config's slurm section says")
 	complete(cmd, "on", []string{"local", "slurm"})
 	f.format = formatFlag(cmd, document.Formats...)
+	annotate(cmd, config.ForSeveral, "keybench study takes several", "data", "seed")
 	var methods, protocolNames []string
 	for _, method := range builtinMethods() {
 		methods = append(methods, method.Name)

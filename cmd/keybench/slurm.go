@@ -42,11 +42,11 @@ func (a *app) cluster(f *runFlags) (*slurm.Config, error) {
 	if !asked {
 		return nil, nil
 	}
-	if err := a.config.section("slurm", &config); err != nil {
+	if err := a.config.Section("slurm", &config); err != nil {
 		return nil, err
 	}
 	if config.Scratch != "" {
-		config.Scratch = a.config.besideFile(config.Scratch)
+		config.Scratch = a.config.BesideFile(config.Scratch)
 	}
 	return &config, errors.Join(config.Check(), slurm.Available())
 }

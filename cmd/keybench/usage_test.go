@@ -142,10 +142,7 @@ func TestPluginsListsWhatIsInstalled(t *testing.T) {
 func TestEveryCommandHasAnExampleAndCompletion(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	for _, command := range []string{
-		"run", "plugins", "data inspect", "data export", "data fetch", "new", "check",
-		"score", "export", "compare", "gate", "report", "verify", "reproduce",
-	} {
+	for _, command := range commands {
 		mustContain(t, u.exits(0, append(strings.Fields(command), "--help")...).stdout, "Examples:\n  keybench "+command)
 	}
 	mustContain(t, u.exits(0, "--version").stdout, "keybench version")
