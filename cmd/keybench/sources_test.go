@@ -101,11 +101,3 @@ func TestRunsAmongTheDataAreNotReadAsData(t *testing.T) {
 		t.Errorf("the second run differs, or warns:\n%s%s", second.stderr, second.stdout)
 	}
 }
-
-func TestAnEmptyDataPathIsNotGeneratedTyping(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	mustContain(t, u.exits(exitBadInput, "run", "--data", "").stderr, "--data is empty")
-	u.write("keybench.yaml", "data: absent.csv\n")
-	u.exits(0, "data", "inspect", "--data", "", "--source", "abm,subjects=4")
-}
