@@ -127,10 +127,10 @@ func TestScoreProvesEN50133OnlyWithEnoughPeople(t *testing.T) {
 		var file strings.Builder
 		for probe := range repeats {
 			for s := range subjects {
-				fmt.Fprintf(&file, "%d %d %d 1\n", s, s, probe)
+				fmt.Fprintf(&file, "%d %d p%d 1\n", s, s, probe)
 			}
 			for pair := range pairs {
-				fmt.Fprintf(&file, "%d %d %d 0\n", pair%subjects, (pair%subjects+1+pair/subjects)%max(subjects, 2+pairs/subjects+subjects), probe)
+				fmt.Fprintf(&file, "%d %d p%d 0\n", pair%subjects, (pair%subjects+1+pair/subjects)%max(subjects, 2+pairs/subjects+subjects), probe)
 			}
 		}
 		return file.String()

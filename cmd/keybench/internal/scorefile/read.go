@@ -1,13 +1,11 @@
-// Package scorefile exchanges scores with other tools: it reads the files of bob and PyEER into a
+// Package scorefile exchanges scores with other tools: it reads their files into a
 // run folder, and writes a run's scores as bob's CSV.
 package scorefile
 
 import (
 	"errors"
+	"fmt"
 	"math"
-	"os"
-	"strconv"
-	"strings"
 
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/protocols/trials"
@@ -56,23 +54,38 @@ func anonymous(genuine, impostor []float64) *Trials {
 	return t
 }
 
-// canTryAnotherLayout is false for a pipe, whose first rows are gone once they have been looked at.
-func canTryAnotherLayout(path string, err error) bool {
-	if _, noHeader := errors.AsType[*table.NoHeaderError](err); !noHeader {
-		return false
+// Read reads a file with both kinds of trial: bob's CSV or text, or labels and scores.
+func Read(path string) (*Trials, error) { return rereadable(path, readFile) }
+
+func readFile(path string) (*Trials, error) {
+	rows, err := table.Open(path, table.Layout{Missing: lacksForBob})
+	if err == nil {
+		defer rows.Close()
+		at, err := findColumns(rows)
+		if err != nil {
+			return nil, err
+		}
+		return readBob(path, &plainRows{Reader: rows, noComments: true}, at)
 	}
-	info, err := os.Stat(path)
-	return err == nil && (info.Mode().IsRegular() || info.IsDir())
+	noHeader, ok := errors.AsType[*table.NoHeaderError](err)
+	if !ok {
+		return nil, err
+	}
+	t, plainErr := readPlain(path)
+	if nearlyBob := len(noHeader.Missing) == 1; nearlyBob && plainErr != nil {
+		return nil, fmt.Errorf("%w; without it: %w", err, plainErr)
+	}
+	return t, plainErr
+}
+
+func (t *Trials) noteAttacks(count int) {
+	if count > 0 {
+		t.Notes = append(t.Notes, fmt.Sprintf("rows of presentation attacks are left out of every figure: %d", count))
+	}
 }
 
 func tooManyTrials(rows *table.Reader) error {
 	return rows.Errorf("there are more than the limit of %d trials", MaxTrials)
-}
-
-func endsInScore(row table.Header) bool {
-	last := row[len(row)-1]
-	_, err := strconv.ParseFloat(strings.Replace(last, ",", ".", 1), 64)
-	return err == nil || last == "-" || last == "-nan" || table.IsMissing(last)
 }
 
 // readScore gives NaN for a failed trial.

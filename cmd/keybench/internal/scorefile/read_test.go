@@ -49,7 +49,10 @@ func FuzzRead(f *testing.F) {
 	f.Add([]byte("score;probe_key;probe_subject_id;bio_ref_subject_id\n0,5;p;'=a;b\n-;q;b;b\n"))
 	f.Add([]byte("bio_ref_subject_id,probe_subject_id,score,keybench_enrolled,keybench_threshold,keybench_ref_number,keybench_probe_number\na,b,nan,0,2,1,5\n"))
 	f.Add([]byte("a a p2 1\na a p10 nan\nb a p2 -3e2\n"))
-	f.Add([]byte("a m b p 0.5\r\n"))
+	f.Add([]byte("a m a p 0.5\r\n"))
+	f.Add([]byte("# label score\n1 0,5\n-1 #N/A\n"))
+	f.Add([]byte(",0,1,2\n0,e,2.5,target\n1,e,0.5,spoof\n2,f,-1.0,nontarget\n"))
+	f.Add([]byte("Title\nis_impostor;llr;keybench_marks\nTRUE;1;unranked: a / b\nFALSE;2;\n"))
 	f.Fuzz(func(t *testing.T, content []byte) {
 		if read, err := Read(saved(t, content)); err == nil {
 			mustExportAndReadBack(t, read)
@@ -59,6 +62,8 @@ func FuzzRead(f *testing.F) {
 
 func FuzzReadPair(f *testing.F) {
 	f.Add([]byte("a b 0.5\n-\n"), []byte("id,score\nx,1\n"))
+	f.Add([]byte("0\n0.5\n"), []byte(",0\n0,1.5\n"))
+	f.Add([]byte("0.5,1.5,2,\n"), []byte("a b 1\nc d e 2\n"))
 	f.Fuzz(func(t *testing.T, genuine, impostor []byte) {
 		if read, err := ReadPair(saved(t, genuine), saved(t, impostor)); err == nil {
 			mustExportAndReadBack(t, read)

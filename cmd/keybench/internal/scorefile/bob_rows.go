@@ -1,0 +1,163 @@
+package scorefile
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"unicode/utf8"
+
+	"github.com/keybench/keybench/datasets/table"
+)
+
+// trial has the numbers that its subject and probe got as they first appeared.
+type trial struct {
+	claimed, probe int32
+	score          float64
+}
+
+// bobFile is the rows in the file's order.
+type bobFile struct {
+	rows    *plainRows
+	at      columns
+	attacks int
+
+	subjects, probes names
+	// typists has the subject of each probe.
+	typists chunks[int32]
+	trials  chunks[trial]
+	// unenrolled and thresholds go by the claimed subject's spelling.
+	unenrolled map[string]bool
+	thresholds map[string]float64
+	marks      markReader
+	// filled says that some row has anything in the score's cell.
+	filled bool
+}
+
+// batch is rows on their way from the core that parses to the one that numbers the names.
+type batch struct {
+	text []byte
+	rows []batchRow
+}
+
+type batchRow struct {
+	claimedEnd, typistEnd, keyEnd int32
+	score                         float64
+}
+
+func (f *bobFile) read() error {
+	const inFlight, batchBytes = 8, 128 << 10
+	full, empty, numbered := make(chan *batch, inFlight), make(chan *batch, inFlight), make(chan struct{})
+	for range inFlight {
+		empty <- &batch{}
+	}
+	go func() {
+		defer close(numbered)
+		for b := range full {
+			f.number(b)
+			b.text, b.rows = b.text[:0], b.rows[:0]
+			empty <- b
+		}
+	}()
+	b, count := <-empty, 0
+	for ; count <= MaxTrials && f.rows.Next(); count++ {
+		if f.isAttack() {
+			f.attacks++
+		} else if f.parse(b); len(b.text) > batchBytes {
+			full <- b
+			b = <-empty
+		}
+	}
+	full <- b
+	close(full)
+	<-numbered
+	switch {
+	case f.rows.Err() != nil:
+		return f.rows.Err()
+	case count > MaxTrials:
+		return tooManyTrials(f.rows.Reader)
+	case count == 0:
+		return f.rows.Errorf("there are no trials under the header")
+	case count == f.attacks:
+		return f.rows.Errorf("every row is an attack, and those are not scored: add the ordinary trials")
+	case !f.filled:
+		return f.rows.Errorf("the column of scores is empty down to here")
+	}
+	return nil
+}
+
+func (f *bobFile) isAttack() bool {
+	if f.at.text {
+		typist := f.rows.Cell(f.at.typist)
+		return isAttackID(typist) && !bytes.Equal(typist, f.rows.Cell(f.at.claimed))
+	}
+	kind := f.rows.Cell(f.at.attack)
+	return len(kind) > 0 && isAttackType(string(kind))
+}
+
+func (f *bobFile) parse(b *batch) {
+	start, row := len(b.text), batchRow{score: readScore(f.rows.Reader, f.at.score)}
+	f.filled = f.filled || len(f.rows.Cell(f.at.score)) > 0
+	b.text = f.appendSubject(b.text, f.at.claimed, f.at.claimedNumber)
+	row.claimedEnd = int32(len(b.text))
+	f.parseClaim(b.text[start:], row.score)
+	b.text = f.appendSubject(b.text, f.at.typist, f.at.typistNumber)
+	row.typistEnd = int32(len(b.text))
+	b.text = append(append(b.text, keyMark), f.rows.Cell(f.at.key)...)
+	row.keyEnd = int32(len(b.text))
+	b.rows = append(b.rows, row)
+}
+
+func (f *bobFile) appendSubject(text []byte, column, numberColumn int) []byte {
+	id := f.rows.Cell(column)
+	if len(id) == 0 && numberColumn < 0 {
+		f.rows.Fail(column, "is empty")
+	} else if len(id) > table.MaxLabel || !utf8.Valid(id) {
+		f.rows.Label(column, "") // for its error
+	}
+	if text = append(text, id...); numberColumn < 0 {
+		return text
+	}
+	if number := f.rows.Float(numberColumn); number != math.Trunc(number) || number < 0 || number > MaxTrials {
+		f.rows.Fail(numberColumn, "is not a subject's number")
+	} else {
+		text = fmt.Appendf(append(text, numberMark), "%d", int(number))
+	}
+	return text
+}
+
+// parseClaim reads what an export says of the claimed subject.
+func (f *bobFile) parseClaim(claimed []byte, score float64) {
+	f.marks.read(f.rows.Reader)
+	if f.at.models >= 0 && f.rows.Float(f.at.models) != 2 {
+		f.rows.Fail(f.at.models, "must be 2 in every row, or be removed")
+	}
+	if f.at.enrolled >= 0 {
+		switch enrolled := f.rows.Float(f.at.enrolled); {
+		case enrolled == 0 && math.IsNaN(score):
+			f.unenrolled[string(claimed)] = true
+		case enrolled != 1:
+			f.rows.Fail(f.at.enrolled, "must be 1, or 0 for a trial without a score")
+		}
+	}
+	if f.at.threshold >= 0 {
+		threshold := readScore(f.rows.Reader, f.at.threshold)
+		if before, known := f.thresholds[string(claimed)]; math.IsNaN(threshold) || known && before != threshold {
+			f.rows.Fail(f.at.threshold, "must be one number for each claimed subject")
+		} else if !known {
+			f.thresholds[string(claimed)] = threshold
+		}
+	}
+}
+
+func (f *bobFile) number(b *batch) {
+	f.probes.preload(len(b.rows), func(i int) []byte { return b.text[b.rows[i].claimedEnd:b.rows[i].keyEnd] })
+	start := int32(0)
+	for _, row := range b.rows {
+		probe := f.probes.number(b.text[row.claimedEnd:row.keyEnd])
+		if int(probe) == f.typists.length {
+			f.typists.add(f.subjects.number(b.text[row.claimedEnd:row.typistEnd]))
+		}
+		f.trials.add(trial{f.subjects.number(b.text[start:row.claimedEnd]), probe, row.score})
+		start = row.keyEnd
+	}
+}

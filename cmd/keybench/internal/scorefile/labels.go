@@ -1,0 +1,74 @@
+package scorefile
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/keybench/keybench/datasets/table"
+)
+
+// The names that a header may give to columns. Case and punctuation do not count.
+var (
+	scoreNames = []string{scoreColumn, "scores", "y_score", "similarity", "distance", "llr"}
+	countNames = []string{"count", "counts", "frequency", "freq", "weight"}
+	// In a column with one of impostorNames, 1 or true marks an impostor.
+	impostorNames = []string{"impostor", "imposter", "is_impostor", "is_imposter"}
+	labelNames    = slices.Concat([]string{
+		"label", "labels", "true_label", "y_true", "y", "truth", "ground_truth", "class",
+		"genuine", "is_genuine", "target", "is_target", "same", "is_same", "mated", "is_mated",
+	}, impostorNames)
+)
+
+// label is the kind of a trial, as one cell gives it.
+type label int
+
+const (
+	noLabel label = iota
+	// A flag, such as 1 or false, does not say what it is true of.
+	flagSet
+	flagClear
+	flagMinus
+	genuineWord
+	impostorWord
+	attackWord
+	labelCount
+)
+
+var labelWords = func() map[string]label {
+	words := map[string]label{}
+	for kind, list := range map[label]string{
+		flagSet:      "true yes",
+		flagClear:    "false no",
+		genuineWord:  "genuine gen target tgt client legitimate mated match same positive",
+		impostorWord: "impostor imposter imp nontarget nonmated nonmatch mismatch different negative",
+		attackWord:   "attack spoof",
+	} {
+		for word := range strings.FieldsSeq(list) {
+			words[word] = kind
+		}
+	}
+	return words
+}()
+
+var labelNumbers = map[float64]label{1: flagSet, 0: flagClear, -1: flagMinus}
+
+func parseLabel(cell string) label {
+	if kind, ok := labelWords[cell]; ok {
+		return kind
+	} else if x, ok := parseNumber(cell); ok {
+		return labelNumbers[x]
+	}
+	return labelWords[table.Fold(cell)]
+}
+
+// isAttackType reports whether bob's probe_attack_type names an attack. It is empty for an ordinary trial,
+// for which other programs write their word for nothing.
+func isAttackType(cell string) bool {
+	return !isMissing(cell) && !slices.Contains([]string{"0", "false", "licit", "bonafide", "real"}, table.Fold(cell))
+}
+
+// isAttackID knows what bob's text has in place of a typist in an attack's row.
+func isAttackID(id []byte) bool {
+	kind, _, _ := strings.Cut(string(id), "/")
+	return kind == "attack" || kind == "spoof"
+}
