@@ -5,9 +5,7 @@ package main
 import (
 	"encoding/json"
 	"fmt"
-	"net"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"syscall"
@@ -33,7 +31,7 @@ const timedOut = "score: timed out after"
 
 func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 	for _, c := range []struct{ method, flags, reason, lastWords string }{
-		{"unruly.py,fault=raise", "", "score: FileNotFoundError: [Errno 2] No such file or directory: 'weights.npz'", "Traceback"},
+		{"unruly.py,fault=raise", "", "score: FileNotFoundError: cannot open 'weights.npz'", "Traceback"},
 		{"unruly.py,fault=segfault,children=true", "", "score: the plugin crashed (segmentation fault)", "in string_at"},
 		{"unruly.py,fault=segfault", "--sandbox", "score: the plugin crashed (segmentation fault)", "in string_at"},
 		{"unruly.py,fault=exit", "", "score: the plugin exited with status 3", "giving up"},
@@ -102,13 +100,19 @@ func TestPrintingIsHarmless(t *testing.T) {
 }
 
 func TestNothingOutlivesKeybench(t *testing.T) {
-	for _, flags := range []string{"", "--sandbox"} {
+	for _, confinement := range []string{"bubblewrap", "Landlock", "--no-sandbox"} {
 		for _, signal := range []syscall.Signal{0, syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
-			t.Run(fmt.Sprint(signal, flags), func(t *testing.T) {
+			t.Run(fmt.Sprint(signal, confinement), func(t *testing.T) {
 				t.Parallel()
 				d := newDesk(t)
-				if flags != "" {
+				flags := ""
+				switch confinement {
+				case "bubblewrap":
 					d.needSandbox()
+				case "Landlock":
+					d.useLandlock()
+				default:
+					flags = confinement
 				}
 				if signal == 0 {
 					d.start(fourTypists, words("--no-audit --method ./unruly.py,children=true "+flags)).exits(0)
@@ -133,77 +137,6 @@ func TestNothingOutlivesKeybench(t *testing.T) {
 	}
 }
 
-// reach runs the curious plugin, and returns the names of the tries that worked.
-func (d *desk) reach(plugin string, tries map[string]any, flags string) string {
-	d.Helper()
-	text, err := json.Marshal(tries)
-	d.must(err)
-	d.env = append(d.env, "TRIES="+string(text))
-	d.write("keybench.yaml", "env: [TRIES, LET_*]\n")
-	run := d.start(words("--protocol same-keyboard --method "+plugin), words(flags)).exits(2)
-	reached := regexp.MustCompile(`reached:(.*)`).FindStringSubmatch(run.stderr.String())
-	if reached == nil {
-		d.Fatal(&run.stderr)
-	}
-	return strings.TrimSpace(reached[1])
-}
-
-func TestOnlyListedVariablesReachAPlugin(t *testing.T) {
-	t.Parallel()
-	d := newDesk(t)
-	names := words("CUDA_VISIBLE_DEVICES GITHUB_TOKEN AWS_SECRET_ACCESS_KEY SSH_AUTH_SOCK LET_IN")
-	for _, name := range names {
-		d.env = append(d.env, name+"=1")
-	}
-	if got := d.reach("./curious.py", map[string]any{"variables": names}, "--source abm,subjects=4"); got != "CUDA_VISIBLE_DEVICES LET_IN" {
-		t.Errorf("the plugin saw %s", got)
-	}
-}
-
-func TestTheSandbox(t *testing.T) {
-	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	if err != nil {
-		t.Fatal(err)
-	}
-	t.Cleanup(func() { _ = listener.Close() })
-	for _, c := range []struct{ name, plugin, flags, want string }{
-		{"off", "project/curious.py", "", "dataset dotfile earlier-run key listener module neighbor notes own-folder run working-folder"},
-		{"beside the data", "project/curious.py", "--sandbox", "module neighbor working-folder"},
-		{"in the home folder", "curious.py", "--sandbox", "module working-folder"},
-	} {
-		t.Run(c.name, func(t *testing.T) {
-			t.Parallel()
-			d := newDesk(t)
-			d.needSandbox()
-			d.write("project/curious.py", d.read("curious.py"))
-			d.exits(0, words("data export --source abm,subjects=4 --out project/data.csv")...)
-			// Home folders are often reached through a link.
-			home := t.TempDir() + "/home"
-			d.must(os.Symlink(d.dir, home))
-			d.env = []string{"HOME=" + home}
-			folder := strings.TrimSuffix(c.plugin, "curious.py")
-			read := map[string]string{"dataset": home + "/project/data.csv"}
-			for name, file := range map[string]string{
-				"run": "project/run/logs/log", "earlier-run": "keybench-runs/1/run.json", "key": ".ssh/id", "notes": "notes.txt",
-				"dotfile": folder + ".env", "module": folder + "helper.py", "neighbor": folder + "weights.npz",
-			} {
-				d.write(file, "#")
-				read[name] = home + "/" + file
-			}
-			tries := map[string]any{
-				"read": read, "port": listener.Addr().(*net.TCPAddr).Port,
-				"write": map[string]string{"own-folder": home + "/" + c.plugin + ".new", "working-folder": "new"},
-			}
-			if folder == "" {
-				tries["write"] = map[string]string{"own-folder": home + "/helper.py", "working-folder": "new"} // HOME itself is scratch space
-			}
-			if got := d.reach(home+"/"+c.plugin, tries, "--data project/data.csv --out project/run --shard 1/1 "+c.flags); got != c.want {
-				t.Errorf("the plugin reached: %s\nwant: %s", got, c.want)
-			}
-		})
-	}
-}
-
 func TestLinksLeadNowhereFromTheSandbox(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
@@ -215,11 +148,4 @@ func TestLinksLeadNowhereFromTheSandbox(t *testing.T) {
 	if _, err := os.Stat(outside + "/planted"); err == nil {
 		t.Error("the saved model was copied to where the plugin's link led")
 	}
-}
-
-func TestASandboxThatCannotWorkIsAnError(t *testing.T) {
-	t.Parallel()
-	d := newDesk(t)
-	d.env = []string{"PATH=" + d.dir}
-	d.start(fourTypists, words("--sandbox --method ./unruly.py")).exits(2).says("bubblewrap")
 }

@@ -15,16 +15,17 @@ var stagedRun = words("--source abm,subjects=10,keystrokes=300,keyboards=laptop 
 func TestResumeRetriesFailedJobsAndNoOthers(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	methods := words("--method manhattan --method ./unruly.py,fault=exit,switch=" + d.path("switch"))
+	methods := words("--allow-read switches --method manhattan --method ./unruly.py,fault=exit,switch=" + d.path("switches/on"))
+	d.must(os.Mkdir(d.path("switches"), 0o755))
 	d.start(fourTypists, methods, words("--out whole")).exits(0)
-	d.write("switch", "")
+	d.write("switches/on", "")
 	d.start(fourTypists, methods, words("--out run")).exits(4)
 	finished := map[string]os.FileInfo{}
 	for _, job := range d.glob("run/scores/*/*.bin") {
 		finished[job], _ = os.Stat(job)
 	}
-	d.must(os.Remove(d.path("switch")))
-	d.start(words("--resume --out run")).exits(0)
+	d.must(os.Remove(d.path("switches/on")))
+	d.start(words("--resume --out run --allow-read switches")).exits(0)
 	d.sameScorecard("whole", "run")
 	if len(finished) == 0 {
 		t.Error("no job had finished")

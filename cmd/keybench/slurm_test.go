@@ -23,8 +23,9 @@ func newSlurmDesk(t *testing.T, config string) *desk {
 }
 
 // waitingRun has a method that waits in its first job for as long as the file "switch" exists.
+// It writes to that file, so it is not confined.
 func (d *desk) waitingRun() []string {
-	return slices.Concat(fourTypists, words("--protocol relearning --method median-vector --method ./unruly.py,fault=wait,switch="+d.path("switch")))
+	return slices.Concat(fourTypists, words("--no-sandbox --protocol relearning --method median-vector --method ./unruly.py,fault=wait,switch="+d.path("switch")))
 }
 
 func (d *desk) submitAndWait(out string) *launched {
@@ -130,7 +131,7 @@ func TestSlurmArrayIsFoundAgainAfterADroppedLogin(t *testing.T) {
 	dropped.exits(-1)
 
 	d.env = []string{"SQUEUE_PARTITION=other"} // a user's defaults must not hide the array
-	resumed := d.start(words("--resume --out run"))
+	resumed := d.start(words("--resume --out run --no-sandbox"))
 	d.env = nil
 	d.await("the array to be found", func() bool { return strings.Contains(resumed.stderr.String(), "following Slurm array") })
 	d.must(os.Remove(d.path("switch")))

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -56,7 +57,8 @@ func Find(name string) (Interpreter, error) {
 	if path, err = filepath.Abs(path); err != nil {
 		return Interpreter{}, err
 	}
-	found := Interpreter{Path: path, trusted: name == "" || slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(path))}
+	onPath := strings.HasPrefix(filepath.Base(path), "python") && slices.Contains(filepath.SplitList(os.Getenv("PATH")), filepath.Dir(path))
+	found := Interpreter{Path: path, trusted: name == "" || onPath}
 	switch {
 	case !found.trusted:
 	case filepath.Base(filepath.Dir(path)) == "shims":
