@@ -161,8 +161,8 @@ func TestARefusalComesWithAdviceAsTheLastLine(t *testing.T) {
 	eachConfinement(t, func(d *desk) {
 		port := d.listen("tcp", "127.0.0.1:0")
 		for code, advice := range map[string]string{
-			fmt.Sprintf("open(%q)", d.write("weights", "")):                                 "add it to `assets`, or for something like a model cache pass --allow-read",
-			"open(__file__, 'a')":                                                           "a plugin writes only to its working folder",
+			fmt.Sprintf("open(%q)", d.write("weights", "")): "add it to `assets`, or for something like a model cache pass --allow-read",
+			"open(__file__, 'a')":                           "a plugin writes only to its working folder",
 			"import urllib.request; urllib.request.urlopen('http://127.0.0.1:" + port + "')": "a plugin has no network",
 		} {
 			d.write("mine.py", code)
@@ -217,7 +217,9 @@ func TestWhereNothingConfinesOnlyBuiltinsRunUnasked(t *testing.T) {
 	d := newDesk(t)
 	d.env = []string{"PATH=" + d.dir}
 	d.write("subs/unruly.py", d.read("unruly.py"))
-	oldKernel := func(args ...string) *launched { return d.startProgram(goPlugin(t, "oldkernel"), append([]string{binary}, args...)...) }
+	oldKernel := func(args ...string) *launched {
+		return d.startProgram(goPlugin(t, "oldkernel"), append([]string{binary}, args...)...)
+	}
 	run := append([]string{"run"}, fourTypists...)
 	for _, args := range [][]string{append(run, "--method", "./unruly.py"), words("plugins --plugins subs"), words("check ./unruly.py")} {
 		refused := oldKernel(args...).exits(2)
@@ -228,4 +230,3 @@ func TestWhereNothingConfinesOnlyBuiltinsRunUnasked(t *testing.T) {
 	oldKernel(append(run, "--method", "manhattan")...).exits(0)
 	oldKernel(append(run, "--method", "./unruly.py", "--no-sandbox", "--no-audit")...).exits(0)
 }
-

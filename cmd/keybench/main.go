@@ -46,6 +46,8 @@ type app struct {
 	stdout, stderr io.Writer
 	config         *config.Config
 	shownFailures  []string
+	// startUpAdvice is said last, so that no scorecard scrolls it away.
+	startUpAdvice []string
 }
 
 func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
@@ -78,7 +80,11 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.SetArgs(args)
 	root.SetOut(stdout)
 	root.SetErr(stderr)
-	return a.exitCode(ctx, root.ExecuteContext(ctx))
+	code := a.exitCode(ctx, root.ExecuteContext(ctx))
+	for _, line := range a.startUpAdvice {
+		a.say("%s", line)
+	}
+	return code
 }
 
 // exitError ends the program with a code of its own.

@@ -162,6 +162,9 @@ func (a *app) showFailure(label string, failure *launch.Failure) {
 	a.shownFailures = append(a.shownFailures, line)
 	a.say("%s", line)
 	a.quote(failure.LastWords)
+	if output := strings.TrimSpace(failure.LastWords); output != "" && strings.HasPrefix(failure.Reason, "start-up: ") {
+		a.startUpAdvice = append(a.startUpAdvice, label+": "+output[strings.LastIndexByte(output, '\n')+1:])
+	}
 }
 
 func (a *app) warnOfDrops(data *harness.Data) {

@@ -32,11 +32,25 @@ var find = sync.OnceValue(func() string {
 func Interpreter(t testing.TB) string {
 	t.Helper()
 	if find() == "" {
-		stop := t.Skip
-		if os.Getenv("CI") != "" {
-			stop = t.Fatal
-		}
-		stop("no Python with grpcio, protobuf, numpy, scikit-learn and pytest: set " + python.Variable)
+		missing(t, "no Python with grpcio, protobuf, numpy, scikit-learn and pytest: set "+python.Variable)
 	}
 	return find()
+}
+
+// Torch returns $TORCH_PYTHON, an interpreter that has the SDK's libraries and PyTorch.
+func Torch(t testing.TB) string {
+	t.Helper()
+	path := os.Getenv("TORCH_PYTHON")
+	if path == "" {
+		missing(t, "no Python with grpcio, protobuf, numpy and PyTorch: set TORCH_PYTHON")
+	}
+	return path
+}
+
+func missing(t testing.TB, why string) {
+	t.Helper()
+	if os.Getenv("CI") != "" {
+		t.Fatal(why)
+	}
+	t.Skip(why)
 }
