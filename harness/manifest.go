@@ -16,8 +16,8 @@ func (r *Run) manifest() (*runfolder.Manifest, error) {
 		Dataset: r.Data.Describe(r.attempts), Seed: r.settings.Seed, CustomSettings: r.attempts.Custom,
 		Protocols: r.plan.Protocols, Results: r.plan.Results, Subjects: r.Data.Subjects, Trials: map[string]int{},
 	}}
-	// Paths are stored whole, so that a run resumes from any folder.
-	stored.Data, stored.Methods = absolute(stored.Data), slices.Clone(stored.Methods)
+	stored.makePathsAbsolute()
+	stored.Methods = slices.Clone(stored.Methods)
 	if r.Data.Program.External {
 		stored.Source.Name = r.Data.Program.Path
 	}

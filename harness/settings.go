@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -14,7 +13,7 @@ import (
 	"github.com/keybench/keybench/plugins/params"
 )
 
-// Settings are what a user asks of a run. The run folder keeps them for --resume.
+// Settings are what a user asks of a run. The run folder keeps them for --resume. Each has one entry in [Settings.Flags].
 type Settings struct {
 	Data string `json:"data,omitempty"`
 	// Source may have no name if there is Data: then it is the one that recognizes the data.
@@ -31,6 +30,8 @@ type Settings struct {
 	// AuditBuiltins audits those too, and not only external methods.
 	AuditBuiltins bool `json:"audit_builtins,omitempty"`
 
+	// PluginFolders are those that the catalog was given with [Catalog.WithFolders].
+	PluginFolders []string `json:"plugin_folders,omitempty"`
 	// Timeout bounds every call to a plugin but training. 0 is no limit.
 	Timeout time.Duration `json:"timeout"`
 	// TrainTimeout bounds each call that trains. 0 is no limit.
@@ -45,6 +46,11 @@ type Settings struct {
 	SandboxGPUs   bool  `json:"sandbox_gpus,omitempty"`
 	// Env extends the environment variables that plugins get.
 	Env []string `json:"env,omitempty"`
+}
+
+// DefaultSettings are those of a user who gives no flag, but for the data and the methods.
+func DefaultSettings() Settings {
+	return Settings{Timeout: 10 * time.Minute, TrainTimeout: 12 * time.Hour, SandboxMemory: 8 << 30}
 }
 
 // Withheld stands in a run folder for a source parameter that spells typed text.
@@ -72,35 +78,4 @@ func (s Settings) withoutSecrets(attempts *datasets.Attempts) Settings {
 		s.Env[i] = strings.SplitAfter(entry, "=")[0] // "NAME=" tells --resume to ask for the value
 	}
 	return s
-}
-
-// command is the words after "keybench" that repeat the run.
-func (s Settings) command() []string {
-	words := []string{"run"}
-	flag := func(name, value string) {
-		if value != "" && value != "0" {
-			words = append(words, "--"+name, value)
-		}
-	}
-	flag("data", s.Data)
-	flag("source", s.Source.String())
-	flag("password", strconv.Itoa(s.Password))
-	flag("text", s.Attempts.Text)
-	flag("cut", s.Attempts.Cut)
-	flag("features", s.Attempts.Features)
-	flag("dither", s.Attempts.Dither)
-	for _, method := range s.Methods {
-		flag("method", method.String())
-	}
-	for _, protocol := range s.Protocols {
-		flag("protocol", protocol.String())
-	}
-	flag("seed", strconv.FormatUint(s.Seed, 10))
-	if s.NoAudit {
-		words = append(words, "--no-audit")
-	}
-	if s.Sandbox {
-		words = append(words, "--sandbox")
-	}
-	return words
 }

@@ -20,7 +20,7 @@ func (a *app) checkCommand() *cobra.Command {
 		Example: "  keybench check ./mine.py\n  keybench check ./reader.py --data typing.log",
 		Args:    cobra.ExactArgs(1),
 	}
-	f.addDataTo(cmd)
+	f.add(cmd, harness.ReadsData)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		plugin, err := params.ParseSpec(args[0])
 		if err != nil {

@@ -8,7 +8,7 @@ import (
 )
 
 var commands = []string{
-	"run", "plugins", "data inspect", "data export", "data fetch", "new", "check",
+	"run", "show", "plugins", "data inspect", "data export", "data fetch", "new", "check",
 	"score", "export", "compare", "gate", "report", "verify", "reproduce",
 }
 

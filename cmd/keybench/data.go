@@ -59,7 +59,7 @@ func (a *app) dataInspectCommand() *cobra.Command {
 		Example: "  keybench data inspect --data typing.csv",
 		Args:    cobra.NoArgs,
 	}
-	f.addDataTo(cmd)
+	f.add(cmd, harness.ReadsData)
 	format := formatFlag(cmd, document.Text, document.JSON, document.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		data, settings, err := f.load(cmd)
@@ -98,7 +98,7 @@ func (a *app) dataExportCommand() *cobra.Command {
 			return runfolder.WriteStream(out, 0o600, data.Export)
 		},
 	}
-	f.addDataTo(cmd)
+	f.add(cmd, harness.ReadsData)
 	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write")
 	for _, unused := range []string{"text", "cut", "features", "dither"} {
 		cmd.Flags().Lookup(unused).Hidden = true // an export holds recordings, not attempts

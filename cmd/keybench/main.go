@@ -62,6 +62,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentFlags().String("config", "", "the config `FILE` (default "+config.DefaultFile+", if there is one)")
 	root.AddCommand(
 		a.runCommand(),
+		a.showCommand(),
 		a.slurmTaskCommand(),
 		a.pluginsCommand(),
 		a.newCommand(),

@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/cmd/keybench/internal/inspect"
+	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 )
 
@@ -15,7 +16,7 @@ func (a *app) pluginsCommand() *cobra.Command {
 		Example: "  keybench plugins\n  keybench plugins oc-svm",
 		Args:    cobra.MaximumNArgs(1),
 	}
-	f.addTo(cmd)
+	f.add(cmd, harness.StartsPlugins)
 	format := formatFlag(cmd, document.Text, document.JSON, document.Markdown)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		settings, catalog, err := f.resolve()

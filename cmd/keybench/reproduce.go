@@ -1,9 +1,9 @@
 package main
 
 import (
+	"cmp"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -13,7 +13,7 @@ import (
 )
 
 func (a *app) reproduceCommand() *cobra.Command {
-	var settings harness.Settings
+	var f pluginFlags
 	options := harness.Options{Version: version()}
 	cmd := &cobra.Command{
 		Use:   "reproduce " + strings.Join(reproduce.Papers, "|"),
@@ -28,22 +28,20 @@ func (a *app) reproduceCommand() *cobra.Command {
 			return nil
 		},
 	}
+	f.add(cmd, harness.StartsPlugins, "data", "source", "seed")
 	flags := cmd.Flags()
-	flags.StringVar(&settings.Data, "data", "", "the `PATH` of the typing (default: the fetched CMU file, or the paper's generated agents)")
-	flags.Var(oneSpec(&settings.Source), "source", "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)")
-	flags.Uint64Var(&settings.Seed, "seed", 0, "seeds the random splits and the forests")
-	flags.DurationVar(&settings.Timeout, "timeout", 10*time.Minute, "the limit on each call to a plugin, except training")
+	flags.Lookup("data").Usage = "the `PATH` of the typing (default: the fetched CMU file, or the paper's generated agents)"
+	flags.Lookup("seed").Usage = "seeds the random splits and the forests"
 	flags.StringVar(&options.Out, "out", "", "a new `DIR` for the run (cmu-2009), or the report and figures (dillon-2025)")
 	flags.IntVar(&options.Jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
 	datasets := flags.Int("datasets", 5, "how many datasets dillon-2025 generates where there is no --data")
 	format := formatFlag(cmd, document.Formats...)
-	cmd.RunE = func(cmd *cobra.Command, args []string) (err error) {
-		if options.Jobs < 0 || options.Jobs > maxJobs || settings.Timeout < 0 {
-			return fmt.Errorf("--jobs is from 1 to %d, and --timeout cannot be negative", maxJobs)
-		}
-		if options.Catalog, err = newCatalog(nil); err != nil {
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		settings, catalog, err := f.resolve()
+		if err = cmp.Or(err, checkJobs(options.Jobs)); err != nil {
 			return err
 		}
+		options.Catalog, settings.Source = catalog, f.settings.Source // each paper has its own default
 		progress := newProgress(a.stderr)
 		options.Progress = progress.show
 		doc, err := reproduce.Run(cmd.Context(), args[0], settings, options, *datasets)

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -14,69 +16,70 @@ import (
 	"github.com/keybench/keybench/internal/runfolder"
 )
 
-// resumedSettings are the stored ones, except for what is on the command line. Joining the folder
-// then refuses any change that would alter a figure.
-func (a *app) resumedSettings(f *runFlags, given harness.Settings) (harness.Settings, error) {
-	var s harness.Settings
-	overrides := map[string]func(){
-		"data":           func() { s.Data = given.Data },
-		"source":         func() { s.Source = given.Source },
-		"password":       func() { s.Password = given.Password },
-		"text":           func() { s.Attempts.Text = given.Attempts.Text },
-		"cut":            func() { s.Attempts.Cut = given.Attempts.Cut },
-		"features":       func() { s.Attempts.Features = given.Attempts.Features },
-		"dither":         func() { s.Attempts.Dither = given.Attempts.Dither },
-		"method":         func() { s.Methods = given.Methods },
-		"protocol":       func() { s.Protocols = given.Protocols },
-		"seed":           func() { s.Seed = given.Seed },
-		"no-audit":       func() { s.NoAudit = given.NoAudit },
-		"timeout":        func() { s.Timeout = given.Timeout },
-		"train-timeout":  func() { s.TrainTimeout = given.TrainTimeout },
-		"no-sandbox":     func() { s.NoSandbox = given.NoSandbox },
-		"allow-read":     func() { s.AllowRead = given.AllowRead },
-		"sandbox":        func() { s.Sandbox = given.Sandbox },
-		"sandbox-memory": func() { s.SandboxMemory = given.SandboxMemory },
-		"sandbox-gpus":   func() { s.SandboxGPUs = given.SandboxGPUs },
-	}
+// resumedSettings are the stored ones, except for what is on the command line or in a named file. Joining the
+// folder then refuses any change that would alter a figure. The folder may be a stranger's, so a stored setting
+// that loosens protection must be given again.
+func (f *runFlags) resumedSettings(given harness.Settings) (harness.Settings, error) {
 	folder, err := runfolder.Open(f.out)
 	if errors.Is(err, runfolder.ErrNoRun) {
 		// A run that was stopped before it wrote anything starts anew, if anything says what it was.
 		if f.settings.Data != "" || f.settings.Source.Name != "" || len(f.settings.Methods)+len(f.settings.Protocols) > 0 {
 			return given, nil
 		}
-		return s, fmt.Errorf("%w; give the whole command again", err)
+		return given, fmt.Errorf("%w; give the whole command again", err)
 	} else if err != nil {
-		return s, err
+		return given, err
 	}
-	if s, err = harness.StoredSettings(folder); err != nil {
+	s, err := harness.StoredSettings(folder)
+	if err != nil {
 		return s, err
-	}
-	for flag, override := range overrides {
-		if place := a.config.Origin(flag).Place; place == config.CommandLine || place == config.NamedFile {
-			override()
-		}
 	}
 	s.Sandbox = s.Sandbox || given.Sandbox
-	s.Env, err = resumedVariables(s.Env, given.Env)
-	return s, err
-}
-
-// resumedVariables asks for the values that the run was given, or its jobs would differ in what the plugins saw.
-func resumedVariables(stored, given []string) ([]string, error) {
-	var passedOn []string
-	for _, entry := range stored {
-		name, hadValue := strings.CutSuffix(entry, "=")
-		if !hadValue {
-			passedOn = append(passedOn, name)
-		} else if !slices.ContainsFunc(given, func(now string) bool { return strings.HasPrefix(now+"=", entry) }) {
-			return nil, fmt.Errorf("a run keeps no variable's value, so give --env %s=VALUE again", name)
+	variables, now := s.Env, given.Flags()
+	var missing []string
+	for i, stored := range s.Flags() {
+		place := f.origin(stored.Name).Place
+		if place == config.CommandLine || place == config.NamedFile || place == config.Environment && (stored.Loosens || now[i].Loosens) {
+			reflect.ValueOf(stored.Field).Elem().Set(reflect.ValueOf(now[i].Field).Elem())
+		} else if stored.Loosens {
+			missing = append(missing, stored.Words()...)
 		}
 	}
-	return append(passedOn, given...), nil
+	switch {
+	case len(missing) > 0:
+		return s, errors.Join(fmt.Errorf("the run was made with settings that loosen protection, so give them again: %s",
+			document.OneLine(document.Command(missing...))), checkValuesGiven(variables, s.Env))
+	case s.Sandbox && s.NoSandbox:
+		return s, errSandboxAndNone
+	}
+	return s, checkValuesGiven(variables, s.Env)
 }
 
-func resumeCommand(run *harness.Run) string {
-	return document.Command("keybench", "run", "--resume", "--out", run.Folder.Dir)
+// checkValuesGiven asks for the variables that the run had, or its jobs would differ in what the plugins saw.
+func checkValuesGiven(stored, given []string) error {
+	for _, entry := range stored {
+		name, hadValue := strings.CutSuffix(entry, "=")
+		_, isSet := os.LookupEnv(name)
+		switch named := slices.Contains(given, name); {
+		case named && (isSet || !hadValue), slices.ContainsFunc(given, func(now string) bool { return strings.HasPrefix(now, name+"=") }):
+		case hadValue:
+			return fmt.Errorf("a run keeps no variable's value, so give --env %s=VALUE again", document.OneLine(name))
+		default:
+			return fmt.Errorf("the run passed on a variable, so give --env %s again", document.OneLine(name))
+		}
+	}
+	return nil
+}
+
+func resumeCommand(folder *runfolder.Folder) string {
+	words := []string{"keybench", "run", "--resume", "--out", folder.Dir}
+	stored, _ := harness.StoredSettings(folder) // resuming says what is wrong with them
+	for _, flag := range stored.Flags() {
+		if flag.Loosens {
+			words = append(words, flag.Words()...)
+		}
+	}
+	return document.OneLine(document.Command(words...))
 }
 
 // unfinished adds how to go on to the error that stopped a run.
@@ -84,12 +87,13 @@ func unfinished(ctx context.Context, run *harness.Run, onSlurm bool, err error) 
 	if run.Folder == nil || errors.Is(err, runfolder.ErrForeign) {
 		return err
 	}
-	resume := resumeCommand(run)
+	next := "finish the run with: " + resumeCommand(run.Folder)
 	if onSlurm {
-		resume += " --on slurm"
+		next += " --on slurm"
 	}
+	next += "\nsee the methods that have finished with: " + document.Command("keybench", "show", run.Folder.Dir)
 	if ctx.Err() != nil && !errors.Is(err, slurm.ErrLeft) {
-		return exitWith(exitInterrupted, "interrupted; finish the run with: %s", resume)
+		return exitWith(exitInterrupted, "interrupted; %s", next)
 	}
-	return fmt.Errorf("%w\nwhat is done is kept; finish the run with: %s", err, resume)
+	return fmt.Errorf("%w\nwhat is done is kept; %s", err, next)
 }

@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -13,14 +15,19 @@ import (
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
-	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
-const maxJobs = 4096
+func checkJobs(jobs int) error {
+	const most = 4096
+	if jobs < 0 || jobs > most {
+		return fmt.Errorf("--jobs is from 1 to %d", most)
+	}
+	return nil
+}
 
 type runFlags struct {
 	pluginFlags
@@ -42,12 +49,9 @@ func (a *app) runCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd.Context(), &f) },
 	}
-	f.addDataTo(cmd)
-	flags, s := cmd.Flags(), &f.settings
-	flags.Var(manySpecs(&s.Methods), "method", "a method, as `NAME|PATH[,key=value...]`; repeatable (default: "+strings.Join(defaultMethods, ", ")+")")
-	flags.Var(manySpecs(&s.Protocols), "protocol", "a protocol or all, as `NAME[,key=value...]`; repeatable (default: "+strings.Join(protocols.Defaults, ", ")+")")
-	flags.Uint64Var(&s.Seed, "seed", 0, "seeds the methods and the intervals, but not generated data")
-	flags.BoolVar(&s.NoAudit, "no-audit", false, "do not audit external methods; their results are marked")
+	f.add(cmd, harness.RunsMethods)
+	flags := cmd.Flags()
+	flags.Lookup("method").Usage += " (default: " + strings.Join(defaultMethods, ", ") + ")"
 	flags.StringVar(&f.out, "out", "", "the run's `DIR` (default: a new one under "+runfolder.DefaultParent+"/)")
 	flags.IntVar(&f.jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
 	flags.BoolVar(&f.resume, "resume", false, "finish the run in --out, and retry what failed")
@@ -109,11 +113,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err != nil {
 		return unfinished(ctx, run, cluster != nil, err)
 	}
-	costs, err := run.Folder.SchemeCosts(card)
-	if err != nil {
-		return err
-	}
-	if err := render.Scorecard(card, costs...).Write(a.stdout, *f.format); err != nil {
+	if err := a.printScorecard(run.Folder, card, *f.format); err != nil {
 		return err
 	}
 	if f.out == "" {
@@ -124,14 +124,11 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 
 func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*harness.Run, error) {
 	join := f.resume || f.shard != ""
-	switch {
-	case join && f.out == "":
+	if join && f.out == "" {
 		return nil, errors.New("--resume and --shard need --out, the run's folder")
-	case f.jobs < 0 || f.jobs > maxJobs:
-		return nil, fmt.Errorf("--jobs is from 1 to %d", maxJobs)
 	}
 	settings, catalog, err := f.resolve()
-	if err != nil {
+	if err = cmp.Or(err, checkJobs(f.jobs)); err != nil {
 		return nil, err
 	}
 	if len(settings.Methods) == 0 {
@@ -140,8 +137,13 @@ func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*ha
 		}
 	}
 	if f.resume {
-		if settings, err = a.resumedSettings(f, settings); err != nil {
+		if settings, err = f.resumedSettings(settings); err != nil {
 			return nil, err
+		}
+	}
+	for _, name := range settings.Env {
+		if _, isSet := os.LookupEnv(name); !isSet && !strings.ContainsAny(name, "=*") {
+			a.say("warning: plugins do not get %s, since it is not set: set it, or write --env %[1]s=VALUE", name)
 		}
 	}
 	return harness.Prepare(ctx, settings, harness.Options{
@@ -176,7 +178,7 @@ func (a *app) warnOfDrops(data *harness.Data) {
 }
 
 func (a *app) reportShard(run *harness.Run, shard harness.Shard) error {
-	a.say("shard %d/%d is done; after the last one, get the scorecard with: %s", shard.Index, shard.Count, resumeCommand(run))
+	a.say("shard %d/%d is done; after the last one, get the scorecard with: %s", shard.Index, shard.Count, resumeCommand(run.Folder))
 	failed, err := run.HasFailures(shard)
 	if failed {
 		return exitWith(exitPluginFailed, "a plugin failed")

@@ -26,15 +26,14 @@ const OwnKeys = "own-keys"
 const envPrefix = "KEYBENCH_"
 
 // Place is where a value was given.
-type Place int
+type Place string
 
 // FoundFile is a config file that nobody named, and that lies in the working folder.
 const (
-	Nowhere Place = iota
-	FoundFile
-	NamedFile
-	Environment
-	CommandLine
+	FoundFile   Place = "found file"
+	NamedFile   Place = "named file"
+	Environment Place = "environment"
+	CommandLine Place = "command line"
 )
 
 // Origin says where a flag's value was given.
@@ -54,7 +53,7 @@ type Rules struct {
 	TypedOnly []string
 }
 
-// Config is the file that was read, and where each flag's value came from.
+// Config is the file that was read.
 type Config struct {
 	// Path is empty if there is no file. Named says that --config or its variable named it.
 	Path  string
@@ -64,12 +63,11 @@ type Config struct {
 	top     *yaml.Node
 	command string
 	flags   *pflag.FlagSet
-	origins map[string]Origin
 }
 
 // Load sets the flags of a command that has been parsed under [Watch]. Its flag "config" names the file.
 func Load(cmd *cobra.Command, rules Rules) (*Config, error) {
-	c := &Config{rules: rules, top: &yaml.Node{Kind: yaml.MappingNode}, flags: cmd.Flags(), origins: map[string]Origin{}}
+	c := &Config{rules: rules, top: &yaml.Node{Kind: yaml.MappingNode}, flags: cmd.Flags()}
 	c.command = strings.Fields(cmd.CommandPath() + " help")[1]
 	if c.command == "help" || c.command == "completion" || strings.HasPrefix(c.command, "__") {
 		return c, nil
@@ -90,8 +88,13 @@ func Load(cmd *cobra.Command, rules Rules) (*Config, error) {
 	return c, err
 }
 
-// Origin is the zero value for a flag that has its default.
-func (c *Config) Origin(flag string) Origin { return c.origins[flag] }
+// OriginOf is the zero value for a flag that is nil or has its default.
+func OriginOf(flag *pflag.Flag) Origin {
+	if flag == nil || flag.Annotations[origin] == nil {
+		return Origin{}
+	}
+	return Origin{Place(flag.Annotations[origin][0]), flag.Annotations[origin][1]}
+}
 
 func (c *Config) fill(flag *pflag.Flag) error {
 	if t, ok := flag.Value.(*typed); ok {

@@ -19,6 +19,8 @@ const (
 	ForSeveral = "for-several"
 )
 
+const origin = "origin"
+
 // Value is one value of a flag.
 type Value struct {
 	Text string
@@ -62,7 +64,7 @@ func repeatable(flag *pflag.Flag) bool {
 
 // set gives a flag all its values. Errors begin with where the user wrote them.
 func (c *Config) set(flag *pflag.Flag, from Origin, values []Value) error {
-	c.origins[flag.Name] = from
+	_ = c.flags.SetAnnotation(flag.Name, origin, []string{string(from.Place), from.Where}) // the flag is there
 	switch {
 	case len(values) == 0:
 		return fmt.Errorf("%s is empty", from.Where)
