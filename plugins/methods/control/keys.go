@@ -7,9 +7,9 @@ import (
 	"github.com/keybench/keybench/plugins/sdk"
 )
 
-// borrowedKeystrokes is how many keystrokes of the background are mixed into a subject's counts,
+// priorKeystrokes is how many keystrokes of the background are mixed into a subject's counts,
 // so that a key missing from a short enrollment is not taken for one that they never press.
-const borrowedKeystrokes = 200
+const priorKeystrokes = 200
 
 // KeysOnly is keys-only, which recognizes people by how often they press each key.
 func KeysOnly() sdk.Method {
@@ -48,7 +48,7 @@ func (m *keysModel) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, 
 	logRatios := make([]float64, len(counts))
 	for key, count := range counts {
 		usual := m.counts[key] / m.total
-		logRatios[key] = math.Log((count + borrowedKeystrokes*usual) / (total + borrowedKeystrokes) / usual)
+		logRatios[key] = math.Log((count + float64(priorKeystrokes*usual)) / (total + priorKeystrokes) / usual)
 	}
 	return sdk.ScoreEach(func(a *sdk.Attempt) float64 {
 		sum := 0.0

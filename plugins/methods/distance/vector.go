@@ -90,7 +90,7 @@ func manhattan(centers, spreads []float64) sdk.ScoreEach {
 	return func(a *sdk.Attempt) float64 {
 		centers, weights, sum := centers[:len(a.Features)], weights[:len(a.Features)], 0.0
 		for j, x := range a.Features {
-			sum += math.Abs(x-centers[j]) * weights[j]
+			sum += float64(math.Abs(x-centers[j]) * weights[j]) // never fused, so the same on every processor
 		}
 		return -sum
 	}
@@ -102,7 +102,7 @@ func euclidean(centers, spreads []float64) sdk.ScoreEach {
 		centers, weights, sum := centers[:len(a.Features)], weights[:len(a.Features)], 0.0
 		for j, x := range a.Features {
 			d := (x - centers[j]) * weights[j]
-			sum += d * d
+			sum += float64(d * d)
 		}
 		return -math.Sqrt(sum)
 	}

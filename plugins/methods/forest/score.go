@@ -77,10 +77,10 @@ func (f *forest) Score(attempts []sdk.Attempt) ([]float64, error) {
 		for i := range block {
 			present[i/64] |= 1 << (i % 64)
 		}
-		var votes ballot
-		f.descend(atOrBelow, pending, &present, &votes)
+		var total shareSums
+		f.descend(atOrBelow, pending, &present, &total)
 		for i := range block {
-			scores[start+i] = float64(votes.sums[i]) / (wholeShare * float64(f.trees))
+			scores[start+i] = float64(total.sums[i]) / (wholeShare * float64(f.trees))
 		}
 	}
 	return scores, nil
@@ -128,7 +128,7 @@ func countBelow(counts []int, values, thresholds []float64) {
 }
 
 // descend adds up the shares of the leaves that each probe reaches.
-func (f *forest) descend(atOrBelow, pending []probeSet, present *probeSet, votes *ballot) {
+func (f *forest) descend(atOrBelow, pending []probeSet, present *probeSet, total *shareSums) {
 	top := -1 // pending[top] reaches the next node, and those under it wait at upper sides
 	for _, n := range f.nodes {
 		if top < 0 {
@@ -146,40 +146,40 @@ func (f *forest) descend(atOrBelow, pending []probeSet, present *probeSet, votes
 		}
 		top--
 		if n.share != 0 {
-			votes.add(here, n.share)
+			total.add(here, n.share)
 		}
 	}
-	votes.count()
+	total.count()
 }
 
-// ballot sums the leaves' shares for each probe. Looping over the few bits of each set as it comes
+// shareSums sums the leaves' shares for each probe. Looping over the few bits of each set as it comes
 // would mispredict at every word, so the words are queued and counted in bulk.
-type ballot struct {
+type shareSums struct {
 	sums   [blockSize]uint64
-	queue  [512]vote
+	queue  [512]queuedShare
 	queued int
 }
 
-// vote gives a share to the probe first+i for each bit i of probes.
-type vote struct {
+// queuedShare gives a share to the probe first+i for each bit i of probes.
+type queuedShare struct {
 	probes       uint64
 	first, share uint32
 }
 
-func (b *ballot) add(set *probeSet, share uint32) {
+func (b *shareSums) add(set *probeSet, share uint32) {
 	if b.queued > len(b.queue)-len(set) {
 		b.count()
 	}
 	queued := b.queued
 	for w := range set {
-		b.queue[queued] = vote{set[w], uint32(64 * w), share}
+		b.queue[queued] = queuedShare{set[w], uint32(64 * w), share}
 		queued += nonzero(set[w])
 	}
 	b.queued = queued
 }
 
-// count empties the queue. Each pass takes one bit from every vote, and keeps those with more.
-func (b *ballot) count() {
+// count empties the queue. Each pass takes one bit from every entry, and keeps those with more.
+func (b *shareSums) count() {
 	for queue := b.queue[:b.queued]; len(queue) > 0; {
 		kept := 0
 		for _, v := range queue {

@@ -55,7 +55,17 @@ func (k rbf) decision(vectors [][]float64, weights []float64, offset float64) fu
 // linear is the dot product.
 type linear struct{}
 
-func (linear) self(point []float64) float64 { return floats.Dot(point, point) }
+// self adds in a fixed order, where that of floats.Dot depends on the processor.
+func (linear) self(point []float64) float64 {
+	var sums [4]float64
+	for j, x := range point {
+		if j >= len(point)&^3 {
+			j = 0
+		}
+		sums[j%4] += float64(x * x)
+	}
+	return (sums[0] + sums[2]) + (sums[1] + sums[3])
+}
 
 func (linear) similarities(out []panel.Lanes, point []float64, panels []panel.Panel) {
 	clear(out)
@@ -70,7 +80,9 @@ func (linear) decision(vectors [][]float64, weights []float64, offset float64) f
 		if normal == nil {
 			normal = make([]float64, len(vector))
 		}
-		floats.AddScaled(normal, weights[i], vector)
+		for j, x := range vector {
+			normal[j] += float64(weights[i] * x)
+		}
 	}
 	return func(probes panel.Panel) (sums panel.Lanes) {
 		panel.WeightedSum(&sums, probes[:len(normal)], normal)

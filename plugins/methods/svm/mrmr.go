@@ -57,7 +57,7 @@ func mutualInformation(a, b []uint8) float64 {
 	for _, row := range joint {
 		for y, both := range row {
 			if both > 0 {
-				sum += both / n * math.Log(both*n/(floats.Sum(row[:])*(joint[0][y]+joint[1][y]+joint[2][y])))
+				sum += float64(both / n * math.Log(both*n/(floats.Sum(row[:])*(joint[0][y]+joint[1][y]+joint[2][y]))))
 			}
 		}
 	}

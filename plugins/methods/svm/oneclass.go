@@ -72,7 +72,7 @@ func (m oneClass) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, er
 	// The coefficients sum to nu * n. As in LIBSVM, the first points start with all of it.
 	for i := range points {
 		s.high[i] = 1
-		s.coefficients[i] = min(1, max(0, m.nu*float64(len(points))-float64(i)))
+		s.coefficients[i] = min(1, max(0, float64(m.nu*float64(len(points)))-float64(i)))
 	}
 	return s.fit(transform, m.tolerance)
 }

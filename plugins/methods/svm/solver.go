@@ -15,14 +15,17 @@ import (
 // and Lin 2005), and takes the same steps until it starts to shrink the problem.
 //
 // It works on the signed coefficients y[i] a[i], which takes the labels out of every loop.
+//
+// Products are wrapped in float64(...), which keeps the compiler from fusing them with a sum on
+// some processors: one bit of difference can change the steps, and the scores by the tolerance.
 type solver struct {
 	kernel *gram
 	// low[i] <= coefficients[i] <= high[i], and one of the two limits is 0.
 	coefficients, low, high []float64
-	// reward[i] is -y[i] p[i].
-	reward []float64
-	// pull[i] is how fast the objective falls as coefficients[i] rises. It is up to date only for the active ones.
-	pull   []float64
+	// linearTerm[i] is -y[i] p[i].
+	linearTerm []float64
+	// slope[i], the negated gradient, is how fast the objective falls as coefficients[i] rises. It is up to date only for the active ones.
+	slope  []float64
 	active []int
 }
 
@@ -31,7 +34,7 @@ const leastCurvature = 1e-12
 
 func newSolver(k kernel, points [][]float64) *solver {
 	zeros := func() []float64 { return make([]float64, len(points)) }
-	return &solver{kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), reward: zeros(), pull: zeros()}
+	return &solver{kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), linearTerm: zeros(), slope: zeros()}
 }
 
 // fit solves the problem, whose points are images under the transform, and keeps the support vectors.
@@ -53,7 +56,7 @@ func (s *solver) fit(transform columns.Transform, tolerance float64) (sdk.Templa
 // solve returns the offset: a point's decision value is Σ coefficients[i] K(i, point) + offset.
 func (s *solver) solve(tolerance float64) (offset float64, err error) {
 	s.activateAll()
-	n := len(s.pull)
+	n := len(s.slope)
 	limit, nextShrink := max(10_000_000, 100*n), min(n, 1000)
 	recheckAt := math.Inf(1)
 	for steps := range limit {
@@ -73,7 +76,7 @@ func (s *solver) solve(tolerance float64) (offset float64, err error) {
 			if len(s.active) == n {
 				recheckAt = violation / 10
 			}
-			s.shrink(s.pull[up]-violation, s.pull[up])
+			s.shrink(s.slope[up]-violation, s.slope[up])
 			nextShrink = steps + 100
 		}
 		s.step(up, down)
@@ -81,33 +84,33 @@ func (s *solver) solve(tolerance float64) (offset float64, err error) {
 	return 0, fmt.Errorf("the SVM did not converge in %d steps: lower C or raise the tolerance", limit)
 }
 
-// activateAll works out every pull afresh.
+// activateAll works out every slope afresh.
 func (s *solver) activateAll() {
 	s.active = s.active[:0]
-	copy(s.pull, s.reward)
+	copy(s.slope, s.linearTerm)
 	for i, c := range s.coefficients {
 		s.active = append(s.active, i)
 		if c != 0 {
 			for k, similarity := range s.kernel.row(i) {
-				s.pull[k] -= c * float64(similarity)
+				s.slope[k] -= float64(c * float64(similarity))
 			}
 		}
 	}
 }
 
-// shrink sets aside coefficients that are pulled against their limit harder than any partner could undo.
-func (s *solver) shrink(leastPull, mostPull float64) {
+// shrink sets aside coefficients that are at a limit, with a slope that no step could move them along.
+func (s *solver) shrink(leastSlope, mostSlope float64) {
 	s.active = slices.DeleteFunc(s.active, func(i int) bool {
-		return s.coefficients[i] == s.low[i] && s.pull[i] < leastPull || s.coefficients[i] == s.high[i] && s.pull[i] > mostPull
+		return s.coefficients[i] == s.low[i] && s.slope[i] < leastSlope || s.coefficients[i] == s.high[i] && s.slope[i] > mostSlope
 	})
 }
 
-// steepest finds the coefficient that most wants to rise and can, the last on a tie, or -1.
+// steepest finds the coefficient with the greatest slope that can rise, the last on a tie, or -1.
 func (s *solver) steepest() int {
 	up, most := -1, math.Inf(-1)
 	for _, i := range s.active {
-		if pull := s.pull[i]; pull >= most && s.coefficients[i] < s.high[i] {
-			up, most = i, pull
+		if slope := s.slope[i]; slope >= most && s.coefficients[i] < s.high[i] {
+			up, most = i, slope
 		}
 	}
 	return up
@@ -121,7 +124,7 @@ func (s *solver) partner(up int) (down int, violation float64) {
 	}
 	row, most := s.kernel.row(up), 0.0
 	for _, i := range s.active {
-		if gap := s.pull[up] - s.pull[i]; gap > 0 && s.coefficients[i] > s.low[i] {
+		if gap := s.slope[up] - s.slope[i]; gap > 0 && s.coefficients[i] > s.low[i] {
 			if gap > violation {
 				violation = gap
 			}
@@ -144,7 +147,7 @@ func (s *solver) curvature(i, j int, rowI []float32) float64 {
 func (s *solver) step(up, down int) {
 	rowUp, rowDown := s.kernel.row(up), s.kernel.row(down)
 	roomUp, roomDown := s.high[up]-s.coefficients[up], s.coefficients[down]-s.low[down]
-	amount := min((s.pull[up]-s.pull[down])/s.curvature(up, down, rowUp), roomUp, roomDown)
+	amount := min((s.slope[up]-s.slope[down])/s.curvature(up, down, rowUp), roomUp, roomDown)
 	s.coefficients[up] += amount
 	s.coefficients[down] -= amount
 	// Rounding must not leave a coefficient a hair away from its limit.
@@ -154,23 +157,23 @@ func (s *solver) step(up, down int) {
 	if amount == roomDown {
 		s.coefficients[down] = s.low[down]
 	}
-	pull := s.pull
+	slope := s.slope
 	for _, i := range s.active {
-		pull[i] -= amount * (float64(rowUp[i]) - float64(rowDown[i]))
+		slope[i] -= float64(amount * (float64(rowUp[i]) - float64(rowDown[i])))
 	}
 }
 
-// offset is the mean pull on the coefficients between their limits, or else the middle of the range that fits.
+// offset is the mean slope of the coefficients between their limits, or else the middle of the range that fits.
 func (s *solver) offset() float64 {
 	sum, free, least, most := 0.0, 0, math.Inf(-1), math.Inf(1)
-	for i, pull := range s.pull {
+	for i, slope := range s.slope {
 		switch s.coefficients[i] {
 		case s.low[i]:
-			least = max(least, pull)
+			least = max(least, slope)
 		case s.high[i]:
-			most = min(most, pull)
+			most = min(most, slope)
 		default:
-			sum, free = sum+pull, free+1
+			sum, free = sum+slope, free+1
 		}
 	}
 	switch {

@@ -64,9 +64,9 @@ func (m *twoClass) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, e
 	half := m.cost * float64(len(points)) / 2
 	for i := range points {
 		if i < own {
-			s.reward[i], s.high[i] = 1, half/float64(own)
+			s.linearTerm[i], s.high[i] = 1, half/float64(own)
 		} else {
-			s.reward[i], s.low[i] = -1, -half/float64(len(m.background))
+			s.linearTerm[i], s.low[i] = -1, -half/float64(len(m.background))
 		}
 	}
 	return s.fit(transform, m.tolerance)

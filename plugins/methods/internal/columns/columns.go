@@ -82,7 +82,7 @@ func selectNth(values []float64, n int) {
 func SD(column []float64) float64 {
 	mean, sum := Mean(column), 0.0
 	for _, x := range column {
-		sum += (x - mean) * (x - mean)
+		sum += float64((x - mean) * (x - mean)) // never fused, so the same on every processor
 	}
 	return spread(math.Sqrt(sum / float64(len(column)-1)))
 }

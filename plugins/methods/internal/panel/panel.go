@@ -1,7 +1,8 @@
 // Package panel compares points with many others at once, using vector instructions where the CPU has them.
 //
 // Every lane goes through the same operations in the same order, so a point's result does not
-// depend on its lane or on its neighbors.
+// depend on its lane or on its neighbors. The portable code does them too, fused where the vector
+// code fuses, so that every processor gives the same bits.
 package panel
 
 import (
@@ -81,16 +82,35 @@ func squaredDistancesPortable(out *Lanes, p []Lanes, point []float64) {
 		for j, x := range point {
 			y := (*[4]float64)(p[j][lane:])
 			d0, d1, d2, d3 := x-y[0], x-y[1], x-y[2], x-y[3]
-			s0, s1, s2, s3 = s0+d0*d0, s1+d1*d1, s2+d2*d2, s3+d3*d3
+			s0, s1, s2, s3 = math.FMA(d0, d0, s0), math.FMA(d1, d1, s1), math.FMA(d2, d2, s2), math.FMA(d3, d3, s3)
 		}
 		out[lane], out[lane+1], out[lane+2], out[lane+3] = s0, s1, s2, s3
 	}
 }
 
+// expConstants are read by position in decayAVX2 and decayPortable.
+var expConstants = [...]float64{
+	leastExponent,
+	math.Log2E,
+	3<<51 + 1023, // adding this rounds to a whole number n, and leaves the exponent field of 2^n in the low bits
+	math.Ln2,
+	// The Taylor series of exp, highest power first. It is within 1e-14 up to ln(2)/2.
+	1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1, 1,
+}
+
+// decayPortable takes exp(x) as 2^n * exp(x - n ln 2), where n is the whole number nearest to x / ln 2.
 func decayPortable(values []Lanes, rate float64) {
+	rounder, series := expConstants[2], expConstants[4:]
 	for i := range values {
 		for lane, x := range &values[i] {
-			values[i][lane] = math.Exp(max(-rate*x, leastExponent))
+			x = max(-rate*x, leastExponent)
+			rounded := float64(x*math.Log2E) + rounder
+			x = math.FMA(rounder-rounded, math.Ln2, x)
+			sum := series[0]
+			for _, coefficient := range series[1:] {
+				sum = math.FMA(sum, x, coefficient)
+			}
+			values[i][lane] = sum * math.Float64frombits(math.Float64bits(rounded)<<52)
 		}
 	}
 }
@@ -98,7 +118,7 @@ func decayPortable(values []Lanes, rate float64) {
 func weightedSumPortable(out *Lanes, values []Lanes, weights []float64) {
 	for i, weight := range weights {
 		for lane, x := range &values[i] {
-			out[lane] += weight * x
+			out[lane] = math.FMA(weight, x, out[lane])
 		}
 	}
 }

@@ -19,7 +19,7 @@ func randomLanes(rng *rand.Rand, n int, scale float64) []Lanes {
 func agree(t *testing.T, name string, got, want Lanes) {
 	t.Helper()
 	for lane := range got {
-		if !(math.Abs(got[lane]-want[lane]) <= 1e-12*want[lane]) {
+		if got[lane] != want[lane] {
 			t.Fatalf("%s: lane %d is %v, want %v", name, lane, got[lane], want[lane])
 		}
 	}
@@ -59,6 +59,19 @@ func TestVectorAndPortablePathsAgree(t *testing.T) {
 		decayPortable(exact, 0.3)
 		for i := range decayed {
 			agree(t, "decay", decayed[i], exact[i])
+		}
+	}
+}
+
+func TestDecayIsTheExponential(t *testing.T) {
+	xs := randomLanes(rand.New(rand.NewPCG(1, 3)), 100, 600)
+	decayed := append([]Lanes(nil), xs...)
+	Decay(decayed, 1)
+	for i := range xs {
+		for lane, x := range xs[i] {
+			if got, want := decayed[i][lane], math.Exp(-x); !(math.Abs(got-want) <= 1e-12*want) {
+				t.Fatalf("exp(-%v) is %v, want %v", x, got, want)
+			}
 		}
 	}
 }

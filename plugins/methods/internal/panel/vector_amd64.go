@@ -1,10 +1,6 @@
 package panel
 
-import (
-	"math"
-
-	"golang.org/x/sys/cpu"
-)
+import "golang.org/x/sys/cpu"
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasFMA
 
@@ -30,16 +26,6 @@ func weightedSum(out *Lanes, values []Lanes, weights []float64) {
 	} else {
 		weightedSumPortable(out, values, weights)
 	}
-}
-
-// expConstants are read by position in decayAVX2.
-var expConstants = [...]float64{
-	leastExponent,
-	math.Log2E,
-	3<<51 + 1023, // adding this rounds to a whole number n, and leaves the exponent field of 2^n in the low bits
-	math.Ln2,
-	// The Taylor series of exp, highest power first. It is within 1e-14 up to ln(2)/2.
-	1.0 / 39916800, 1.0 / 3628800, 1.0 / 362880, 1.0 / 40320, 1.0 / 5040, 1.0 / 720, 1.0 / 120, 1.0 / 24, 1.0 / 6, 1.0 / 2, 1, 1,
 }
 
 //go:noescape
