@@ -2,10 +2,11 @@ package harness
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
+	"github.com/keybench/keybench/harness/internal/schedule"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards"
@@ -19,11 +20,11 @@ const (
 
 // audit checks that a method's scores on one background depend on nothing but the background,
 // the enrollment and the probe, and stores the verdict.
-func (r *Run) audit(ctx context.Context, task Task, threads int, report func(*launch.Failure)) error {
-	record, err := r.investigate(ctx, task, threads)
-	if failure, ok := AsFailure(err); ok {
-		report(failure)
-		record = failedAudit("it failed in a fresh process that was given one attempt at a time: %s", WithoutTypedText(r.attempts, failure.Reason))
+func (r *Run) audit(ctx context.Context, task Task, slot *schedule.Worker[Task]) error {
+	record, err := r.investigate(ctx, task, slot)
+	if failure, ok := errors.AsType[*launch.Failure](err); ok {
+		r.reportFailure(task.method, failure)
+		record = failedAudit("it failed in a fresh process that was given one attempt at a time: %s", failure.Reason)
 		record.Retry = true
 	} else if err != nil {
 		return err
@@ -35,59 +36,25 @@ func failedAudit(format string, args ...any) runfolder.AuditRecord {
 	return runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditFailed, Reason: fmt.Sprintf(format, args...)}}
 }
 
-func (r *Run) investigate(ctx context.Context, task Task, threads int) (runfolder.AuditRecord, error) {
-	suspects, reads, err := r.chooseSuspects(task)
+func (r *Run) investigate(ctx context.Context, task Task, slot *schedule.Worker[Task]) (runfolder.AuditRecord, error) {
+	suspects, err := r.chooseSuspects(task)
 	if len(suspects) == 0 {
 		return runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditNotRun}}, err
 	}
-	w, err := r.startWorker(ctx, task, threads)
+	w, err := r.startWorker(ctx, task, slot)
 	if err != nil {
 		return runfolder.AuditRecord{}, err
 	}
 	defer w.Close()
-	var s *suspect
-	var matches bool
-	for _, s = range suspects {
-		if matches, err = w.rescore(ctx, s); err != nil {
+	for _, s := range suspects {
+		if matches, err := w.rescore(ctx, s); err != nil {
 			return runfolder.AuditRecord{}, err
 		} else if !matches {
-			break
+			w.Close() // the method may allow one process only
+			return r.explainMismatch(ctx, task, slot, s)
 		}
 	}
-	own, err := w.reads(ctx)
-	if err != nil {
-		return runfolder.AuditRecord{}, err
-	}
-	reads = joinReads(reads, own)
-	record := runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditPassed}}
-	if matches && r.trains(task) && !reads.Watched {
-		if record.Witness, err = w.witness(ctx); err != nil {
-			return record, err
-		}
-	}
-	w.Close() // the method may allow one process only
-	if record.Witness != "" {
-		if heeds, err := r.heedsBackground(ctx, task, threads, record.Witness); err != nil {
-			return record, err
-		} else if heeds {
-			record.Witness = ""
-		}
-	}
-	name, when, err := r.findCheckpoint(ctx, task, threads, s, reads, matches)
-	if err == nil && name == "" && matches && !w.loaded {
-		name, err = r.findUnwatchedCheckpoint(ctx, task, threads, s, reads)
-		when = "beside it"
-	}
-	switch {
-	case err != nil:
-		return record, err
-	case name != "":
-		return failedAudit("leak: it loads %q, which was written %s and can carry one fold's typing to the other; "+
-			"keep a trained model only through save and load", WithoutTypedText(r.attempts, filepath.Base(name)), when), nil
-	case !matches:
-		return r.explainMismatch(ctx, task, threads, s)
-	}
-	return record, nil
+	return runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditPassed}}, nil
 }
 
 // rescore enrolls the suspect alone, and scores some of its probes, from all its sets, one at a time in a new order.
@@ -122,8 +89,8 @@ func (w *worker) rescore(ctx context.Context, s *suspect) (matches bool, err err
 
 // explainMismatch repeats the original calls in another fresh process. If they give the stored
 // scores, it was the other calls that made the difference.
-func (r *Run) explainMismatch(ctx context.Context, task Task, threads int, s *suspect) (runfolder.AuditRecord, error) {
-	w, err := r.startWorker(ctx, task, threads)
+func (r *Run) explainMismatch(ctx context.Context, task Task, slot *schedule.Worker[Task], s *suspect) (runfolder.AuditRecord, error) {
+	w, err := r.startWorker(ctx, task, slot)
 	if err != nil {
 		return runfolder.AuditRecord{}, err
 	}
@@ -135,15 +102,16 @@ func (r *Run) explainMismatch(ctx context.Context, task Task, threads int, s *su
 		}
 	}
 	if stored := s.scores(s.record); !slices.EqualFunc(stored, s.scores(record), Agreement(stored)) {
-		fix := "draw random numbers only from the generators that the SDK offers, and keep nothing in files"
+		fix := "put a network in evaluation mode (model.eval() in PyTorch) after train and after load, "
 		if w.loaded && !s.record.Loaded {
-			fix = "have load restore all that train learned, " + fix
+			fix += "have load restore all that train learned, "
 		}
-		return failedAudit("not repeatable: the same calls gave other scores in a fresh process; %s", fix), nil
+		return failedAudit("not repeatable: the same calls gave other scores in a fresh process; "+
+			"%sand draw random numbers only from the generators that the SDK offers", fix), nil
 	}
-	fix := "draw random numbers from the attempt's own generator"
-	if !r.entrants[task.method].program.IsPython() { // whose SDK hands out copies
-		fix += ", and do not write to the attempts or keep them"
+	fix := "keep a network in evaluation mode, and draw random numbers from the attempt's own generator"
+	if !r.entrants[task.method].Program.IsPython() { // whose SDK hands out copies
+		fix += "; also do not write to the attempts or keep them"
 	}
 	return failedAudit("leak: an attempt's score depends on the other attempts in its batch, on earlier probes or on other subjects' enrollments; "+
 		"it may depend only on the background, the template and the attempt itself, so in score %s", fix), nil

@@ -9,6 +9,9 @@ import (
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/snapshot"
+	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -17,19 +20,27 @@ import (
 type Data struct {
 	*datasets.Dataset
 	Source scorecards.Plugin
-	// Program is the source's.
-	Program launch.Program
+	// Program is the source's. Spec repeats it from any folder, and Versions are those of its interpreter and libraries.
+	Program  launch.Program
+	Spec     params.Spec
+	Versions map[string]string
 }
 
-// Load reads the data that the settings name, through its source's process.
-func Load(ctx context.Context, catalog Catalog, settings Settings) (*Data, error) {
-	spec := settings.Source
+// Load reads the data that the settings name, through its source's process. It uses a snapshot of the source if it is given one.
+func Load(ctx context.Context, catalog Catalog, settings Settings, snapshots ...*snapshot.Snapshot) (*Data, error) {
+	r := &Run{settings: settings, options: Options{Catalog: catalog, Snapshots: snapshots}}
+	defer r.Close()
+	return r.load(ctx)
+}
+
+func (r *Run) load(ctx context.Context) (*Data, error) {
+	settings, catalog, spec := r.settings, r.options.Catalog, r.settings.Source
 	if settings.Data != "" {
 		if _, err := os.Stat(settings.Data); err != nil {
 			return nil, fmt.Errorf("--data %s: %w", settings.Data, errors.Unwrap(err))
 		}
 		if spec.Name == "" {
-			spec.Name = catalog.recognize(settings.Data)
+			spec.Name = catalog.Recognize(settings.Data)
 		}
 	}
 	for name, value := range spec.Given {
@@ -37,37 +48,35 @@ func Load(ctx context.Context, catalog Catalog, settings Settings) (*Data, error
 			return nil, fmt.Errorf("a run keeps no typed text, so give --source again, with its parameter %s", name)
 		}
 	}
-	program, err := catalog.Find(Source, spec.Name)
+	request, err := catalog.Request(Source, spec)
 	if err != nil {
 		return nil, err
 	}
-	data := &Data{Program: program}
-	builder, err := data.read(ctx, settings)
+	builder, err := r.read(ctx, request)
 	if err != nil {
 		return nil, fmt.Errorf("source %s: %w", spec.Name, err)
 	}
+	data := &Data{Source: r.source.Identity, Program: request.Program, Spec: request.Spec, Versions: r.source.Description.Versions}
 	if data.Dataset, err = builder.Build(settings.Password); err != nil {
 		return nil, settings.inData(err)
 	}
 	return data, nil
 }
 
-func (d *Data) read(ctx context.Context, settings Settings) (*datasets.Builder, error) {
-	options, path := settings.LaunchOptions(), absolute(settings.Data)
+func (r *Run) read(ctx context.Context, request plugin.Request) (*datasets.Builder, error) {
+	options, path := snapshot.Options{Launch: r.settings.LaunchOptions(r.runFolders()...), Near: r.nearOut()}, absolute(r.settings.Data)
 	if path != "" {
-		options.Readable = []string{path}
+		options.Launch.Readable = []string{path}
 	}
-	process, err := launch.Start(ctx, d.Program, options)
+	source, process, err := r.openPlugin(ctx, request, r.storedSourceHash(), options)
 	if err != nil {
 		return nil, err
+	} else if source.Failure != nil {
+		return nil, source.Failure
 	}
 	defer process.Close()
-	source, values, err := Identify(process, d.Program, settings.Source.Given)
-	if err != nil {
-		return nil, err
-	}
-	d.Source = source
-	return client.Read(ctx, process, &wire.ReadRequest{Path: path, Parameters: values.Texts()}, settings.Timeout)
+	r.source = source
+	return client.Read(ctx, process, &wire.ReadRequest{Path: path, Parameters: source.Values.Texts()}, r.settings.Timeout)
 }
 
 // Cut turns the data into attempts as the settings ask.

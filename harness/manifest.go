@@ -19,14 +19,13 @@ func (r *Run) manifest() (*runfolder.Manifest, error) {
 	stored.makePathsAbsolute()
 	stored.Methods = slices.Clone(stored.Methods)
 	if r.Data.Program.External {
-		stored.Source.Name = r.Data.Program.Path
+		stored.Source = Settings{Source: r.Data.Spec}.withoutSecrets(r.attempts).Source
 	}
 	for i, e := range r.entrants {
-		m.Outline.Entrants, m.Requests = append(m.Outline.Entrants, e.Entrant), append(m.Requests, e.request)
-		if e.External {
-			stored.Methods[i].Name = e.program.Path
-		}
+		m.Outline.Entrants, m.Requests = append(m.Outline.Entrants, e.Outline), append(m.Requests, e.requestDigest())
+		stored.Methods[i], m.MethodVersions = e.Spec, append(m.MethodVersions, e.Description.GetVersions())
 	}
+	m.SourceVersions = r.Data.Versions
 	for _, set := range r.plan.Sets {
 		m.Outline.Trials[set.Name] = set.Len()
 	}

@@ -12,13 +12,16 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Prepare reads the data, checks every setting and plans the jobs. It writes nothing, so bad usage leaves no trace.
+// The caller closes the run.
 func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, err error) {
 	r := &Run{settings: settings, options: options, Data: options.Data, thresholds: map[methodSet]metrics.Thresholds{}}
 	r.options.Data, r.options.Jobs = nil, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
@@ -26,70 +29,75 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 	if err != nil {
 		return nil, err
 	}
-	if err := r.checkSettings(); err != nil {
+	requests, err := r.checkSettings()
+	if err != nil {
 		return nil, err
 	}
 	defer func() {
 		if err != nil {
-			r.EndSpares()
+			r.Close()
 		}
 	}()
 
 	// The methods start up while the data is read.
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error { return r.loadAndPlan(groupCtx, chosen) })
-	for i, e := range r.entrants {
-		group.Go(func() error {
-			err := e.interview(groupCtx, r.interviewOptions(e))
-			if err == nil && i == 0 {
-				r.startSpares(groupCtx, e)
-			}
-			return err
+	r.entrants = make([]*method, len(requests))
+	for i, request := range requests {
+		group.Go(func() (err error) {
+			r.entrants[i], err = r.openMethod(groupCtx, i, request)
+			return inMethod(settings.Methods[i], err)
 		})
 	}
 	if err := group.Wait(); err != nil {
 		return nil, err
 	}
 	// One at a time, since setting up may load a large model.
-	for _, e := range r.entrants {
-		if err := e.meet(ctx, r.Data, r.attempts, settings.Seed); err != nil {
-			return nil, err
-		}
-		if e.endInterview(); e.startFailure != nil {
-			e.StartFailure = WithoutTypedText(r.attempts, e.startFailure.Reason)
+	for i, m := range r.entrants {
+		if err := r.fitToData(ctx, m); err != nil {
+			return nil, inMethod(settings.Methods[i], err)
 		}
 	}
 	return r, r.checkEntrants()
 }
 
-func (r *Run) checkSettings() error {
+func inMethod(spec params.Spec, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("method %s: %w", spec.Name, err)
+}
+
+// checkSettings also finds the methods.
+func (r *Run) checkSettings() (requests []plugin.Request, err error) {
 	if err := r.settings.Attempts.Check(); err != nil {
-		return err
+		return nil, err
 	}
 	if len(r.settings.Methods) == 0 {
-		return errors.New("there is no method to run")
+		return nil, errors.New("there is no method to run")
 	}
-	for _, spec := range r.settings.Methods {
-		e, err := newEntrant(r.options.Catalog, spec, r.settings)
-		if err != nil {
-			return err
+	requests = make([]plugin.Request, len(r.settings.Methods))
+	for i, spec := range r.settings.Methods {
+		if requests[i], err = r.options.Catalog.Request(Method, spec); err != nil {
+			return nil, err
 		}
-		r.entrants = append(r.entrants, e)
 	}
 	if !r.options.Join && r.options.Out != "" {
 		if err := runfolder.CheckUnused(r.options.Out); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	if r.settings.Sandbox {
-		return launch.CheckSandbox()
+		if err := launch.CheckSandbox(); err != nil {
+			return nil, err
+		}
 	}
-	return nil
+	return requests, r.readEarlier()
 }
 
 func (r *Run) loadAndPlan(ctx context.Context, chosen []protocols.Choice) (err error) {
 	if r.Data == nil {
-		if r.Data, err = Load(ctx, r.options.Catalog, r.settings); err != nil {
+		if r.Data, err = r.load(ctx); err != nil {
 			return err
 		}
 	}
@@ -103,17 +111,17 @@ func (r *Run) loadAndPlan(ctx context.Context, chosen []protocols.Choice) (err e
 func (r *Run) checkEntrants() error {
 	var labels, reasons []string
 	applies := false
-	for _, e := range r.entrants {
-		if slices.Contains(labels, e.Label) {
-			return fmt.Errorf("two methods are called %q: tell them apart with a label, as in --method %s,%s=LABEL", e.Label, e.spec.Name, labelParam)
+	for i, e := range r.entrants {
+		if slices.Contains(labels, e.Outline.Label) {
+			return fmt.Errorf("two methods are called %q: tell them apart with a label, as in --method %s,%s=LABEL", e.Outline.Label, r.settings.Methods[i].Name, plugin.LabelParam)
 		}
-		labels = append(labels, e.Label)
+		labels = append(labels, e.Outline.Label)
 		for _, planned := range r.plan.Results {
-			status, reason := e.Excuse(planned)
+			status, reason := e.Outline.Excuse(planned)
 			applies = applies || status != scorecards.NotApplicable
 			who := planned.Protocol
 			if planned.NotApplicable == "" {
-				who = e.Label + " on " + who
+				who = e.Outline.Label + " on " + who
 			}
 			if reason = who + ": " + reason; !slices.Contains(reasons, reason) {
 				reasons = append(reasons, reason)

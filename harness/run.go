@@ -10,7 +10,9 @@ import (
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
@@ -27,7 +29,9 @@ type Options struct {
 	Jobs int
 	// Data, if set, is used in place of reading the settings' data again.
 	Data *Data
-	// Hidden are more paths that a sandboxed method must not see.
+	// Snapshots are used in place of taking new ones of their plugins. The caller closes them.
+	Snapshots []*snapshot.Snapshot
+	// Hidden are more paths that a confined method must not see.
 	Hidden []string
 	// Version is keybench's own, for the record.
 	Version string
@@ -44,14 +48,22 @@ type Run struct {
 	Data *Data
 	// Folder is set by Open.
 	Folder *runfolder.Folder
+	// Edited are the plugins that have changed since the run began. It goes on with them as they were.
+	Edited []string
 
 	settings Settings
 	options  Options
 	attempts *datasets.Attempts
 	plan     *protocols.Plan
-	entrants []*entrant
-	// finished counts the tasks that this process has done, for the progress bar.
-	finished int
+	entrants []*method
+	// source is nil if the data was given.
+	source *plugin.Plugin
+	// earlier is the run that is being joined, if it exists.
+	earlier *runfolder.Folder
+
+	// mutex guards snapshots, Edited and the calls of Progress and OnFailure.
+	mutex     sync.Mutex
+	snapshots []*snapshot.Snapshot
 
 	thresholdsMutex sync.Mutex
 	thresholds      map[methodSet]metrics.Thresholds
@@ -63,7 +75,7 @@ func Benchmark(ctx context.Context, settings Settings, options Options) (*scorec
 	if err != nil {
 		return nil, err
 	}
-	defer r.EndSpares()
+	defer r.Close()
 	if err := r.Open(); err != nil {
 		return nil, err
 	}
@@ -74,10 +86,15 @@ func Benchmark(ctx context.Context, settings Settings, options Options) (*scorec
 }
 
 func (r *Run) launchOptions() launch.Options {
-	return r.settings.LaunchOptions(append([]string{r.settings.Data, r.options.Out, runfolder.DefaultParent}, r.options.Hidden...)...)
+	return r.settings.LaunchOptions(append(r.runFolders(), r.settings.Data)...)
 }
 
-// Open creates the run folder, or joins it, and stores the trials.
+// runFolders are hidden from every plugin.
+func (r *Run) runFolders() []string {
+	return append([]string{r.options.Out, runfolder.DefaultParent}, r.options.Hidden...)
+}
+
+// Open creates the run folder, or joins it, and stores the plugins and the trials.
 func (r *Run) Open() error {
 	manifest, err := r.manifest()
 	if err != nil {
@@ -90,13 +107,16 @@ func (r *Run) Open() error {
 	if r.Folder, err = open(r.options.Out, manifest); err != nil {
 		return err
 	}
+	if err := r.storeSnapshots(); err != nil {
+		return err
+	}
 	for _, set := range r.plan.Sets {
 		if err := r.Folder.WriteSet(set.Name, &set.Set); err != nil {
 			return err
 		}
 	}
 	for m, e := range r.entrants {
-		if e.startFailure != nil {
+		if e.Failure != nil {
 			if err := r.logStartFailure(m); err != nil {
 				return err
 			}
@@ -106,7 +126,7 @@ func (r *Run) Open() error {
 }
 
 func (r *Run) logStartFailure(method int) error {
-	failure := r.entrants[method].startFailure
+	failure := r.entrants[method].Failure
 	r.reportFailure(method, failure)
 	path, err := r.Folder.LogPath(method, "start-up")
 	if err != nil {
@@ -115,10 +135,20 @@ func (r *Run) logStartFailure(method int) error {
 	return runfolder.WriteFile(path, 0o600, []byte(failure.LastWords))
 }
 
+func (r *Run) reportProgress(done, total int) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	if r.options.Progress != nil {
+		r.options.Progress(done, total)
+	}
+}
+
 func (r *Run) reportFailure(method int, failure *launch.Failure) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
 	if r.options.OnFailure != nil {
-		r.options.OnFailure(r.entrants[method].Label, &launch.Failure{
-			Reason: WithoutTypedText(r.attempts, failure.Reason), LastWords: WithoutTypedLines(r.attempts, failure.LastWords),
+		r.options.OnFailure(r.entrants[method].Outline.Label, &launch.Failure{
+			Reason: failure.Reason, LastWords: WithoutTypedLines(r.attempts, failure.LastWords),
 		})
 	}
 }

@@ -27,23 +27,22 @@ func (s *suspect) scores(record *runfolder.JobRecord) (scores []float64) {
 	return scores
 }
 
-// chooseSuspects finds the templates to rescore, and sums up which files the processes read.
-func (r *Run) chooseSuspects(task Task) (suspects []*suspect, reads runfolder.Reads, err error) {
+// chooseSuspects finds the templates to rescore.
+func (r *Run) chooseSuspects(task Task) (suspects []*suspect, err error) {
 	histories := map[string][]*protocols.Job{}
 	for _, job := range r.plan.Jobs {
 		if job.Background != task.background || job.Enrollment.Relearner != nil {
 			continue
 		}
 		if done, err := r.Folder.JobDone(task.method, job.Name); err != nil {
-			return nil, reads, err
+			return nil, err
 		} else if !done {
 			continue
 		}
 		record, err := r.Folder.ReadJob(task.method, job.Name)
 		if err != nil {
-			return nil, reads, err
+			return nil, err
 		}
-		reads = joinReads(reads, record.Reads)
 		history := append(slices.Clip(histories[record.After]), job)
 		histories[job.Name] = history
 		earlier := 0
@@ -56,7 +55,7 @@ func (r *Run) chooseSuspects(task Task) (suspects []*suspect, reads runfolder.Re
 			}
 		}
 	}
-	return suspects, reads, nil
+	return suspects, nil
 }
 
 // mostTelling keeps the template that had the most others before it in its process, since that is where a leak

@@ -1,7 +1,6 @@
 package harness
 
 import (
-	"context"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,10 +18,6 @@ type Task struct {
 	background *protocols.Background
 	// job is nil for an audit.
 	job *protocols.Job
-	// hidden is a file that an audit's process must do without, and entry a copy of the plugin for it to run.
-	hidden, entry string
-	// retrain keeps an audit's process from loading or storing a saved model.
-	retrain bool
 	// place is which of so many tasks of its method and stage this is.
 	place, places int
 }
@@ -63,32 +58,41 @@ func (r *Run) tasks(method int) []Task {
 // can start once the scores that they need are stored. After a plugin's failure, the other jobs with
 // the same templates are not pending, since their results could carry no figures.
 func (r *Run) Pending(shard Shard) ([]Task, error) {
-	var pending []Task
+	var all []Task
 	for method := range r.entrants {
-		tasks := r.tasks(method)
-		done, failed, err := r.progress(tasks)
+		pending, err := r.pending(method, shard)
 		if err != nil {
 			return nil, err
 		}
-		unscored, busy, scored := map[string]bool{}, map[*protocols.Background]bool{}, map[*protocols.Background]bool{}
-		for _, t := range tasks {
-			ready := !done[t.Name]
-			switch {
-			case t.job == nil:
-				ready = ready && scored[t.background] && !busy[t.background]
-			case t.job.Enrollment.Relearner != nil:
-				ready = ready && !failed[t.job.Enrollment] && !unscored[t.job.Enrollment.Relearner.Thresholds]
-			default:
-				for _, set := range t.job.Enrollment.Sets {
-					unscored[set.Name] = unscored[set.Name] || ready
-				}
-				scored[t.background] = scored[t.background] || !ready
-				ready = ready && !failed[t.job.Enrollment]
-				busy[t.background] = busy[t.background] || ready
+		all = append(all, pending...)
+	}
+	return all, nil
+}
+
+func (r *Run) pending(method int, shard Shard) (pending []Task, _ error) {
+	tasks := r.tasks(method)
+	done, failed, err := r.progress(tasks)
+	if err != nil {
+		return nil, err
+	}
+	unscored, busy, scored := map[string]bool{}, map[*protocols.Background]bool{}, map[*protocols.Background]bool{}
+	for _, t := range tasks {
+		ready := !done[t.Name]
+		switch {
+		case t.job == nil:
+			ready = ready && scored[t.background] && !busy[t.background]
+		case t.job.Enrollment.Relearner != nil:
+			ready = ready && !failed[t.job.Enrollment] && !unscored[t.job.Enrollment.Relearner.Thresholds]
+		default:
+			for _, set := range t.job.Enrollment.Sets {
+				unscored[set.Name] = unscored[set.Name] || ready
 			}
-			if ready && shard.Has(t) {
-				pending = append(pending, t)
-			}
+			scored[t.background] = scored[t.background] || !ready
+			ready = ready && !failed[t.job.Enrollment]
+			busy[t.background] = busy[t.background] || ready
+		}
+		if ready && shard.Has(t) {
+			pending = append(pending, t)
 		}
 	}
 	return pending, nil
@@ -146,25 +150,11 @@ func (r *Run) retry(t Task) error {
 	return r.Folder.RemoveAudit(t.method, t.background.Name)
 }
 
-// Work does the share's tasks until none is pending. A plugin's failure is stored, and is no error.
-func (r *Run) Work(ctx context.Context, shard Shard) error {
-	defer r.EndSpares()
-	for {
-		pending, err := r.Pending(shard)
-		if err != nil || len(pending) == 0 {
-			return err
-		}
-		if err := r.Execute(ctx, pending); err != nil {
-			return err
-		}
-	}
-}
-
 // HasFailures reports whether a plugin failed to start, or failed on one of the share's jobs.
 func (r *Run) HasFailures(shard Shard) (bool, error) {
 	for method, e := range r.entrants {
 		_, failed, err := r.progress(slices.DeleteFunc(r.tasks(method), func(t Task) bool { return !shard.Has(t) }))
-		if err != nil || e.startFailure != nil || slices.Contains(slices.Collect(maps.Values(failed)), true) {
+		if err != nil || e.Failure != nil || slices.Contains(slices.Collect(maps.Values(failed)), true) {
 			return err == nil, err
 		}
 	}

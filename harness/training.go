@@ -10,7 +10,7 @@ import (
 )
 
 func (r *Run) trains(t Task) bool {
-	return r.entrants[t.method].traits.Background != wire.Background_BACKGROUND_UNUSED && len(t.background.Attempts) > 0
+	return r.entrants[t.method].Traits.Background != wire.Background_BACKGROUND_UNUSED && len(t.background.Attempts) > 0
 }
 
 // Train sends a method its background.

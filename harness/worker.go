@@ -1,8 +1,8 @@
 package harness
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"math"
 	"slices"
 	"time"
@@ -10,7 +10,9 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/harness/internal/schedule"
 	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
@@ -34,22 +36,21 @@ type worker struct {
 	cost   runfolder.Cost
 }
 
-func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worker, err error) {
+func (r *Run) startWorker(ctx context.Context, task Task, slot *schedule.Worker[Task]) (_ *worker, err error) {
 	e, start := r.entrants[task.method], time.Now()
-	if e.startFailure != nil {
-		return nil, e.startFailure
+	if e.Failure != nil {
+		return nil, e.Failure
 	}
 	options := r.launchOptions()
-	options.Threads, options.Readable = threads, e.assets
-	if task.hidden != "" {
-		options.Env = append(slices.Clip(options.Env), hiddenFileVariable+"="+task.hidden)
-	}
+	options.Threads = threadsEach(slot.AtOnce)
 	if options.Log, err = r.Folder.LogPath(task.method, task.logName()); err != nil {
 		return nil, err
 	}
-	program := e.program
-	program.Path = cmp.Or(task.entry, program.Path)
-	process, err := e.process(ctx, program, options)
+	started, err := e.Snapshot.Start(ctx, options)
+	if err != nil {
+		return nil, err
+	}
+	process, err := client.NewMethod(started, r.settings.Timeout, r.settings.TrainTimeout)
 	if err != nil {
 		return nil, err
 	}
@@ -58,25 +59,28 @@ func (r *Run) startWorker(ctx context.Context, task Task, threads int) (_ *worke
 			process.Close()
 		}
 	}()
-	if task.entry == "" {
-		if err := e.checkUnedited(process.Process); err != nil {
-			return nil, err
+	w := &worker{Method: process, run: r, method: task.method, packer: NewPacker(r.attempts, e.Traits)}
+	configured, err := w.Configure(ctx, Setup(r.attempts, e.Values, r.settings.Seed))
+	w.startUp = max(e.StartUp, time.Since(start))
+	switch refusal, refused := errors.AsType[*launch.Refusal](err); {
+	case refused:
+		return nil, w.FailRefusal("setup", refusal.Message)
+	case configured.GetDeclined() != "":
+		return nil, w.FailRefusal("setup", configured.Declined)
+	case err != nil || !r.trains(task):
+		return w, err
+	}
+	err = slot.Train(func() error {
+		if configured.Saves {
+			return w.trainOnce(ctx, task.background)
 		}
+		defer timeInto(&w.startUp, start)
+		return w.train(ctx, task.background)
+	})
+	if err != nil {
+		return nil, trainingError{err}
 	}
-	w := &worker{Method: process, run: r, method: task.method, packer: NewPacker(r.attempts, e.traits)}
-	configured, err := w.Configure(ctx, Setup(r.attempts, e.values, r.settings.Seed))
-	w.startUp = max(e.startUp, time.Since(start))
-	switch {
-	case err != nil:
-	case configured.Declined != "":
-		err = w.Fail("setup: it declined the data that it had accepted before: " + configured.Declined)
-	case r.trains(task) && configured.Saves && !task.retrain:
-		err = w.trainOnce(ctx, task.background)
-	case r.trains(task):
-		err = w.train(ctx, task.background)
-		w.startUp = time.Since(start)
-	}
-	return w, err
+	return w, nil
 }
 
 // logName is that of the first task of a process, so that no two shards write one file.
@@ -127,12 +131,8 @@ func (w *worker) do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 			}
 		}
 	}
-	var err error
 	record.Cost = w.cost
-	if w.run.entrants[w.method].Audited {
-		record.Reads, err = w.reads(ctx)
-	}
-	return record, err
+	return record, nil
 }
 
 // trialsOf returns the streams of one of the job's sets against one template, with their part of the record's scores.

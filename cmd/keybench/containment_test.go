@@ -31,7 +31,7 @@ const timedOut = "score: timed out after"
 
 func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 	for _, c := range []struct{ method, flags, reason, lastWords string }{
-		{"unruly.py,fault=raise", "", "score: FileNotFoundError: cannot open 'weights.npz'", "Traceback"},
+		{"unruly.py,fault=raise", "", "score: FileNotFoundError at unruly.py:", "Traceback"},
 		{"unruly.py,fault=segfault,children=true", "", "score: the plugin crashed (segmentation fault)", "in string_at"},
 		{"unruly.py,fault=segfault", "--sandbox", "score: the plugin crashed (segmentation fault)", "in string_at"},
 		{"unruly.py,fault=exit", "", "score: the plugin exited with status 3", "giving up"},

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/keybench/keybench/cmd/keybench/internal/config"
-	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins/params"
 )
@@ -88,7 +88,7 @@ func (f specFlag) SetFromFile(value config.Value) (err error) {
 	switch {
 	case err != nil:
 		return err
-	case harness.PluginName(spec.Name) != spec.Name:
+	case plugin.FileName(spec.Name) != spec.Name:
 		spec.Name = value.Path(spec.Name)
 	case strings.Contains(spec.Name, "="):
 		return fmt.Errorf(`%q has no name: within [ ], a comma ends an entry unless it is quoted, as in ["oc-svm,nu=0.1"]`, spec.Name)

@@ -91,13 +91,15 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err != nil {
 		return err
 	}
-	defer run.EndSpares()
+	defer run.Close()
+	for _, path := range run.Edited {
+		a.say("warning: the files of %s have changed; the run goes on with them as they were when it began", path)
+	}
 	a.warnOfDrops(run.Data)
 	if err = run.Open(); err == nil {
 		err = run.Retry(shard)
 	}
 	if err == nil && cluster != nil {
-		run.EndSpares()
 		err = a.workOnSlurm(ctx, run, *cluster, f.jobs, progress)
 	} else if err == nil {
 		err = run.Work(ctx, shard)

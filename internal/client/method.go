@@ -23,23 +23,19 @@ type Method struct {
 	*launch.Process
 	Traits *wire.MethodTraits
 
-	rpc      wire.MethodClient
-	timeout  time.Duration
-	features int
+	rpc                   wire.MethodClient
+	timeout, trainTimeout time.Duration
+	features              int
 }
 
-// StartMethod starts a process. The timeout in options bounds every call but Train.
-func StartMethod(ctx context.Context, program launch.Program, options launch.Options) (*Method, error) {
-	process, err := launch.Start(ctx, program, options)
-	if err != nil {
-		return nil, err
-	}
+// NewMethod takes over a process. The first timeout bounds every call but Train, and 0 is no limit.
+func NewMethod(process *launch.Process, timeout, trainTimeout time.Duration) (*Method, error) {
 	traits := process.Description.GetMethod()
 	if traits == nil {
 		process.Close()
 		return nil, fmt.Errorf("%s is a source, not a method: give it to --source", process.Description.Name)
 	}
-	return &Method{Process: process, Traits: traits, rpc: wire.NewMethodClient(process.Conn), timeout: options.Timeout}, nil
+	return &Method{Process: process, Traits: traits, rpc: wire.NewMethodClient(process.Conn), timeout: timeout, trainTimeout: trainTimeout}, nil
 }
 
 // unary makes one bounded call.
@@ -50,13 +46,29 @@ func unary[Request, Reply any](ctx context.Context, m *Method, step string, requ
 		reply, err = rpc(ctx, request)
 		return err
 	})
-	return reply, err
+	return reply, m.failOnRefusal(step, err)
 }
+
+// failOnRefusal leaves only the setup to refuse parameters, since a later refusal may spell the typing.
+func (m *Method) failOnRefusal(step string, err error) error {
+	if refusal, ok := errors.AsType[*launch.Refusal](err); ok && step != setupStep {
+		return m.FailRefusal(step, refusal.Message)
+	}
+	return err
+}
+
+// FailRefusal makes a failure of a refusal that comes too late. The message goes to the log alone.
+func (m *Method) FailRefusal(step, message string) *launch.Failure {
+	m.Log(message)
+	return m.Fail(step + ": the plugin refused what it had accepted at the start")
+}
+
+const setupStep = "setup"
 
 func sendAll[Chunk any](ctx context.Context, m *Method, step string, timeout time.Duration, chunks iter.Seq[*Chunk],
 	rpc func(context.Context, ...grpc.CallOption) (grpc.ClientStreamingClient[Chunk, wire.Empty], error),
 ) error {
-	return m.Call(ctx, step, timeout, func(ctx context.Context) error {
+	err := m.Call(ctx, step, timeout, func(ctx context.Context) error {
 		stream, err := rpc(ctx)
 		if err != nil {
 			return err
@@ -71,17 +83,18 @@ func sendAll[Chunk any](ctx context.Context, m *Method, step string, timeout tim
 		_, err = stream.CloseAndRecv()
 		return err
 	})
+	return m.failOnRefusal(step, err)
 }
 
 // Configure gives the method its parameters and the shape of the data.
 func (m *Method) Configure(ctx context.Context, setup *wire.Setup) (*wire.Configured, error) {
 	m.features = len(setup.FeatureNames)
-	return unary(ctx, m, "setup", setup, m.rpc.Configure)
+	return unary(ctx, m, setupStep, setup, m.rpc.Configure)
 }
 
-// Train sends the background. It has no time limit.
+// Train sends the background.
 func (m *Method) Train(ctx context.Context, chunks iter.Seq[*wire.TrainRequest]) error {
-	return sendAll(ctx, m, "train", 0, chunks, m.rpc.Train)
+	return sendAll(ctx, m, "train", m.trainTimeout, chunks, m.rpc.Train)
 }
 
 // Save has the trained model written into a folder, which must be within Dir.
@@ -144,9 +157,4 @@ func (m *Method) score(ctx context.Context, count int, request *wire.ScoreReques
 		}
 	}
 	return scores, nil
-}
-
-// ListReads asks which data files the process has opened.
-func (m *Method) ListReads(ctx context.Context) (*wire.Reads, error) {
-	return unary(ctx, m, "listing the files it read", &wire.Empty{}, m.rpc.ListReads)
 }

@@ -6,9 +6,8 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
-	"regexp"
+	"slices"
 	"strings"
-	"sync"
 	"time"
 	"unicode"
 
@@ -27,8 +26,8 @@ func (r *Refusal) Error() string { return r.Message }
 
 // Failure is a fault of the plugin.
 type Failure struct {
-	// Reason is one line for the scorecard: the step, and the plugin's own error or how it died.
-	// It holds no absolute paths, process ids or printed output.
+	// Reason is one line for the scorecard: the step, and the type and place of the plugin's error or how it died.
+	// It holds no message of the plugin's, which could spell what people typed.
 	Reason string
 	// LastWords is the tail of what the plugin printed, such as a traceback.
 	LastWords string
@@ -86,7 +85,31 @@ func (p *Process) interpret(ctx context.Context, err error) error {
 	case reply.Code() == codes.Canceled && p.child.awaitExit(time.Second):
 		return p.causeOfDeath(ctx) // a server that shuts down cancels its calls
 	}
-	return fault(reply.Message())
+	summary, message := "the plugin returned an error", reply.Message()
+	if reply.Code() == codes.Aborted {
+		summary, _, _ = strings.Cut(message, "\n")
+	} else if p.Log(message); strings.HasPrefix(message, "panic: ") {
+		summary = "panic"
+	}
+	return fault(summary + p.FileAdvice(message))
+}
+
+// Log adds a message of the plugin's to what it has printed.
+func (p *Process) Log(message string) { _, _ = p.output.Write([]byte(message + "\n")) }
+
+// FileAdvice is what to add to an error of the plugin's that is about a file.
+func (p *Process) FileAdvice(message string) string {
+	says := func(phrases ...string) bool {
+		return slices.ContainsFunc(phrases, func(phrase string) bool { return strings.Contains(strings.ToLower(message), phrase) })
+	}
+	switch {
+	case !p.program.External:
+	case says("filenotfounderror", "no such file", "cannot find the file", "cannot find the path"):
+		return "; a plugin sees only the files that it declares: add the file to assets, and find it from __file__ or os.Executable"
+	case says("permissionerror", "permission denied", "read-only file system"):
+		return "; a plugin reads only the files that it adds to assets, and writes only in its working folder and in save"
+	}
+	return ""
 }
 
 func (p *Process) causeOfDeath(ctx context.Context) error {
@@ -110,6 +133,9 @@ func (p *Process) causeOfDeath(ctx context.Context) error {
 	if p.Conn == nil && p.child.ending == (ending{}) {
 		return fault("the plugin ended without serving; it must call keybench.serve or sdk.Serve")
 	}
+	if p.Conn == nil {
+		return fault(p.child.ending.String() + p.FileAdvice(p.output.lastWords()))
+	}
 	return fault(p.child.ending.String())
 }
 
@@ -118,22 +144,10 @@ func (p *Process) Fail(reason string) *Failure {
 	return &Failure{Reason: p.oneLine(reason), LastWords: printable(p.output.lastWords())}
 }
 
-var (
-	folderNames = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`(^|[\s'"(\[=:,])(?:/|[A-Za-z]:\\+)(?:[^\s'"/\\]+[/\\]+)+`)
-	})
-	addresses = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`0x[0-9a-fA-F]{8,}`) })
-)
-
-// oneLine takes out of a message whatever differs between two runs of the same fault.
+// oneLine also takes out the process's own folders, which differ from run to run.
 func (p *Process) oneLine(message string) string {
 	const mostRunes, separator = 300, string(filepath.Separator)
-	message = strings.NewReplacer(p.Dir+separator, "", p.Dir, ".", p.folder.temp()+separator, "").Replace(message)
-	if own := filepath.Dir(p.program.Path); filepath.Dir(own) != own {
-		message = strings.ReplaceAll(message, own+separator, "") // by name, since it may hold spaces
-	}
-	message = folderNames().ReplaceAllString(message, "$1")
-	message = addresses().ReplaceAllString(message, "0x...")
+	message = strings.NewReplacer(p.Dir+separator, "", p.Dir, ".", filepath.Dir(p.program.Path)+separator, "").Replace(message)
 	line := []rune(strings.Join(strings.Fields(printable(message)), " "))
 	if len(line) > mostRunes {
 		return string(line[:mostRunes]) + "..."

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -36,6 +37,11 @@ type Program struct {
 
 // IsPython tells a script from an executable.
 func (p Program) IsPython() bool { return strings.HasSuffix(p.Path, ".py") }
+
+// Equal reports whether both start the same plugin in the same way.
+func (p Program) Equal(other Program) bool {
+	return p.Path == other.Path && p.Python == other.Python && slices.Equal(p.Args, other.Args)
+}
 
 // Options say what a process may use. The zero value confines an external plugin.
 type Options struct {
@@ -130,7 +136,8 @@ func (p *Process) start(ctx context.Context, options Options) error {
 		return err
 	})
 	if refusal, ok := errors.AsType[*Refusal](err); ok {
-		return p.Fail("start-up: " + refusal.Message)
+		p.Log(refusal.Message)
+		return p.Fail("start-up: the plugin returned an error")
 	} else if err != nil {
 		return err
 	}
@@ -203,13 +210,6 @@ func (p *Process) checkContract() error {
 func otherContract(kind string, theirs, ours any) string {
 	return fmt.Sprintf("the plugin speaks version %v of the %s contract, and keybench version %v; build it with this keybench's SDK",
 		theirs, kind, ours)
-}
-
-// LogTo sets the log of a process that was started without one.
-func (p *Process) LogTo(path string) {
-	p.output.mu.Lock()
-	defer p.output.mu.Unlock()
-	p.output.logPath = path
 }
 
 // Close kills the process and everything that it started, and removes its folder. It may be called twice.

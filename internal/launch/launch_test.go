@@ -97,7 +97,7 @@ func TestFaults(t *testing.T) {
 		{behavior: "elsewhere", reason: "start-up: wrong handshake: the plugin must listen on a socket in $PLUGIN_UNIX_SOCKET_DIR"},
 		{behavior: "slow", reason: "start-up: timed out after 50ms", startLimit: 50 * time.Millisecond},
 		{behavior: "exit", reason: "configure: the plugin exited with status 7", lastWords: "goodbye"},
-		{behavior: "panic", reason: "configure: panic: open model.bin and 'weights.bin' at 0x...", lastWords: "launch_test.go"},
+		{behavior: "panic", reason: "configure: panic (string) at launch_test.go", lastWords: "launch_test.go"},
 		{behavior: "fatal", reason: "configure: the plugin exited with status 2", lastWords: "fatal error: stack overflow"},
 		{behavior: "hang", reason: "configure: timed out after 50ms", callLimit: 50 * time.Millisecond},
 		{behavior: "flood", reason: "configure: flooded its output with over 64 MiB", lastWords: "xxx"},
@@ -127,7 +127,7 @@ func TestFaults(t *testing.T) {
 					return
 				}
 				failure, ok := errors.AsType[*Failure](err)
-				if !ok || failure.Reason != c.reason || !strings.Contains(failure.LastWords, c.lastWords) {
+				if !ok || !strings.HasPrefix(failure.Reason, c.reason) || !strings.Contains(failure.LastWords, c.lastWords) {
 					t.Errorf("got %#v, want %q with last words %q", err, c.reason, c.lastWords)
 				}
 			})

@@ -6,23 +6,14 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// Reads is what is known of the undeclared files that a process read outside its private folder.
-type Reads struct {
-	// Watched is false where the plugin cannot tell.
-	Watched bool `json:"watched,omitempty"`
-	// Written were written during the run, and Older before it. They are named from the plugin's folder.
-	Written []string `json:"written,omitempty"`
-	Older   []string `json:"older,omitempty"`
-}
-
 // AuditRecord is the audit of one method on one background.
 type AuditRecord struct {
 	// Audit's status is not-run where there was no template to try.
 	scorecards.Audit
 	// Retry says that the plugin failed during the audit, which --resume tries again.
 	Retry bool `json:"retry,omitempty"`
-	// Witness is a digest of a trained method's scores on attempts that are the same for every
-	// background. It is empty where the method's files are watched, or its training is seen to matter.
+	// Witness is only in runs of the first release, whose verdicts must stand. It is a digest of a
+	// trained method's scores on attempts that are the same for every background.
 	Witness string `json:"witness,omitempty"`
 }
 

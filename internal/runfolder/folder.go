@@ -24,6 +24,7 @@ const (
 	trialsDir     = "trials"
 	scoresDir     = "scores"
 	modelsDir     = "models"
+	pluginsDir    = "plugins"
 	logsDir       = "logs"
 )
 
@@ -163,15 +164,6 @@ func newDefaultDir() (string, error) {
 // Outline implements scorecards.Evidence.
 func (f *Folder) Outline() *scorecards.Outline { return &f.Manifest.Outline }
 
-// Started is when the run began.
-func (f *Folder) Started() (time.Time, error) {
-	info, err := os.Stat(filepath.Join(f.Dir, ManifestFile))
-	if err != nil {
-		return time.Time{}, err
-	}
-	return info.ModTime(), nil
-}
-
 // WriteScorecard marks the run as finished.
 func (f *Folder) WriteScorecard(card *scorecards.Scorecard) error {
 	text, err := card.JSON()
@@ -216,6 +208,9 @@ func (f *Folder) privatePath(parent string, method int, name string) (string, er
 func (f *Folder) LogPath(method int, name string) (string, error) {
 	return f.privatePath(logsDir, method, name+".log")
 }
+
+// SnapshotsPath is the folder for the files of the external plugins.
+func (f *Folder) SnapshotsPath() string { return filepath.Join(f.Dir, pluginsDir) }
 
 // ModelPath is the folder for what the method trained on one background.
 func (f *Folder) ModelPath(method int, background string) (string, error) {

@@ -28,6 +28,9 @@ type Manifest struct {
 	Jobs     []Job              `json:"jobs"`
 	// Requests identify each method as far as is known without starting it.
 	Requests []string `json:"requests,omitempty"`
+	// SourceVersions and MethodVersions are those of the plugins' interpreters and libraries, by name.
+	SourceVersions map[string]string   `json:"source_versions,omitempty"`
+	MethodVersions []map[string]string `json:"method_versions,omitempty"`
 
 	// Stamp marks the files that belong to this run, and MethodStamps each method's.
 	Stamp        string   `json:"stamp"`
@@ -127,8 +130,11 @@ func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
 			case after.StartFailure != "": // its jobs will fail in turn
 			case before.StartFailure != "":
 				was.Entrants[i], m.MethodStamps[i], changed = after, "", true
+				if i < min(len(m.MethodVersions), len(other.MethodVersions)) {
+					m.MethodVersions[i] = other.MethodVersions[i]
+				}
 			default:
-				differ(fmt.Sprintf("the version, modules or assets of method %q", before.Label), before, after)
+				differ(fmt.Sprintf("the version, modules, assets or confinement of method %q", before.Label), before, after)
 			}
 		}
 	}

@@ -29,8 +29,7 @@ type JobRecord struct {
 	// After names the job that the same process did just before, so that the audit can repeat its calls.
 	After string `json:"after,omitempty"`
 	// Loaded says that the process did not train its model itself.
-	Loaded bool  `json:"loaded,omitempty"`
-	Reads  Reads `json:"reads,omitzero"`
+	Loaded bool `json:"loaded,omitempty"`
 }
 
 // Cost is the time that a method's calls took. It never enters the scorecard.

@@ -1,7 +1,6 @@
 package python_test
 
 import (
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -43,47 +42,6 @@ def later():
 	}
 }
 
-func TestListsDataReads(t *testing.T) {
-	elsewhere := writePlugin(t, "", map[string]string{"fixed.bin": ""})
-	script := writePlugin(t, imports+fmt.Sprintf("FIXED = %q", beside(elsewhere, "fixed.bin")[0])+`
-import helper, mimetypes, os, pathlib, sqlite3, tempfile
-HERE = pathlib.Path(__file__).parent
-(HERE / "at-import.txt").read_text()
-(HERE / "weights" / "declared.txt").read_text()
-`+manhattan+`
-    assets = ["weights"]
-    def configure(self, setup):
-        import sklearn, json.tool
-        mimetypes.init()
-        open(os.devnull).close()
-        np.fromfile(FIXED)
-        sqlite3.connect(HERE / "cache.db")
-        (HERE / "written.txt").write_text("x")
-        for private in pathlib.Path("relative.txt"), pathlib.Path(tempfile.gettempdir(), "temp.txt"):
-            private.write_text("x")
-            private.read_text()
-        try:
-            open(HERE / "absent.txt")
-        except OSError:
-            pass
-`+serve, map[string]string{"helper.py": "", "at-import.txt": "", "weights/declared.txt": "", "written.txt": "", "cache.db": ""})
-	p := start(t, script)
-	must(p.Configure(ctx, setup))
-	expect(t, must(p.ListReads(ctx, &wire.Empty{})),
-		&wire.Reads{Watched: true, Paths: slices.Concat(beside(elsewhere, "fixed.bin"), beside(script, "at-import.txt", "cache.db"))})
-}
-
-func TestAssetsAreReadOnly(t *testing.T) {
-	p := start(t, writePlugin(t, imports+manhattan+`
-    assets = ["weights"]
-    def configure(self, setup):
-        np.save(__file__.replace("mine.py", "weights/checkpoint.npy"), [1])
-`+serve, map[string]string{"weights/first.npy": ""}))
-	if _, err := p.Configure(ctx, setup); err == nil || !strings.Contains(err.Error(), "is a declared asset") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestStartUpFailuresEndWithAdvice(t *testing.T) {
 	for script, want := range map[string]string{
 		"import no_such_library":                             "-m pip install no_such_library",
@@ -98,8 +56,8 @@ func TestStartUpFailuresEndWithAdvice(t *testing.T) {
 	} {
 		p := start(t, writePlugin(t, script, nil))
 		_, err := p.Describe(ctx, &wire.Empty{})
-		if output := p.stop(); err == nil || !strings.Contains(err.Error(), want) || !strings.Contains(lastLine(output), want) || strings.Contains(output, "launch.py") {
-			t.Errorf("got %v, want that and the last line to hold %q:\n%s", err, want, output)
+		if output := p.stop(); err == nil || !strings.Contains(lastLine(output), want) || strings.Contains(output, "launch.py") {
+			t.Errorf("got %v, want the last line to hold %q:\n%s", err, want, output)
 		}
 	}
 }

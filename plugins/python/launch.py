@@ -157,7 +157,6 @@ def run(script: str) -> None:
     source = Path(script).read_bytes()
     # Weights drawn as the script loads must be the same in every process.
     _method_server.seed_generators(0)
-    host.files.watch()
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__ = script
     try:

@@ -14,7 +14,7 @@ type Method struct {
 	Params  []Param
 	Needs   Needs
 	// Assets are the files and folders that the method reads, such as weights, relative to its
-	// executable. They are hashed into the scorecard and stay readable in the sandbox.
+	// executable. It sees no others. They count in its hash.
 	Assets []string
 	// PretrainedOn names the datasets, by source name or fingerprint, that the method has seen before the run.
 	PretrainedOn []string

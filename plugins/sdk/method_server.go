@@ -148,11 +148,6 @@ func (s *methodServer) Score(_ context.Context, request *wire.ScoreRequest) (*wi
 	return &wire.Scores{Scores: wire.Pack(scores)}, err
 }
 
-// ListReads reports that a Go program cannot watch which files it opens.
-func (*methodServer) ListReads(context.Context, *wire.Empty) (*wire.Reads, error) {
-	return &wire.Reads{}, nil
-}
-
 func receiveAll[T any](stream grpc.ClientStreamingServer[T, wire.Empty], each func(*T) error) error {
 	for {
 		chunk, err := stream.Recv()

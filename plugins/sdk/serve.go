@@ -3,10 +3,8 @@ package sdk
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"path/filepath"
-	"runtime/debug"
 
 	"github.com/hashicorp/go-hclog"
 	"github.com/hashicorp/go-plugin"
@@ -87,23 +85,6 @@ func besideExecutable(paths []string) []string {
 		}
 	}
 	return absolute
-}
-
-func recoverUnary(ctx context.Context, request any, _ *grpc.UnaryServerInfo, handle grpc.UnaryHandler) (_ any, err error) {
-	defer panicToError(&err)
-	return handle(ctx, request)
-}
-
-func recoverStream(server any, stream grpc.ServerStream, _ *grpc.StreamServerInfo, handle grpc.StreamHandler) (err error) {
-	defer panicToError(&err)
-	return handle(server, stream)
-}
-
-func panicToError(err *error) {
-	if cause := recover(); cause != nil {
-		fmt.Fprintf(os.Stderr, "panic: %v\n%s", cause, debug.Stack())
-		*err = status.Errorf(codes.Internal, "panic: %v", cause)
-	}
 }
 
 // usersMistake marks an error as one in the parameters or data, not in the plugin.

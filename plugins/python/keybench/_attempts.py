@@ -14,7 +14,7 @@ from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
 Floats = NDArray[np.float64]
-Rows = NDArray[np.integer[Any]]
+Rows = NDArray[Any]
 A = TypeVar("A", bound="Attempts")
 
 

@@ -14,9 +14,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from . import keybench_pb2 as wire
 from ._attempts import Attempts, Background, Floats, Keystrokes, Table
-from ._files import Files
 from ._method import CannotEnroll, Decline, Method, Needs, Setup, implements
-from ._plugin import declared_parameters, instantiate, strings
+from ._plugin import ReturnError, declared_parameters, instantiate, strings
 
 CONTRACT = 1
 
@@ -88,8 +87,8 @@ class PackedKeystrokes:
 
 
 class MethodServer:
-    def __init__(self, plugin: type[Method], files: Files) -> None:
-        self.plugin, self.files = plugin, files
+    def __init__(self, plugin: type[Method]) -> None:
+        self.plugin = plugin
         self.seed_is_parameter = "seed" in declared_parameters(plugin)
 
     def configure(self, request: wire.Setup) -> wire.Configured:
@@ -116,12 +115,10 @@ class MethodServer:
         return wire.Empty()
 
     def save(self, folder: wire.Folder) -> wire.Empty:
-        self.files.allow(folder.path)
         self.method.save(Path(folder.path))
         return wire.Empty()
 
     def load(self, folder: wire.Folder) -> wire.Empty:
-        self.files.allow(folder.path)
         self.method.load(Path(folder.path))
         return wire.Empty()
 
@@ -150,9 +147,6 @@ class MethodServer:
             return wire.Scores()
         return wire.Scores(scores=one_each("score", self.method.score(self.template, probes), len(probes), "attempts"))
 
-    def list_reads(self, _: wire.Empty) -> wire.Reads:
-        return wire.Reads(watched=self.files.watched, paths=self.files.data_read())
-
     def reseed(self, seed: int) -> None:
         seed = seed_generators(seed)
         vars(self.method)["rng"] = np.random.default_rng(seed)
@@ -168,8 +162,8 @@ class MethodServer:
 
 def one_each(step: str, returned: ArrayLike | None, count: int, things: str) -> bytes:
     if returned is None:
-        raise TypeError(f"{step} returned None, not a number for each of {count} {things}")
+        raise ReturnError(f"{step} returned None, not a number for each of {count} {things}")
     values = np.asarray(list(returned) if isinstance(returned, Iterator) else returned, "<f8")
     if values.size != count or values.squeeze().ndim > 1:
-        raise ValueError(f"{step} returned {values.size} numbers, in the shape {values.shape}, for {count} {things}")
+        raise ReturnError(f"{step} returned {values.size} numbers, in the shape {values.shape}, for {count} {things}")
     return values.tobytes()

@@ -25,6 +25,10 @@ class InputError(ValueError):
     """The user's parameters or data are wrong, not the plugin. The message should never quote typed text."""
 
 
+class ReturnError(ValueError):
+    """A step returned the wrong thing. The message is the SDK's own and holds no typing, so it is stored."""
+
+
 @dataclass(frozen=True)
 class Parameter:
     default: Value
@@ -62,7 +66,7 @@ class Plugin:
     """By default, the script's name without `.py`."""
     version: str = ""
     assets: Sequence[str | PathLike[str]] = ()
-    """Files and folders that the plugin reads, relative to its script. They count in its hash."""
+    """Files and folders that the plugin reads, relative to its script. It sees no others. They count in its hash."""
 
     def __init__(self, **parameters: Value) -> None:
         """Make the plugin with some parameters changed, as in a test."""

@@ -19,9 +19,10 @@ import numpy as np
 from . import _method_server, _source_server
 from . import keybench_pb2 as wire
 from ._method import Method
-from ._plugin import InputError, declared_parameters, strings
+from ._plugin import InputError, ReturnError, declared_parameters, strings
 from ._serve import Host
 from ._source import Source
+from ._versions import versions
 
 PROTOCOL_VERSION = 1
 MAX_MESSAGE = 256 << 20
@@ -65,12 +66,14 @@ class MainThread(ThreadPoolExecutor):
 
 def describe(plugin: type[Method] | type[Source], host: Host, _: wire.Empty) -> wire.Description:
     files = host.files
+    modules, libraries = files.imports()
     assets = [os.path.normpath(files.folder / asset) for asset in strings(plugin.assets)]
     description = wire.Description(
         name=plugin.name or files.script.stem,
         version=str(plugin.version),
         summary=(plugin.__doc__ or "").strip().partition("\n")[0],
-        files=sorted({*files.modules(), *assets}),
+        files=sorted({*modules, *assets}),
+        versions=versions(libraries),
     )
     for name, declared in declared_parameters(plugin).items():
         low, high = declared.between or (None, None)
@@ -99,18 +102,33 @@ class Handlers:
     def __init__(self, host: Host) -> None:
         self.host = host
 
-    def fail(self, error: BaseException, context: Any) -> None:
-        if isinstance(error, InputError):
+    def fail(self, error: BaseException, context: Any, may_refuse: bool) -> None:
+        if may_refuse and isinstance(error, InputError):
             context.abort(grpc.StatusCode.INVALID_ARGUMENT, printable(str(error)))
         frames = error.__traceback__
         while frames and frames.tb_frame.f_globals.get("__package__") == __package__:
             frames = frames.tb_next
         traceback.print_exception(type(error), error, frames)
         if advice := self.host.advice(error):
-            print(advice, file=sys.stderr)  # the scorecard's copy loses its folder names
+            print(advice, file=sys.stderr)
         sys.stderr.flush()
-        message = advice or str(error)
-        context.abort(grpc.StatusCode.UNKNOWN, printable(f"{type(error).__name__}: {message}"))
+        context.abort(grpc.StatusCode.ABORTED, printable(f"{self.summary(error)}\n{error}"))
+
+    def summary(self, error: BaseException) -> str:
+        """Say what keybench may store of an exception: its message could spell what people typed."""
+        if isinstance(error, ReturnError):
+            return f"ValueError: {error}"
+        places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+        if isinstance(error, SyntaxError) and error.filename and error.lineno:
+            places.append((error.filename, error.lineno))
+        summary, files = type(error).__name__, self.host.files
+        for file, line in reversed(places):
+            if own := files.own(file):
+                summary += f" at {own.relative_to(files.folder).as_posix()}:{line}"
+                break
+        if isinstance(error, ModuleNotFoundError):
+            summary += "; install the library, or add a module that no import statement names to assets"
+        return summary
 
     def call(
         self, function: Callable[[Any], Any], request: Any, kind: Any = grpc.unary_unary_rpc_method_handler
@@ -119,7 +137,7 @@ class Handlers:
             try:
                 return function(message).SerializeToString()
             except (Exception, SystemExit) as error:
-                self.fail(error, context)
+                self.fail(error, context, may_refuse=request is wire.Setup)
 
         return kind(handle, request.FromString)
 
@@ -129,7 +147,7 @@ class Handlers:
                 for reply in function(message):
                     yield reply.SerializeToString()
             except (Exception, SystemExit) as error:
-                self.fail(error, context)
+                self.fail(error, context, may_refuse=True)
 
         return grpc.unary_stream_rpc_method_handler(handle, request.FromString)
 
@@ -138,7 +156,7 @@ class Handlers:
         if issubclass(plugin, Source):
             read = self.stream(partial(_source_server.read, plugin), wire.ReadRequest)
             return {"keybench.v1.Plugin": description, "keybench.v1.Source": {"Read": read}}
-        server, in_chunks = _method_server.MethodServer(plugin, self.host.files), grpc.stream_unary_rpc_method_handler
+        server, in_chunks = _method_server.MethodServer(plugin), grpc.stream_unary_rpc_method_handler
         return {
             "keybench.v1.Plugin": description,
             "keybench.v1.Method": {
@@ -149,7 +167,6 @@ class Handlers:
                 "Stock": self.call(server.stock, wire.Attempts, in_chunks),
                 "Enroll": self.call(server.enroll, wire.EnrollRequest),
                 "Score": self.call(server.score, wire.ScoreRequest),
-                "ListReads": self.call(server.list_reads, wire.Empty),
             },
         }
 
@@ -189,8 +206,6 @@ def bind(server: Any) -> str:
 
 
 def listen(plugin: type[Method] | type[Source], host: Host) -> None:
-    for asset in strings(plugin.assets):
-        host.files.add_asset(str(host.files.folder / asset))
     # Freeing a large block has glibc keep memory from then on, and not fault it in anew for each call's arrays.
     np.empty(30 << 20, np.uint8)
     answer(Handlers(host).of(plugin), host)

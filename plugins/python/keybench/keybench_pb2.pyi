@@ -31,13 +31,21 @@ class Configured(_message.Message):
     def __init__(self, declined: _Optional[str] = ..., saves: bool = ...) -> None: ...
 
 class Description(_message.Message):
-    __slots__ = ["files", "method", "name", "parameters", "source", "summary", "version"]
+    __slots__ = ["files", "method", "name", "parameters", "source", "summary", "version", "versions"]
+    class VersionsEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     FILES_FIELD_NUMBER: _ClassVar[int]
     METHOD_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     PARAMETERS_FIELD_NUMBER: _ClassVar[int]
     SOURCE_FIELD_NUMBER: _ClassVar[int]
     SUMMARY_FIELD_NUMBER: _ClassVar[int]
+    VERSIONS_FIELD_NUMBER: _ClassVar[int]
     VERSION_FIELD_NUMBER: _ClassVar[int]
     files: _containers.RepeatedScalarFieldContainer[str]
     method: MethodTraits
@@ -46,7 +54,8 @@ class Description(_message.Message):
     source: SourceTraits
     summary: str
     version: str
-    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., summary: _Optional[str] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., files: _Optional[_Iterable[str]] = ..., method: _Optional[_Union[MethodTraits, _Mapping]] = ..., source: _Optional[_Union[SourceTraits, _Mapping]] = ...) -> None: ...
+    versions: _containers.ScalarMap[str, str]
+    def __init__(self, name: _Optional[str] = ..., version: _Optional[str] = ..., summary: _Optional[str] = ..., parameters: _Optional[_Iterable[_Union[Parameter, _Mapping]]] = ..., files: _Optional[_Iterable[str]] = ..., method: _Optional[_Union[MethodTraits, _Mapping]] = ..., source: _Optional[_Union[SourceTraits, _Mapping]] = ..., versions: _Optional[_Mapping[str, str]] = ...) -> None: ...
 
 class Empty(_message.Message):
     __slots__ = []
@@ -167,14 +176,6 @@ class ReadRequest(_message.Message):
     parameters: _containers.ScalarMap[str, str]
     path: str
     def __init__(self, path: _Optional[str] = ..., parameters: _Optional[_Mapping[str, str]] = ...) -> None: ...
-
-class Reads(_message.Message):
-    __slots__ = ["paths", "watched"]
-    PATHS_FIELD_NUMBER: _ClassVar[int]
-    WATCHED_FIELD_NUMBER: _ClassVar[int]
-    paths: _containers.RepeatedScalarFieldContainer[str]
-    watched: bool
-    def __init__(self, watched: bool = ..., paths: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Recordings(_message.Message):
     __slots__ = ["key_names", "keyboards", "keystrokes", "samples", "sessions", "subjects"]

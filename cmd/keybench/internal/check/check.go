@@ -13,6 +13,9 @@ import (
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 )
@@ -53,8 +56,8 @@ func (f Finding) Print(w io.Writer) error {
 // Run checks a method or source, and reports each finding as it comes. Of the settings, Data and
 // Source give a source its input, or a method other typing than the generated.
 // An error means that the request was wrong, not the plugin.
-func Run(ctx context.Context, catalog harness.Catalog, plugin params.Spec, settings harness.Settings, report func(Finding) error) (passed bool, err error) {
-	program, err := catalog.Find(harness.AnyKind, plugin.Name)
+func Run(ctx context.Context, catalog harness.Catalog, spec params.Spec, settings harness.Settings, report func(Finding) error) (passed bool, err error) {
+	request, err := catalog.Request(harness.AnyKind, spec)
 	if err != nil {
 		return false, err
 	}
@@ -63,8 +66,9 @@ func Run(ctx context.Context, catalog harness.Catalog, plugin params.Spec, setti
 		return false, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	c := &checker{catalog: catalog, spec: plugin, program: program, settings: settings, scratch: scratch, report: report}
-	if c.try(ctx, "handshake", "mend the error above; a plugin must get as far as keybench.serve or sdk.Serve", c.handshake) {
+	c := &checker{catalog: catalog, spec: spec, request: request, settings: settings, scratch: scratch, report: report}
+	if c.try(ctx, "handshake", "mend the error above; a plugin must declare only assets that exist, and get as far as keybench.serve or sdk.Serve", c.handshake) {
+		defer c.snapshot.Close()
 		defer c.first.Close()
 		if c.first.Description.GetMethod() != nil {
 			c.method(ctx)
@@ -78,11 +82,13 @@ func Run(ctx context.Context, catalog harness.Catalog, plugin params.Spec, setti
 type checker struct {
 	catalog  harness.Catalog
 	spec     params.Spec
-	program  launch.Program
+	request  plugin.Request
 	settings harness.Settings
 	scratch  string
 	report   func(Finding) error
 
+	// snapshot is what every check runs.
+	snapshot *snapshot.Snapshot
 	// first is the process that shook hands.
 	first  *launch.Process
 	values params.Values
@@ -113,14 +119,14 @@ func (c *checker) try(ctx context.Context, name, fix string, check func(context.
 		finding = Finding{Check: name, Status: Failed, Detail: own.what, Fix: own.fix}
 	} else if why, ok := errors.AsType[skip](err); ok {
 		finding = Finding{Check: name, Status: Skipped, Detail: string(why)}
-	} else if failure, ok := harness.AsFailure(err); ok {
+	} else if failure, ok := asFailure(err); ok {
 		finding = Finding{Check: name, Status: Failed, Detail: failure.Reason, Fix: fix, LastWords: failure.LastWords}
 	} else if err != nil {
 		c.err = err
 		return false
 	}
 	if c.private != nil && finding.Status == Failed {
-		finding.Detail = harness.WithoutTypedText(c.private, finding.Detail)
+		finding.Detail = harness.WithoutTypedLines(c.private, finding.Detail)
 		finding.LastWords = harness.WithoutTypedLines(c.private, finding.LastWords)
 	}
 	c.failed = c.failed || finding.Status == Failed
@@ -128,16 +134,21 @@ func (c *checker) try(ctx context.Context, name, fix string, check func(context.
 	return finding.Status == Passed
 }
 
-func (c *checker) launchOptions() launch.Options {
-	options := c.settings.LaunchOptions(c.settings.Data)
-	if c.first != nil {
-		options.Readable = harness.OwnFiles(c.program, c.first.Description)
+// asFailure counts a refusal too, since the checks give a plugin nothing that it should refuse.
+func asFailure(err error) (*launch.Failure, bool) {
+	if refusal, ok := errors.AsType[*launch.Refusal](err); ok {
+		return &launch.Failure{Reason: refusal.Message}, true
 	}
-	return options
+	return errors.AsType[*launch.Failure](err)
+}
+
+func (c *checker) launchOptions() launch.Options {
+	return c.settings.LaunchOptions(c.settings.Data, runfolder.DefaultParent)
 }
 
 func (c *checker) handshake(ctx context.Context) (_ string, err error) {
-	if c.first, err = launch.Start(ctx, c.program, c.launchOptions()); err != nil {
+	options := snapshot.Options{Launch: c.launchOptions(), Dataset: c.settings.Data}
+	if c.snapshot, c.first, err = snapshot.Take(ctx, c.request.Program, options); err != nil {
 		return "", err
 	}
 	description, kind := c.first.Description, harness.Source
@@ -147,28 +158,29 @@ func (c *checker) handshake(ctx context.Context) (_ string, err error) {
 	return strings.TrimSpace(fmt.Sprintf("%s %s %s", kind, description.Name, description.Version)), nil
 }
 
-const declarationsFix = "give the plugin a name, keep each default within its own limits, and declare only assets that exist"
+const declarationsFix = "give the plugin a name, and keep each default within its own limits"
 
 func (c *checker) declarations(context.Context) (string, error) {
 	var names []string
 	for _, p := range c.first.Description.Parameters {
 		spec, _ := params.ParseSpec("plugin," + p.Name + "=1") // a failure leaves Given empty
-		if spec.Given[p.Name] == "" || p.Name == "as" || slices.Contains(names, p.Name) {
+		if spec.Given[p.Name] == "" || p.Name == plugin.LabelParam || p.Name == plugin.PythonParam && c.request.Program.IsPython() || slices.Contains(names, p.Name) {
 			return "", flaw{
 				fmt.Sprintf("users cannot set the parameter %q", p.Name),
-				`name each parameter once, with ASCII letters, digits and "_", and not "as", which labels results`,
+				`name each parameter once, with ASCII letters, digits and "_", and not "as" or "python", which are keybench's own`,
 			}
 		}
 		names = append(names, p.Name)
 	}
-	plugin, values, err := harness.Identify(c.first, c.program, c.spec.Given)
-	c.values = values
+	described := &plugin.Plugin{Request: c.request, Snapshot: c.snapshot}
+	err := described.Describe(c.first)
+	c.values = described.Values
 	detail := "none"
-	if len(values) > 0 {
-		detail = strings.TrimPrefix(params.Spec{Given: values.Texts()}.String(), ",")
+	if len(c.values) > 0 {
+		detail = strings.TrimPrefix(params.Spec{Given: c.values.Texts()}.String(), ",")
 	}
-	if plugin.External {
-		detail += fmt.Sprintf("; files in its hash: %d", len(plugin.Files))
+	if described.Identity.External {
+		detail += fmt.Sprintf("; files in its hash: %d", len(described.Identity.Files))
 	}
 	return detail, err
 }

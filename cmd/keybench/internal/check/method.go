@@ -78,7 +78,11 @@ func (m *methodChecker) stop() {
 // restart returns the reason if the method declines the data.
 func (m *methodChecker) restart(ctx context.Context) (declined string, err error) {
 	m.stop()
-	if m.process, err = client.StartMethod(ctx, m.program, m.launchOptions()); err != nil {
+	process, err := m.snapshot.Start(ctx, m.launchOptions())
+	if err != nil {
+		return "", err
+	}
+	if m.process, err = client.NewMethod(process, m.settings.Timeout, m.settings.TrainTimeout); err != nil {
 		return "", err
 	}
 	reply, err := m.process.Configure(ctx, harness.Setup(m.attempts, m.values, seed))
@@ -272,11 +276,11 @@ func (m *methodChecker) repeatability(ctx context.Context) (string, error) {
 	}
 	return "", flaw{
 		"a second process gave other scores for the same calls",
-		"draw random numbers only from the SDK's generators (in Python self.rng, self.seed and attempts.rngs), and use no clock and no file that it writes",
+		"put a network in evaluation mode, draw random numbers only from the SDK's generators (in Python self.rng, self.seed and attempts.rngs), and use no clock",
 	}
 }
 
-const loadFix = "save must write all that train learned into the folder that it is given, and load must restore all of it"
+const loadFix = "save must write all that train learned into the folder that it is given, and load must restore all of it, with a network in evaluation mode"
 
 func (m *methodChecker) savedModel() string { return filepath.Join(m.scratch, "model") }
 

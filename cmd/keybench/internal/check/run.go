@@ -11,6 +11,7 @@ import (
 
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -49,7 +50,7 @@ func (m *methodChecker) run(ctx context.Context) (*scorecards.Result, error) {
 	settings.NoAudit, settings.AuditBuiltins = false, true
 	var failure *launch.Failure
 	card, err := harness.Benchmark(ctx, settings, harness.Options{
-		Catalog: m.catalog, Data: m.data, Out: filepath.Join(m.scratch, "run"),
+		Catalog: m.catalog, Data: m.data, Snapshots: []*snapshot.Snapshot{m.snapshot}, Out: filepath.Join(m.scratch, "run"),
 		OnFailure: func(_ string, f *launch.Failure) { failure = f },
 	})
 	if err != nil {

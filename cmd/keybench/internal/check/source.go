@@ -34,7 +34,7 @@ func (c *checker) source(ctx context.Context) {
 func (s *sourceChecker) read(ctx context.Context, path string) (*harness.Data, error) {
 	settings := s.settings
 	settings.Source, settings.Data = s.spec, path
-	return harness.Load(ctx, s.catalog, settings)
+	return harness.Load(ctx, s.catalog, settings, s.snapshot)
 }
 
 func (s *sourceChecker) reading(ctx context.Context) (_ string, err error) {
@@ -46,7 +46,7 @@ func (s *sourceChecker) reading(ctx context.Context) (_ string, err error) {
 	s.readTime = time.Since(start)
 	if _, refused := errors.AsType[*launch.Refusal](err); refused && s.settings.Data == "" {
 		return "", skip("give it something to read with --data")
-	} else if _, failed := harness.AsFailure(err); failed || ctx.Err() != nil {
+	} else if _, failed := asFailure(err); failed || ctx.Err() != nil {
 		return "", err
 	} else if err != nil {
 		return "", flaw{err.Error(), "write at least one recording, with times in milliseconds (in Go, microseconds) and the standard channel names"}

@@ -14,7 +14,9 @@ import (
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/plugins/python"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
 )
@@ -30,10 +32,14 @@ type listing struct {
 }
 
 func describe(ctx context.Context, program launch.Program, options launch.Options) (listing, error) {
-	process, err := launch.Start(ctx, program, options)
+	if program.IsPython() {
+		program.Python = python.Beside(program.Path)
+	}
+	fixed, process, err := snapshot.Take(ctx, program, snapshot.Options{Launch: options})
 	if err != nil {
 		return listing{}, err
 	}
+	defer fixed.Close()
 	defer process.Close()
 	d := process.Description
 	l := listing{Name: d.Name, Kind: string(harness.Source), Version: d.Version, Summary: d.Summary}

@@ -92,7 +92,7 @@ func Work(ctx context.Context, preparedFile, shardText string, options harness.O
 	if err != nil {
 		return err
 	}
-	defer run.EndSpares()
+	defer run.Close()
 	if err := run.Open(); err != nil {
 		return err
 	}

@@ -9,6 +9,9 @@ import (
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/snapshot"
+	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 )
 
@@ -41,18 +44,22 @@ func (m methods) forest(ctx context.Context, other rows) (method, error) {
 }
 
 func (m methods) start(ctx context.Context, name string, given map[string]string, features []string) (method, error) {
-	program, err := m.catalog.Find(harness.Method, name)
+	request, err := m.catalog.Request(plugin.Method, params.Spec{Name: name, Given: given})
 	if err != nil {
 		return method{}, err
 	}
-	process, err := client.StartMethod(ctx, program, m.options)
+	builtin, started, err := plugin.Open(ctx, request, nil, snapshot.Options{Launch: m.options})
+	if err == nil && builtin.Failure != nil {
+		err = builtin.Failure
+	}
 	if err != nil {
 		return method{}, fmt.Errorf("method %s: %w", name, err)
 	}
-	_, values, err := harness.Identify(process.Process, program, given)
-	if err == nil {
-		_, err = process.Configure(ctx, &wire.Setup{Parameters: values.Texts(), Text: wire.Text_TEXT_FREE, FeatureNames: features})
+	process, err := client.NewMethod(started, m.options.Timeout, 0)
+	if err != nil {
+		return method{}, err
 	}
+	_, err = process.Configure(ctx, &wire.Setup{Parameters: builtin.Values.Texts(), Text: wire.Text_TEXT_FREE, FeatureNames: features})
 	if err != nil {
 		process.Close()
 		return method{}, fmt.Errorf("method %s: %w", name, err)

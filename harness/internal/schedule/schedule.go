@@ -1,0 +1,172 @@
+// Package schedule shares a number of slots among the tasks of several methods. It knows nothing of
+// what a task is, and no result may depend on its choices.
+package schedule
+
+import (
+	"context"
+	"slices"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+)
+
+// Method is a source of tasks.
+type Method[T any] struct {
+	// Pending lists what can start now. It is asked again whenever all of that is done, until it lists nothing.
+	Pending func() ([]Batch[T], error)
+	// MaxProcesses caps its workers. 0 is no cap but the slots.
+	MaxProcesses int
+}
+
+// Batch is tasks that one process may do in a row.
+type Batch[T any] struct {
+	Tasks []T
+	// Trains says that a process must train, or wait for another's training, before its first task.
+	Trains bool
+}
+
+// Options say how much runs at once.
+type Options struct {
+	Slots int
+	// Patience is how long a training keeps its slot from the other methods. It is four times as long for
+	// each other method that is training without one, so that many long trainings do not all run at once.
+	Patience time.Duration
+	// Progress is told the number of finished and of known tasks.
+	Progress func(done, total int)
+}
+
+type scheduler[T any] struct {
+	Options
+	mutex   sync.Mutex
+	changed sync.Cond
+	methods []*method[T]
+	// busy counts the workers that hold a slot.
+	busy, done, total int
+}
+
+type method[T any] struct {
+	Method[T]
+	queues   []*queue[T]
+	finished bool
+	// slotless counts those of the workers that have given up their slot to train on.
+	workers, slotless int
+}
+
+type queue[T any] struct {
+	Batch[T]
+	workers int
+	// startUp is what another process would cost before its first task. taskTime is that of the latest task.
+	startUp, taskTime time.Duration
+}
+
+// Run calls work for each process that should run, until no method has a task left. work must take at least one task, if there is one.
+func Run[T any](ctx context.Context, methods []Method[T], options Options, work func(context.Context, *Worker[T]) error) error {
+	s := &scheduler[T]{Options: options}
+	s.changed.L = &s.mutex
+	for _, m := range methods {
+		if m.MaxProcesses == 0 || m.MaxProcesses > s.Slots {
+			m.MaxProcesses = s.Slots
+		}
+		s.methods = append(s.methods, &method[T]{Method: m})
+	}
+	group, groupCtx := errgroup.WithContext(ctx)
+	defer context.AfterFunc(groupCtx, func() { s.update(func() {}) })()
+	group.Go(func() error {
+		return s.dispatch(groupCtx, func(w *Worker[T]) {
+			group.Go(func() error {
+				if err := work(groupCtx, w); err != nil {
+					return err // the worker stays counted, so that its tasks are not asked for again
+				}
+				s.update(func() { s.busy, w.method.workers, w.queue.workers = s.busy-1, w.method.workers-1, w.queue.workers-1 })
+				return nil
+			})
+		})
+	})
+	return group.Wait()
+}
+
+func (s *scheduler[T]) dispatch(ctx context.Context, start func(*Worker[T])) error {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	for ; ctx.Err() == nil; s.changed.Wait() {
+		capacity := 0
+		for _, m := range s.methods {
+			if err := s.refill(m); err != nil {
+				return err
+			}
+			if !m.finished {
+				capacity += m.MaxProcesses
+			}
+		}
+		if capacity == 0 {
+			return nil
+		}
+		for s.busy < s.Slots {
+			m, q := s.choose()
+			if q == nil {
+				break
+			}
+			s.busy, m.workers, q.workers = s.busy+1, m.workers+1, q.workers+1
+			start(&Worker[T]{AtOnce: min(capacity, s.Slots), scheduler: s, method: m, queue: q})
+		}
+	}
+	return ctx.Err()
+}
+
+func (s *scheduler[T]) refill(m *method[T]) error {
+	if m.finished || m.workers > 0 || slices.ContainsFunc(m.queues, func(q *queue[T]) bool { return len(q.Tasks) > 0 }) {
+		return nil
+	}
+	batches, err := m.Pending()
+	m.queues, m.finished = nil, len(batches) == 0
+	for _, batch := range batches {
+		m.queues, s.total = append(m.queues, &queue[T]{Batch: batch}), s.total+len(batch.Tasks)
+	}
+	if !m.finished {
+		s.advance(0)
+	}
+	return err
+}
+
+// choose prefers a queue without a worker, so that most cost one process, and a method that is not in a long training.
+func (s *scheduler[T]) choose() (chosen *method[T], best *queue[T]) {
+	for _, training := range []bool{false, true} {
+		for _, m := range s.methods {
+			if m.workers >= m.MaxProcesses || (m.slotless > 0) != training {
+				continue
+			}
+			for _, q := range m.queues {
+				if len(q.Tasks) > 0 && q.workers == 0 {
+					return m, q
+				}
+				if q.worthJoining() && (best == nil || len(q.Tasks)*best.workers > len(best.Tasks)*q.workers) {
+					chosen, best = m, q
+				}
+			}
+		}
+	}
+	return chosen, best
+}
+
+// worthJoining reports whether another process would get to help before the present ones finish.
+func (q *queue[T]) worthJoining() bool {
+	if q.taskTime == 0 {
+		return !q.Trains && len(q.Tasks) > q.workers
+	}
+	return q.taskTime*time.Duration(len(q.Tasks)) > q.startUp*time.Duration(q.workers)
+}
+
+// update changes the shared state and wakes the dispatcher.
+func (s *scheduler[T]) update(change func()) {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	change()
+	s.changed.Signal()
+}
+
+func (s *scheduler[T]) advance(tasks int) {
+	if s.done += tasks; s.Progress != nil {
+		s.Progress(s.done, s.total)
+	}
+}

@@ -1,0 +1,73 @@
+package schedule
+
+import (
+	"slices"
+	"time"
+)
+
+// Worker is one process's share of a batch.
+type Worker[T any] struct {
+	// AtOnce is how many processes share the machine.
+	AtOnce int
+
+	scheduler *scheduler[T]
+	method    *method[T]
+	queue     *queue[T]
+}
+
+// Next takes a task of the batch, if one is left.
+func (w *Worker[T]) Next() (task T, ok bool) {
+	w.scheduler.update(func() {
+		if ok = len(w.queue.Tasks) > 0; ok {
+			task, w.queue.Tasks = w.queue.Tasks[0], w.queue.Tasks[1:]
+		}
+	})
+	return task, ok
+}
+
+// Done counts a task, which took this long after this start-up. The times decide whether more processes join the batch.
+func (w *Worker[T]) Done(startUp, took time.Duration) {
+	w.scheduler.update(func() {
+		w.queue.startUp, w.queue.taskTime = startUp, max(1, took)
+		w.scheduler.advance(1)
+	})
+}
+
+// Fail counts a task that failed, and drops the method's others that this makes pointless.
+func (w *Worker[T]) Fail(pointless func(T) bool) {
+	w.scheduler.update(func() {
+		ended := 1
+		for _, q := range w.method.queues {
+			before := len(q.Tasks)
+			q.Tasks = slices.DeleteFunc(q.Tasks, pointless)
+			ended += before - len(q.Tasks)
+		}
+		w.scheduler.advance(ended)
+	})
+}
+
+// Train calls train, and lets the other methods have the worker's slot if that takes long.
+func (w *Worker[T]) Train(train func() error) error {
+	s := w.scheduler
+	var patience time.Duration
+	s.update(func() {
+		others := 0
+		for _, m := range s.methods {
+			if m != w.method && m.slotless > 0 {
+				others++
+			}
+		}
+		patience = s.Patience << (2 * min(others, 6))
+	})
+	released := make(chan struct{})
+	timer := time.AfterFunc(patience, func() {
+		s.update(func() { s.busy, w.method.slotless = s.busy-1, w.method.slotless+1 })
+		close(released)
+	})
+	err := train()
+	if !timer.Stop() {
+		<-released
+		s.update(func() { s.busy, w.method.slotless = s.busy+1, w.method.slotless-1 })
+	}
+	return err
+}

@@ -1,0 +1,131 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/snapshot"
+	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/plugins/wire"
+	"github.com/keybench/keybench/scorecards"
+)
+
+// method is a plugin in one run.
+type method struct {
+	*plugin.Plugin
+	Traits *wire.MethodTraits
+	// Outline is what the run's outline says of it.
+	Outline scorecards.Entrant
+	// StartUp is how long its first process took to start.
+	StartUp time.Duration
+
+	// first is that process, until it has been shown the shape of the data.
+	first *client.Method
+}
+
+// openMethod fixes and starts a plugin. Its fault is kept for its own results; any other error stops the run.
+func (r *Run) openMethod(ctx context.Context, number int, request plugin.Request) (*method, error) {
+	start := time.Now()
+	p, process, err := r.openPlugin(ctx, request, r.storedHash(number), snapshot.Options{Launch: r.launchOptions(), Dataset: r.settings.Data, Near: r.nearOut()})
+	if err != nil {
+		return nil, err
+	}
+	m := &method{Plugin: p, Traits: &wire.MethodTraits{}, StartUp: time.Since(start)}
+	if process != nil {
+		if m.first, err = client.NewMethod(process, r.settings.Timeout, 0); err != nil {
+			return nil, err
+		}
+		m.Traits = m.first.Traits
+	}
+	m.Outline = scorecards.Entrant{
+		Method: scorecards.Method{
+			Label: cmp.Or(request.Label, p.Identity.Name), Plugin: p.Identity, Channels: m.Traits.Channels, Control: m.Traits.Control,
+		},
+		NeedsBackground: m.Traits.Background == wire.Background_BACKGROUND_REQUIRED,
+		Trains:          m.Traits.Background != wire.Background_BACKGROUND_UNUSED,
+		Audited:         !r.settings.NoAudit && (p.Program.External || r.settings.AuditBuiltins),
+	}
+	return m, nil
+}
+
+// requestDigest identifies a method as far as is known without starting it.
+func (m *method) requestDigest() string {
+	entry, _ := m.Snapshot.EntryHash()
+	spec := params.Spec{Name: plugin.FileName(m.Spec.Name), Given: m.Spec.Given}
+	return fmt.Sprintf("%016x", deriveSeed(0, spec.String(), entry, fmt.Sprint(m.Outline.Audited)))
+}
+
+func (m *method) closeFirst() {
+	if m != nil && m.first != nil {
+		m.first.Close()
+		m.first = nil
+	}
+}
+
+// fitToData settles whether the method applies to the data, and what its results are marked with.
+func (r *Run) fitToData(ctx context.Context, m *method) (err error) {
+	defer m.closeFirst()
+	outline := &m.Outline
+	outline.Pretrained = slices.Contains(m.Traits.PretrainedOn, r.Data.Source.Name) || slices.Contains(m.Traits.PretrainedOn, r.Data.Fingerprint)
+	if outline.Marks, err = r.marks(ctx, m); err != nil {
+		return err
+	}
+	if outline.NotApplicable = UnmetNeed(m.Traits, r.attempts); outline.NotApplicable == "" && m.Failure == nil {
+		if outline.NotApplicable, err = r.declined(ctx, m); err != nil {
+			var failed bool
+			if m.Failure, failed = errors.AsType[*launch.Failure](err); !failed {
+				return err
+			}
+		}
+	}
+	if m.Failure != nil {
+		outline.StartFailure = m.Failure.Reason
+	}
+	return nil
+}
+
+// declined shows the first process the shape of the data. It has then seen the names of the keys but no
+// typing, so its reason for declining can be stored.
+func (r *Run) declined(ctx context.Context, m *method) (reason string, err error) {
+	reply, err := m.first.Configure(ctx, Setup(r.attempts, m.Values, r.settings.Seed))
+	if refusal, ok := errors.AsType[*launch.Refusal](err); ok {
+		refusal.Message = WithoutTypedLines(r.attempts, refusal.Message) + m.first.FileAdvice(refusal.Message)
+	}
+	if reply.GetDeclined() == "" {
+		return "", err
+	} else if r.attempts.Quoted(reply.Declined) {
+		return "it declines this data", nil
+	}
+	return m.first.Fail(reply.Declined).Reason, nil
+}
+
+func (r *Run) marks(ctx context.Context, m *method) (marks []scorecards.Mark, err error) {
+	options := r.launchOptions()
+	if !m.Program.External {
+		return nil, nil
+	} else if options.Unconfined && options.Sandbox == nil {
+		marks = append(marks, scorecards.Mark{Name: "not sandboxed", Detail: "it ran with --no-sandbox, and could read the dataset"})
+	} else if len(options.AllowRead) > 0 {
+		marks = append(marks, scorecards.Mark{Name: "read more files", Detail: "--allow-read opened files that are not in its hash"})
+	}
+	if m.Failure != nil {
+		return marks, nil
+	}
+	if others := m.OtherPlugins(); len(others) > 0 {
+		marks = append(marks, scorecards.Mark{Name: "includes another plugin", Detail: "its files include " + strings.Join(others, ", ")})
+	}
+	data := plugin.Dataset{Recordings: r.Data.Recordings, Path: r.settings.Data, Source: r.Data.Program, Parameters: r.settings.Source.Given}
+	name, err := m.FileWithRecordings(ctx, r.options.Catalog, data, options)
+	if name != "" {
+		marks = append(marks, scorecards.Mark{Name: "holds the dataset", Detail: "its asset " + name + " holds recordings of this dataset", Unranked: true})
+	}
+	return marks, err
+}

@@ -1,0 +1,134 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/internal/snapshot"
+)
+
+// This file decides which snapshot a run's plugin runs from.
+
+// nearOut is a folder that exists on the way to the run folder.
+func (r *Run) nearOut() string {
+	near, _ := filepath.Abs(cmp.Or(r.options.Out, runfolder.DefaultParent)) // without it, large files are copied twice
+	for ; near != filepath.Dir(near); near = filepath.Dir(near) {
+		if _, err := os.Stat(near); err == nil {
+			break
+		}
+	}
+	return near
+}
+
+// readEarlier notes what the run folder knows already, if it is being joined.
+func (r *Run) readEarlier() error {
+	if !r.options.Join {
+		return nil
+	}
+	folder, err := runfolder.Open(r.options.Out)
+	if errors.Is(err, runfolder.ErrNoRun) {
+		return nil
+	}
+	r.earlier = folder
+	return err
+}
+
+// storedHash is empty for a method that has not started in this run folder yet.
+func (r *Run) storedHash(method int) string {
+	if r.earlier == nil || method >= len(r.earlier.Outline().Entrants) || r.earlier.Outline().Entrants[method].StartFailure != "" {
+		return ""
+	}
+	return r.earlier.Outline().Entrants[method].Hash
+}
+
+func (r *Run) storedSourceHash() string {
+	if r.earlier == nil || r.earlier.Outline().Dataset.Plugin == nil {
+		return ""
+	}
+	return r.earlier.Outline().Dataset.Plugin.Hash
+}
+
+// openPlugin starts a plugin from the caller's snapshot of it, the run folder's, or a new one.
+func (r *Run) openPlugin(ctx context.Context, request plugin.Request, storedHash string, options snapshot.Options) (*plugin.Plugin, *launch.Process, error) {
+	fixed, err := r.storedSnapshot(request, storedHash)
+	if err != nil {
+		return nil, nil, err
+	}
+	if i := slices.IndexFunc(r.options.Snapshots, func(s *snapshot.Snapshot) bool { return s.Original.Equal(request.Program) }); i >= 0 && fixed == nil {
+		fixed = r.options.Snapshots[i]
+	}
+	p, process, err := plugin.Open(ctx, request, fixed, options)
+	if err == nil && !slices.Contains(r.options.Snapshots, p.Snapshot) {
+		r.own(p.Snapshot)
+	}
+	return p, process, err
+}
+
+// storedSnapshot ignores an edit while the run is under way. Once it has a scorecard, whoever resumes it means
+// the edited plugin, so that is fixed anew, and the run folder refuses it.
+func (r *Run) storedSnapshot(request plugin.Request, hash string) (*snapshot.Snapshot, error) {
+	if hash == "" {
+		return nil, nil
+	}
+	stored, err := snapshot.Open(r.earlier.SnapshotsPath(), request.Program, hash)
+	if stored == nil || !stored.Edited() {
+		return stored, err
+	}
+	if _, err := os.Stat(filepath.Join(r.earlier.Dir, runfolder.ScorecardFile)); err == nil {
+		return nil, nil
+	}
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.Edited = append(r.Edited, request.Program.Path)
+	return stored, nil
+}
+
+// storeSnapshots moves the plugins into the run folder, where shards and --resume find them.
+func (r *Run) storeSnapshots() error {
+	plugins := []*plugin.Plugin{r.source}
+	for _, m := range r.entrants {
+		plugins = append(plugins, m.Plugin)
+	}
+	temporary := r.snapshots
+	r.snapshots = nil
+	defer func() {
+		for _, s := range temporary {
+			s.Close()
+		}
+	}()
+	for _, p := range plugins {
+		if p == nil || p.Failure != nil {
+			continue
+		}
+		stored, err := p.Snapshot.Store(r.Folder.SnapshotsPath())
+		if err != nil {
+			return err
+		}
+		p.Snapshot = stored
+		r.own(stored)
+	}
+	return nil
+}
+
+func (r *Run) own(s *snapshot.Snapshot) {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+	r.snapshots = append(r.snapshots, s)
+}
+
+// Close ends the run's processes and removes its temporary files. It may be called twice.
+func (r *Run) Close() {
+	for _, m := range r.entrants {
+		m.closeFirst()
+	}
+	for _, s := range r.snapshots {
+		s.Close()
+	}
+}

@@ -1,0 +1,127 @@
+package plugin
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/internal/client"
+	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/overlap"
+	"github.com/keybench/keybench/internal/snapshot"
+	"github.com/keybench/keybench/plugins/wire"
+)
+
+// Dataset is what a method's files are compared with.
+type Dataset struct {
+	Recordings []datasets.Recording
+	// Path is empty for generated typing.
+	Path string
+	// Source and Parameters are those that read it.
+	Source     launch.Program
+	Parameters map[string]string
+}
+
+// reader is a built-in source that is started when a file first calls for it.
+type reader struct {
+	Installed
+	parameters map[string]string
+	process    *launch.Process
+}
+
+// FileWithRecordings names a file or folder of the plugin's that is the dataset, or in which a built-in source finds recordings of it.
+func (p *Plugin) FileWithRecordings(ctx context.Context, catalog Catalog, data Dataset, options launch.Options) (string, error) {
+	var readers []*reader
+	for _, source := range catalog {
+		if source.Recognizes == nil {
+			continue
+		}
+		readers = append(readers, &reader{Installed: source})
+		if len(data.Parameters) > 0 && source.Program.Equal(data.Source) {
+			// With the user's names for the columns it may read what it does not recognize.
+			source.Recognizes = func(string) bool { return true }
+			readers = append(readers, &reader{Installed: source, parameters: data.Parameters})
+		}
+	}
+	defer func() {
+		for _, r := range readers {
+			r.close()
+		}
+	}()
+	var index *overlap.Index
+	for _, file := range p.Snapshot.Copies() {
+		if isCopyOf(file, data.Path) {
+			return file.Name, nil
+		}
+		for _, r := range readers {
+			recordings, err := r.read(ctx, file.Path, options)
+			if err != nil {
+				return "", err
+			} else if len(recordings) == 0 {
+				continue
+			}
+			if index == nil {
+				index = overlap.NewIndex(data.Recordings)
+			}
+			if len(index.Shared(recordings)) > 0 {
+				return file.Name, nil
+			}
+		}
+	}
+	return "", nil
+}
+
+// isCopyOf also finds a dataset that only an external source can read.
+func isCopyOf(file snapshot.Copy, path string) bool {
+	if info, err := os.Stat(path); err != nil || file.Size == 0 || info.Size() != file.Size {
+		return false
+	}
+	sum, _ := snapshot.HashFile(path) // a folder has none
+	return sum == file.SHA256
+}
+
+// read returns no error for a file that is no typing.
+func (r *reader) read(ctx context.Context, path string, options launch.Options) (_ []datasets.Recording, err error) {
+	if !r.Recognizes(path) {
+		return nil, nil
+	}
+	if r.process == nil {
+		if r.process, err = launch.Start(ctx, r.Program, options); err != nil {
+			return nil, err
+		}
+	}
+	recordings, err := client.ReadTimes(ctx, r.process, &wire.ReadRequest{Path: path, Parameters: r.parameters}, options.Timeout)
+	if _, failed := errors.AsType[*launch.Failure](err); failed {
+		r.close() // it may be dead
+	}
+	return recordings, ctx.Err()
+}
+
+func (r *reader) close() {
+	if r.process != nil {
+		r.process.Close()
+		r.process = nil
+	}
+}
+
+var serves = regexp.MustCompile(`(?m)^[^#\n]*\bserve\(`)
+
+// OtherPlugins names those of the plugin's files that are plugins themselves, as other submissions in its folder are.
+func (p *Plugin) OtherPlugins() (names []string) {
+	const largestProgram = 256 << 20
+	for _, file := range p.Snapshot.Copies() {
+		if _, err := programAt(file.Path); err != nil || file.SHA256 == "" || file.Size > largestProgram {
+			continue
+		}
+		content, _ := os.ReadFile(file.Path) // it has just been hashed
+		if filepath.Ext(file.Path) == ".py" && bytes.Contains(content, []byte("keybench")) && serves.Match(content) ||
+			bytes.Contains(content, []byte(wire.Handshake.MagicCookieKey)) {
+			names = append(names, file.Name)
+		}
+	}
+	return names
+}

@@ -1,0 +1,119 @@
+package snapshot
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/keybench/keybench/internal/launch"
+)
+
+var (
+	declaresFiles = regexp.MustCompile(`\bassets\b|\bsys\.path\b|\bfrom\s+sys\b|\bimportlib\b|\b__import__\b|\baddsitedir\b|\brunpy\b`)
+	importLines   = regexp.MustCompile(`(?m)^.*\bimport\b(.*\\\r?\n)*.*$`)
+)
+
+// standsAlone reports whether a script shows by its text that it needs no neighbor. That saves most a process.
+func standsAlone(entry, copied string) bool {
+	if !(launch.Program{Path: entry}).IsPython() {
+		return false
+	}
+	text, err := os.ReadFile(copied)
+	neighbors, listErr := os.ReadDir(filepath.Dir(entry))
+	if err != nil || listErr != nil || declaresFiles.Match(text) {
+		return false
+	}
+	imports := bytes.Join(importLines.FindAll(text, -1), nil)
+	return !slices.ContainsFunc(neighbors, func(n os.DirEntry) bool {
+		importable := !n.Type().IsRegular() || slices.Contains([]string{".py", ".pyc", ".so", ".pyd"}, filepath.Ext(n.Name()))
+		return importable && n.Name() != filepath.Base(entry) && mentions(imports, n.Name())
+	})
+}
+
+// mentions reports whether the text has a file's name up to the first dot, as a word.
+func mentions(text []byte, name string) bool {
+	stem, _, _ := strings.Cut(strings.ToValidUTF8(name, "."), ".")
+	return stem != "" && bytes.Contains(text, []byte(stem)) && regexp.MustCompile(`(^|\W)`+regexp.QuoteMeta(stem)+`(\W|$)`).Match(text)
+}
+
+// discover asks the plugin what it is made of. A plugin may load its assets before it can answer, so this one
+// process, which is confined as any other, can read what could be declared. Nothing of it is kept but the list.
+func (t *taker) discover(ctx context.Context) (declared []string, err error) {
+	program, options := t.Original, t.options.Launch
+	program.Path = t.Entry
+	if !options.Unconfined && !withinAny(t.rules.folder, t.rules.allowed) {
+		// Links to the neighbors, since Landlock cannot show a folder without some of its files.
+		program.Path = mirror(t.dir, t.Entry)
+		shown, err := t.neighbors()
+		if err != nil {
+			return nil, err
+		}
+		for _, path := range slices.Concat(shown, options.AllowRead) {
+			// What cannot be shown is missed by the plugin, whose error then names it.
+			switch link := mirror(t.dir, path); {
+			case !within(realPath(link), t.dir) || os.MkdirAll(filepath.Dir(link), 0o700) != nil:
+			case filepath.Ext(path) == ".py": // a module may resolve its own path to find the folder
+				_, _ = copyFile(path, link)
+			default:
+				_ = os.Symlink(realPath(path), link)
+			}
+		}
+		options.Readable = slices.Concat(options.Readable, []string{mirror(t.dir, "")}, shown)
+	}
+	process, err := launch.Start(ctx, program, options)
+	if err != nil {
+		return nil, err
+	}
+	defer process.Close()
+	for _, path := range process.Description.Files {
+		if program.Path != t.Entry && !within(path, t.dir) {
+			t.unmoved = append(t.unmoved, path)
+		}
+		declared = append(declared, t.rules.original(strings.TrimPrefix(path, mirror(t.dir, ""))))
+	}
+	return declared, nil
+}
+
+// manyNeighbors is more than a plugin's own folder holds at its top.
+const manyNeighbors = 500
+
+// neighbors lists what the plugin could declare in its folder. In a folder that holds much else,
+// such as the home folder, that is only Python modules and what the entry file mentions.
+func (t *taker) neighbors() ([]string, error) {
+	shown, err := t.rules.visibleIn(t.rules.folder)
+	home, _ := os.UserHomeDir()
+	common := slices.ContainsFunc([]string{home, os.TempDir(), "/tmp"}, func(dir string) bool { return dir != "" && within(realPath(dir), t.rules.folder) })
+	if err != nil || !common && len(shown) <= manyNeighbors {
+		return shown, err
+	}
+	text, err := os.ReadFile(t.Entry)
+	return slices.DeleteFunc(shown, func(path string) bool {
+		top, _, _ := strings.Cut(nameOf(t.Entry, path), "/")
+		return !mentions(text, top) && !(common && filepath.Ext(top) == ".py")
+	}), err
+}
+
+// visibleIn lists the fewest paths that cover all in a folder but what is hidden or cannot be declared.
+func (r rules) visibleIn(folder string) (paths []string, err error) {
+	entries, err := os.ReadDir(folder)
+	for _, entry := range entries {
+		path := filepath.Join(folder, entry.Name())
+		target := realPath(path)
+		info, statErr := os.Stat(target)
+		switch {
+		case statErr != nil, !info.IsDir() && !info.Mode().IsRegular(), target == r.entry, r.check(path) != nil, withinAny(target, r.hidden), within(folder, target):
+		case slices.ContainsFunc(r.hidden, func(hidden string) bool { return within(hidden, target) }):
+			if entry.IsDir() { // a link to it could lead in a circle
+				inner, _ := r.visibleIn(path) // a folder that cannot be listed shows nothing
+				paths = append(paths, inner...)
+			}
+		default:
+			paths = append(paths, path)
+		}
+	}
+	return paths, err
+}

@@ -1,0 +1,92 @@
+package snapshot
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"strings"
+)
+
+// rules say what a plugin may declare. Declaring a file opens it to the plugin, so it must be the plugin's own.
+// All paths are free of links.
+type rules struct {
+	entry, folder, dataset string
+	hidden, allowed        []string
+	unconfined             bool
+}
+
+var (
+	errOutside = errors.New("lies outside the plugin's folder, or is a link to there: move it inside, or open it with --allow-read")
+	errDotFile = errors.New("has a name that starts with a dot, as secrets do: rename it, or open it with --allow-read")
+	errHidden  = errors.New("is in a run folder: copy it to the plugin's own")
+)
+
+func newRules(entry string, options Options) rules {
+	r := rules{entry: entry, folder: filepath.Dir(entry), unconfined: options.Launch.Unconfined}
+	if options.Dataset != "" {
+		r.dataset = realPath(options.Dataset)
+	}
+	for _, path := range options.Launch.Hidden {
+		// What holds the whole plugin cannot be hidden from it, unless it is the data.
+		if path = realPath(path); path == r.dataset || !within(entry, path) {
+			r.hidden = append(r.hidden, path)
+		}
+	}
+	for _, path := range options.Launch.AllowRead {
+		r.allowed = append(r.allowed, realPath(path))
+	}
+	return r
+}
+
+// check says why a path cannot be declared.
+func (r rules) check(path string) error {
+	target := realPath(path)
+	name, _ := filepath.Rel(r.folder, target) // empty on another drive
+	switch {
+	case target == r.entry:
+		return nil
+	case slices.ContainsFunc(r.hidden, func(hidden string) bool { return hidden != r.dataset && within(target, hidden) }):
+		return errHidden
+	case withinAny(target, r.allowed):
+		return nil
+	case !filepath.IsLocal(name) && !r.unconfined:
+		return errOutside
+	case filepath.IsLocal(name) && name != "." && strings.HasPrefix(name, "."):
+		return errDotFile
+	}
+	return nil
+}
+
+// original spells a declared path as the snapshot does: through the plugin's real folder, and with the links below that.
+func (r rules) original(path string) string {
+	path = filepath.Clean(path)
+	for dir := path; dir != filepath.Dir(dir) && !within(path, r.folder); dir = filepath.Dir(dir) {
+		if realPath(dir) == r.folder {
+			return r.folder + path[len(dir):]
+		}
+	}
+	return path
+}
+
+// within reports whether path is dir or lies under it.
+func within(path, dir string) bool {
+	const separator = string(filepath.Separator)
+	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
+}
+
+func withinAny(path string, dirs []string) bool {
+	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
+}
+
+// realPath is absolute, and free of links as far as it exists.
+func realPath(path string) string {
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	} else if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(realPath(parent), filepath.Base(path))
+	}
+	return path
+}
