@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/keybench/keybench/internal/pythontest"
+	"github.com/keybench/keybench/plugins"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -83,10 +84,10 @@ func TestExampleSource(t *testing.T) {
 func TestEveryBuiltinPassesTheChecks(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	for _, method := range builtinMethods() {
+	for _, method := range plugins.Methods() {
 		mustContain(t, u.exits(0, "check", method.Name).stdout, "ok    audit")
 	}
-	for _, source := range builtinSources() {
+	for _, source := range plugins.Sources() {
 		u.exits(0, "check", source.Name)
 	}
 }

@@ -17,6 +17,7 @@ import (
 	"github.com/keybench/keybench/cmd/keybench/internal/config"
 	_ "github.com/keybench/keybench/cmd/keybench/internal/heap"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/plugins"
 	"github.com/keybench/keybench/scorecards/compare"
 )
 
@@ -33,9 +34,7 @@ const (
 var release string
 
 func main() {
-	if len(os.Args) == 3 && os.Args[1] == serveCommand && serveBuiltin(os.Args[2]) {
-		return
-	}
+	plugins.ServeIfAsked()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, stop) // a second signal ends the program at once
 	os.Exit(execute(ctx, os.Args[1:], os.Stdout, os.Stderr))

@@ -16,8 +16,12 @@ import (
 	"github.com/keybench/keybench/cmd/keybench/internal/config"
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/plugins"
 	"github.com/keybench/keybench/plugins/params"
 )
+
+// defaultSource runs when the user names neither a source nor data.
+const defaultSource = "abm"
 
 // pluginFlags are those of every command that starts plugins. They fill in settings.
 type pluginFlags struct {
@@ -35,7 +39,7 @@ func (p *pluginFlags) add(cmd *cobra.Command, group harness.FlagGroup, named ...
 	}
 	if group >= harness.ReadsData {
 		var sources []string
-		for _, source := range builtinSources() {
+		for _, source := range plugins.Sources() {
 			sources = append(sources, source.Name)
 		}
 		complete(cmd, "source", sources)
@@ -91,7 +95,10 @@ func (p *pluginFlags) resolve() (harness.Settings, harness.Catalog, error) {
 			return s, nil, fmt.Errorf("%s: %w", p.origin("allow-read").Where, err)
 		}
 	}
-	catalog, err := newCatalog(s.PluginFolders)
+	catalog, err := plugins.Catalog()
+	if err == nil {
+		catalog, err = catalog.WithFolders(s.PluginFolders)
+	}
 	err = cmp.Or(err, catalog.CheckUnique(harness.Source, s.Source.Name))
 	for _, method := range s.Methods {
 		err = cmp.Or(err, catalog.CheckUnique(harness.Method, method.Name))

@@ -16,10 +16,14 @@ import (
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/plugins"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
+
+// defaultMethods run when the user names none.
+var defaultMethods = []string{"random-forest", "oc-svm", "median-vector", "distance-vector"}
 
 func checkJobs(jobs int) error {
 	const most = 4096
@@ -62,7 +66,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.format = formatFlag(cmd, document.Formats...)
 	annotate(cmd, config.ForSeveral, "keybench study takes several", "data", "seed")
 	var methods, protocolNames []string
-	for _, method := range builtinMethods() {
+	for _, method := range plugins.Methods() {
 		methods = append(methods, method.Name)
 	}
 	for _, protocol := range protocols.All() {

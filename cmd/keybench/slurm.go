@@ -9,6 +9,7 @@ import (
 
 	"github.com/keybench/keybench/cmd/keybench/internal/slurm"
 	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/plugins"
 )
 
 // slurmTaskName is the hidden command that a task of a job array runs.
@@ -19,7 +20,7 @@ func (a *app) slurmTaskCommand() *cobra.Command {
 		Use: slurmTaskName + " PREPARED I/N", Hidden: true, Args: cobra.ExactArgs(2),
 		PersistentPreRun: func(*cobra.Command, []string) {}, // the prepared file stands in for the config
 		RunE: func(cmd *cobra.Command, args []string) error {
-			catalog, err := newCatalog(nil)
+			catalog, err := plugins.Catalog()
 			if err != nil {
 				return err
 			}
