@@ -3,12 +3,15 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/cmd/keybench/internal/slurm"
 	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/plugins"
 )
 
@@ -43,13 +46,27 @@ func (a *app) cluster(f *runFlags) (*slurm.Config, error) {
 	if !asked {
 		return nil, nil
 	}
+	stored := config.Flags
+	config.Flags = nil
 	if err := a.config.Section("slurm", &config); err != nil {
 		return nil, err
+	}
+	inFile := config.Flags != nil
+	if !inFile {
+		config.Flags = stored
+	}
+	if err := config.Check(); err != nil {
+		return nil, err
+	}
+	if loosening := document.OneLine(strings.Join(config.Loosening(), " ")); loosening != "" && !inFile {
+		return nil, fmt.Errorf("the run was submitted with %s, which may loosen protection: name its config file again with --config", loosening)
+	} else if loosening != "" && !a.config.Named {
+		return nil, notFromAFoundFile(a.config.Path + ": slurm.flags: " + loosening)
 	}
 	if config.Scratch != "" {
 		config.Scratch = a.config.BesideFile(config.Scratch)
 	}
-	return &config, errors.Join(config.Check(), slurm.Available())
+	return &config, slurm.Available()
 }
 
 func (a *app) workOnSlurm(ctx context.Context, run *harness.Run, config slurm.Config, jobs int, progress *progress) error {

@@ -2,6 +2,7 @@ package slurm
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -14,13 +15,19 @@ import (
 )
 
 // call runs one of Slurm's commands to its end even if the user interrupts, so that its effect is known.
-func call(stdin, name string, args ...string) (string, error) {
+// No cluster means the login node's own.
+func call(cluster, stdin, name string, args ...string) (string, error) {
+	if cluster != "" {
+		args = append([]string{"--clusters=" + cluster}, args...)
+	}
 	ctx, stop := context.WithTimeout(context.Background(), 5*time.Minute)
 	defer stop()
 	cmd := exec.CommandContext(ctx, name, args...)
 	// A user's defaults could hide our tasks from squeue and scancel, or make sbatch block.
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SCANCEL_") || strings.HasPrefix(variable, "SBATCH_WAIT=")
+		return slices.ContainsFunc([]string{"SQUEUE_", "SCANCEL_", "SBATCH_WAIT=", "SLURM_CLUSTERS="}, func(prefix string) bool {
+			return strings.HasPrefix(variable, prefix)
+		})
 	})
 	var complaint bytes.Buffer
 	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &complaint
@@ -66,10 +73,10 @@ var endStates = []string{
 
 func (t task) active() bool { return !slices.Contains(endStates, t.state) }
 
-// queue lists the user's tasks of this name. Slurm forgets ended ones after some minutes. Asking by
+// queue lists the user's tasks with the run's name. Slurm forgets ended ones after some minutes. Asking by
 // name then gives an empty list, where asking by id gives an error that looks like any other.
-func queue(name string) ([]task, error) {
-	output, err := call("", "squeue", "--user="+strconv.Itoa(os.Getuid()), "--name="+name,
+func (r *record) queue() ([]task, error) {
+	output, err := call(r.Cluster, "", "squeue", "--user="+strconv.Itoa(os.Getuid()), "--name="+r.Name,
 		"--all", "--states=all", "--array", "--noheader", "--format=task|%F|%K|%T|%r")
 	return parseQueue(output), err
 }
@@ -84,8 +91,8 @@ func parseQueue(output string) []task {
 	return tasks
 }
 
-func cancel(name string) error {
-	_, err := call("", "scancel", "--user="+strconv.Itoa(os.Getuid()), "--name="+name)
+func (r *record) cancel() error {
+	_, err := call(r.Cluster, "", "scancel", "--user="+strconv.Itoa(os.Getuid()), "--name="+r.Name)
 	return err
 }
 
@@ -99,20 +106,28 @@ cd "$folder" || exit
 exec "$@" "$((SLURM_ARRAY_TASK_ID + 1))/$shards"
 `
 
-// submit starts an array with these indexes, each one less than its shard's number.
-func submit(config Config, name string, indexes []int, shards int, logs string, command []string) (id string, err error) {
+// submit starts an array with these indexes, each one less than its shard's number, and records its cluster.
+func (r *record) submit(indexes []int, shards int, logs string, command []string) (id string, err error) {
 	folder, err := os.Getwd()
 	if err != nil {
 		return "", err
 	}
+	// Until sbatch answers, the array may be on any of the clusters that were asked for.
+	if err := r.moveTo(r.Config.clusters()); err != nil {
+		return "", err
+	}
 	// Slurm's own requeueing has no bound and not every cluster allows it, so lost work is submitted anew.
-	output, err := call(batchScript, "sbatch", slices.Concat([]string{"--export=ALL"}, config.sbatchFlags(), []string{
-		"--parsable", "--no-requeue", "--job-name=" + name, "--array=" + ranges(indexes),
+	output, err := call(r.Cluster, batchScript, "sbatch", slices.Concat([]string{"--export=ALL"}, r.Config.sbatchFlags(), []string{
+		"--parsable", "--no-requeue", "--job-name=" + r.Name, "--array=" + ranges(indexes),
 		"--chdir=/", "--output=/dev/null", "--error=/dev/null",
 		"/dev/stdin", logs, folder, strconv.Itoa(shards),
 	}, command)...)
-	id, _, _ = strings.Cut(strings.TrimSpace(output), ";") // the cluster's name may follow
-	return id[strings.LastIndexByte(id, '\n')+1:], err
+	if err != nil {
+		return "", err
+	}
+	output = strings.TrimSpace(output)
+	id, cluster, _ := strings.Cut(output[strings.LastIndexByte(output, '\n')+1:], ";")
+	return id, r.moveTo(cmp.Or(cluster, r.Cluster))
 }
 
 // ranges spells rising numbers as in "0-2,5".

@@ -1,7 +1,11 @@
 package slurm
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -39,20 +43,57 @@ func (c Config) Check() error {
 			return fmt.Errorf("slurm.%s is %d, and must be from %d to %d", number.key, number.value, number.least, number.most)
 		}
 	}
-	for _, flag := range c.Flags {
+	_, flags := c.splitFlags()
+	for _, flag := range flags {
 		switch name, _, _ := strings.Cut(flag, "="); {
 		case !strings.HasPrefix(name, "--") || strings.Contains(name, " ") || name == "--":
 			return fmt.Errorf("slurm.flags: write %q as a long flag, such as --account=lab or --exclusive", flag)
-		case reserved[name]:
+		case slices.ContainsFunc(reserved, func(own string) bool { return strings.HasPrefix(own, name) }): // sbatch takes abbreviations
 			return fmt.Errorf("slurm.flags: %s cannot be given, since keybench needs its own setting to follow the tasks", name)
 		}
 	}
 	return nil
 }
 
-var reserved = map[string]bool{
-	"--array": true, "--job-name": true, "--output": true, "--error": true, "--chdir": true, "--clusters": true,
-	"--wrap": true, "--wait": true, "--test-only": true, "--requeue": true,
+var reserved = strings.Fields("--array --job-name --output --error --chdir --clusters --wrap --wait --test-only --requeue")
+
+// requests are the flags that only say where, when and at whose cost a task runs.
+var requests = strings.Fields(`--account --begin --cluster-constraint --comment --constraint --cpus-per-gpu --deadline --dependency
+	--exclude --exclusive --gpus --gpus-per-node --gpus-per-task --gres --hint --licenses --mail-type --mem --mem-per-cpu --mem-per-gpu
+	--nice --nodelist --oversubscribe --partition --prefer --qos --reservation --time --time-min --tmp --wckey`)
+
+// Loosening lists the other flags. Some, such as --export and --container, can have a node run a program unconfined.
+func (c Config) Loosening() []string {
+	_, flags := c.splitFlags()
+	return slices.DeleteFunc(flags, func(flag string) bool {
+		name, _, _ := strings.Cut(flag, "=")
+		return slices.Contains(requests, name)
+	})
+}
+
+var clustersFlag = regexp.MustCompile(`^(?:--clusters?[= ]|-M ?)(\S+)$`)
+
+// splitFlags takes out those that name clusters, however they are spelled.
+func (c Config) splitFlags() (clusters string, others []string) {
+	for i := 0; i < len(c.Flags); i++ {
+		flag := c.Flags[i]
+		if slices.Contains([]string{"-M", "--cluster", "--clusters"}, flag) && i+1 < len(c.Flags) {
+			i++
+			flag += " " + c.Flags[i]
+		}
+		if match := clustersFlag.FindStringSubmatch(flag); match != nil {
+			clusters = match[1]
+		} else {
+			others = append(others, flag)
+		}
+	}
+	return clusters, others
+}
+
+// clusters are those that sbatch would be asked for, with commas between.
+func (c Config) clusters() string {
+	named, _ := c.splitFlags()
+	return cmp.Or(named, os.Getenv("SBATCH_CLUSTERS"), os.Getenv("SLURM_CLUSTERS"))
 }
 
 func (c Config) sbatchFlags() []string {
@@ -65,7 +106,8 @@ func (c Config) sbatchFlags() []string {
 	if c.wantsGPUs() {
 		flags = append(flags, "--gres=gpu:"+c.GPUs)
 	}
-	return append(flags, c.Flags...)
+	_, others := c.splitFlags()
+	return append(flags, others...)
 }
 
 func (c Config) wantsGPUs() bool { return c.GPUs != "" && c.GPUs != "0" }

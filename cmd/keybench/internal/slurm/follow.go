@@ -18,7 +18,7 @@ const patience = 15 * time.Minute
 func (d *driver) follow(ctx context.Context, id string) error {
 	began := time.Now()
 	for answered, warned := began, false; ; {
-		tasks, err := queue(d.record.Name)
+		tasks, err := d.record.queue()
 		firstActive := slices.IndexFunc(tasks, task.active)
 		if id == "" && firstActive >= 0 {
 			id = tasks[firstActive].array
@@ -26,7 +26,7 @@ func (d *driver) follow(ctx context.Context, id string) error {
 		}
 		switch {
 		case d.record.takenOver():
-			return fmt.Errorf("another keybench now follows this run, and %w", ErrLeft)
+			return errTakenOver
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case err != nil && time.Since(answered) > patience:

@@ -23,6 +23,8 @@ type record struct {
 	Name     string
 	Prepared string
 	Config   Config
+	// Cluster has the latest array, or is a list of those that may have it. Empty is the login node's own.
+	Cluster string
 	// Follower marks the one process that may submit. A login that seems dropped can linger for hours.
 	Follower string
 
@@ -73,12 +75,27 @@ func takeOver(dir string, config Config) (*record, error) {
 		return nil, err
 	}
 	r.Config, r.Follower = config, rand.Text()
+	return r, r.save()
+}
+
+func (r *record) save() error {
 	text, err := json.MarshalIndent(r, "", "  ")
 	if err != nil {
-		return nil, err
+		return err
 	}
-	return r, runfolder.WriteFile(filepath.Join(dir, recordFile), 0o666, text)
+	return runfolder.WriteFile(filepath.Join(r.dir, recordFile), 0o666, text)
 }
+
+func (r *record) moveTo(cluster string) error {
+	if cluster == r.Cluster {
+		return nil
+	} else if r.Cluster = cluster; r.takenOver() {
+		return errTakenOver
+	}
+	return r.save()
+}
+
+var errTakenOver = fmt.Errorf("another keybench now follows this run, and %w", ErrLeft)
 
 func (r *record) takenOver() bool {
 	now, err := readRecord(r.dir)

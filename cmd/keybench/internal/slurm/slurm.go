@@ -58,7 +58,7 @@ func Run(ctx context.Context, run *harness.Run, options Options) (err error) {
 	if errors.Is(err, ErrLeft) {
 		return err
 	} else if err != nil {
-		if cancelErr := cancel(d.record.Name); cancelErr != nil {
+		if cancelErr := d.record.cancel(); cancelErr != nil {
 			return errors.Join(err, cancelErr, d.left())
 		}
 	}
@@ -66,7 +66,11 @@ func Run(ctx context.Context, run *harness.Run, options Options) (err error) {
 }
 
 func (d *driver) left() error {
-	return fmt.Errorf("%w: follow it again with --resume, or end it with scancel --name=%s", ErrLeft, d.record.Name)
+	flags := "--name=" + d.record.Name
+	if d.record.Cluster != "" {
+		flags += " --clusters=" + d.record.Cluster
+	}
+	return fmt.Errorf("%w: follow it again with --resume, or end it with scancel %s", ErrLeft, flags)
 }
 
 // rounds submits arrays until nothing is pending. Audits and relearning wait for scores, so even a run
@@ -147,7 +151,7 @@ func (d *driver) submit(pending []harness.Task) (id string, err error) {
 		return "", err
 	}
 	indexes = distinct(indexes)
-	if id, err = submit(d.Config, d.record.Name, indexes, d.shards, d.logs, append(slices.Clone(d.Command), d.record.Prepared)); err == nil {
+	if id, err = d.record.submit(indexes, d.shards, d.logs, append(slices.Clone(d.Command), d.record.Prepared)); err == nil {
 		d.Say(fmt.Sprintf("submitted Slurm array %s_[%s]", id, ranges(indexes)))
 	}
 	return id, err
@@ -157,11 +161,18 @@ func (d *driver) prepare() error {
 	if d.prepared {
 		return nil
 	}
-	settings, err := call("", "scontrol", "show", "config")
-	if err != nil {
-		return err
+	d.shards = d.Config.Tasks
+	for cluster := range strings.SplitSeq(d.Config.clusters(), ",") { // scontrol takes only one
+		if cluster == "all" {
+			cluster = ""
+		}
+		settings, err := call(cluster, "", "scontrol", "show", "config")
+		if err != nil {
+			return err
+		}
+		d.shards = arrayLimit(settings, d.shards)
 	}
-	if d.shards = arrayLimit(settings, d.Config.Tasks); d.shards == 0 {
+	if d.shards == 0 {
 		return errors.New("this cluster has job arrays switched off (MaxArraySize is 0): submit --shard I/N as plain jobs")
 	}
 	d.prepared = true

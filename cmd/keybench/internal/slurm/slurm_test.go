@@ -43,6 +43,7 @@ func TestBadConfigs(t *testing.T) {
 	for want, change := range map[string]func(*Config){
 		"slurm.tasks":     func(c *Config) { c.Tasks = 0 },
 		"long flag":       func(c *Config) { c.Flags = []string{"-A lab"} },
+		"--job-n cannot":  func(c *Config) { c.Flags = []string{"--job-n=mine"} },
 		"cannot be given": func(c *Config) { c.Flags = []string{"--job-name=mine"} },
 	} {
 		config := DefaultConfig()
