@@ -12,26 +12,26 @@ permissions:
 
 jobs:
   gate:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     env:
-      # Name the release that made your baseline: another may have other protocols or generated typists.
-      RELEASE: latest
+      # The tag or commit of the keybench that made your baseline: another may have other protocols or generated typists.
+      RELEASE: ""
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
 
-      - uses: actions/setup-go@v5
+      - uses: actions/setup-go@v6
         with:
           go-version: stable
           cache: false
 
       - name: Install keybench
-        run: go install "github.com/keybench/keybench/cmd/keybench@$RELEASE"
+        run: go install "github.com/keybench/keybench/cmd/keybench@${RELEASE:?set it at the top of this workflow}"
 
       # Only a method written in Python needs these two steps. Add what it imports.
-      - uses: actions/setup-python@v5
+      - uses: actions/setup-python@v6
         with:
           python-version: "3.12"
 
@@ -50,8 +50,8 @@ jobs:
           keybench gate baseline.json scorecard.json --format junit > keybench-junit.xml || true
           keybench gate baseline.json scorecard.json
 
-      # The run's folder stays behind, since the plugins' logs may hold typed text.
-      - uses: actions/upload-artifact@v4
+      # The run's folder stays behind, since the plugins' logs and models may hold typed text.
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: keybench
