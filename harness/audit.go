@@ -64,7 +64,7 @@ func (w *worker) rescore(ctx context.Context, s *suspect) (matches bool, err err
 	}
 	var usable []trial
 	for i, set := range s.job().Enrollment.Sets {
-		retimed := func(t trial) bool { return set.Effort != "" && !t.stream.Genuine() }
+		retimed := func(t trial) bool { return set.NewAlteration != nil && !t.stream.Genuine() }
 		usable = append(usable, slices.DeleteFunc(w.run.usableTrials(trialsOf(s.job(), s.record, i, s.template.Subject)), retimed)...)
 	}
 	var genuine, impostor []trial
@@ -79,7 +79,7 @@ func (w *worker) rescore(ctx context.Context, s *suspect) (matches bool, err err
 	sample = sample[:min(len(sample), auditProbes)]
 	agrees := Agreement(s.scores(s.record))
 	for _, i := range w.run.secretOrder(len(sample), "audit order") {
-		scores, err := w.Score(ctx, w.packer.Pack(1, w.run.keystrokesOf([]int32{sample[i].attempt})))
+		scores, err := w.Score(ctx, w.packer.Pack(1, w.keystrokesOf([]int32{sample[i].attempt})))
 		if err != nil || !agrees(*sample[i].score, scores[0]) {
 			return false, err
 		}

@@ -16,14 +16,14 @@ import (
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Prepare reads the data, checks every setting and plans the jobs. It writes nothing, so bad usage leaves no trace.
 // The caller closes the run.
 func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, err error) {
-	r := &Run{settings: settings, options: options, Data: options.Data, thresholds: map[methodSet]metrics.Thresholds{}}
+	r := &Run{settings: settings, options: options, Data: options.Data, thresholds: map[methodSet]trials.Thresholds{}}
 	r.options.Data, r.options.Jobs = nil, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	chosen, err := protocols.Choose(settings.Protocols)
 	if err != nil {

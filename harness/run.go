@@ -14,8 +14,8 @@ import (
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Options say how and where a run is done. None of them changes its scorecard.
@@ -66,7 +66,7 @@ type Run struct {
 	snapshots []*snapshot.Snapshot
 
 	thresholdsMutex sync.Mutex
-	thresholds      map[methodSet]metrics.Thresholds
+	thresholds      map[methodSet]trials.Thresholds
 }
 
 // Benchmark does a whole run.

@@ -20,8 +20,8 @@ type stock struct {
 	// slots has, for each position, one more than the index of the score that it is wanted for.
 	slots  []int32
 	wanted []uint32
-	// habits are those of the subjects that imitation has met in this block.
-	habits map[int32]*protocols.Habits
+	// alterations last as long as the block, which bounds what they remember.
+	alterations map[*protocols.Set]protocols.Alteration
 }
 
 func (w *worker) restock(ctx context.Context, block *protocols.Block) error {
@@ -32,32 +32,43 @@ func (w *worker) restock(ctx context.Context, block *protocols.Block) error {
 	attempts := block.Probes(w.run.attempts)
 	w.stock = &stock{
 		block: block, attempts: attempts, positions: w.run.secretOrder(len(attempts), "stock", block.Name),
-		slots: make([]int32, len(attempts)), habits: map[int32]*protocols.Habits{},
+		slots: make([]int32, len(attempts)), alterations: map[*protocols.Set]protocols.Alteration{},
 	}
 	shuffled := make([]int32, len(attempts))
 	for i, position := range w.stock.positions {
 		shuffled[position] = attempts[i]
 	}
-	return w.Stock(ctx, w.packer.Chunks(len(shuffled), w.run.keystrokesOf(shuffled)))
+	return w.Stock(ctx, w.packer.Chunks(len(shuffled), w.keystrokesOf(shuffled)))
 }
 
 // scoreStocked scores probes as they were typed.
 func (w *worker) scoreStocked(ctx context.Context, into *trials.Scored) error {
 	s, first := w.stock, int32(0)
-	clear(s.slots)
+	s.wanted = s.wanted[:0]
 	for _, stream := range into.Streams {
 		i, _ := slices.BinarySearch(s.attempts, stream.Probe)
 		for ; i < len(s.attempts) && s.attempts[i] < stream.Probe+stream.Count; i++ {
 			s.slots[s.positions[i]] = first + s.attempts[i] - stream.Probe + 1
+			s.wanted = append(s.wanted, uint32(s.positions[i]))
 		}
 		first += stream.Count
 	}
-	s.wanted = s.wanted[:0]
-	for position, slot := range s.slots {
-		if slot > 0 {
-			s.wanted = append(s.wanted, uint32(position))
+	// Going over all slots is quicker than sorting, unless few are wanted.
+	if len(s.wanted) < len(s.slots)/16 {
+		slices.Sort(s.wanted)
+	} else {
+		s.wanted = s.wanted[:0]
+		for position, slot := range s.slots {
+			if slot > 0 {
+				s.wanted = append(s.wanted, uint32(position))
+			}
 		}
 	}
+	defer func() {
+		for _, position := range s.wanted {
+			s.slots[position] = 0
+		}
+	}()
 	if len(s.wanted) == 0 {
 		return nil
 	}

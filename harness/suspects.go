@@ -31,7 +31,7 @@ func (s *suspect) scores(record *runfolder.JobRecord) (scores []float64) {
 func (r *Run) chooseSuspects(task Task) (suspects []*suspect, err error) {
 	histories := map[string][]*protocols.Job{}
 	for _, job := range r.plan.Jobs {
-		if job.Background != task.background || job.Enrollment.Relearner != nil {
+		if job.Background != task.background || job.Enrollment.Adaptation != nil {
 			continue
 		}
 		if done, err := r.Folder.JobDone(task.method, job.Name); err != nil {

@@ -37,7 +37,7 @@ func (r *Run) tasks(method int) []Task {
 			continue
 		}
 		task := Task{Name: fmt.Sprintf("%d/%s", method+1, job.Name), method: method, background: job.Background, job: job}
-		if job.Enrollment.Relearner != nil {
+		if job.Enrollment.Adaptation != nil {
 			relearning = append(relearning, task)
 		} else {
 			plain = append(plain, task)
@@ -81,8 +81,8 @@ func (r *Run) pending(method int, shard Shard) (pending []Task, _ error) {
 		switch {
 		case t.job == nil:
 			ready = ready && scored[t.background] && !busy[t.background]
-		case t.job.Enrollment.Relearner != nil:
-			ready = ready && !failed[t.job.Enrollment] && !unscored[t.job.Enrollment.Relearner.Thresholds]
+		case t.job.Enrollment.Adaptation != nil:
+			ready = ready && !failed[t.job.Enrollment] && !unscored[t.job.Enrollment.Adaptation.After.Set]
 		default:
 			for _, set := range t.job.Enrollment.Sets {
 				unscored[set.Name] = unscored[set.Name] || ready

@@ -46,5 +46,5 @@ func labelsOf(all *datasets.Attempts, attempts []int32) (typists, sessions []int
 }
 
 func (w *worker) train(ctx context.Context, background *protocols.Background) error {
-	return Train(ctx, w.Method, w.run.attempts, background, w.run.settings.Seed)
+	return Train(ctx, w.Method, w.data, background, w.run.settings.Seed)
 }

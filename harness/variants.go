@@ -2,13 +2,12 @@ package harness
 
 import (
 	"context"
-	"errors"
-	"slices"
 	"time"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
+	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
@@ -31,23 +30,15 @@ func (r *Run) usableTrials(scored *trials.Scored) []trial {
 	return usable
 }
 
-// scoreImitated sends the genuine probes again, shuffled among the retimed ones, so that nothing sets those apart.
-func (w *worker) scoreImitated(ctx context.Context, e *protocols.Enrollment, set *protocols.Set, template protocols.Template, into *trials.Scored) error {
-	habits := func(subject int32) *protocols.Habits {
-		if w.stock.habits[subject] == nil {
-			w.stock.habits[subject] = protocols.NewHabits(w.run.attempts, e.Template(subject).Attempts)
-		}
-		return w.stock.habits[subject]
+// scoreAltered sends the genuine probes again, shuffled among the altered ones, so that nothing sets those apart.
+func (w *worker) scoreAltered(ctx context.Context, set *protocols.Set, subject int32, into *trials.Scored) error {
+	if w.stock.alterations[set] == nil {
+		w.stock.alterations[set] = set.NewAlteration()
 	}
-	usable := w.run.usableTrials(into)
-	order := w.run.secretOrder(len(usable), set.Name, w.run.attempts.Subjects[template.Subject])
+	alter, usable := w.stock.alterations[set], w.run.usableTrials(into)
+	order := w.run.secretOrder(len(usable), set.Name, w.run.attempts.Subjects[subject])
 	for from, chunk := range w.packer.Chunks(len(order), func(i int) datasets.Keystrokes {
-		t := usable[order[i]]
-		typed := w.run.attempts.Keystrokes(t.attempt)
-		if t.stream.Genuine() {
-			return typed
-		}
-		return habits(t.stream.Typist).Imitate(habits(template.Subject), set.Effort, typed)
+		return alter(usable[order[i]].stream, w.data.Keystrokes(usable[order[i]].attempt))
 	}) {
 		start := time.Now()
 		scores, err := w.Score(ctx, chunk)
@@ -62,57 +53,40 @@ func (w *worker) scoreImitated(ctx context.Context, e *protocols.Enrollment, set
 	return nil
 }
 
-// relearn scores one probe session at a time, and renews the template only with what lies behind it.
-func (w *worker) relearn(ctx context.Context, e *protocols.Enrollment, template protocols.Template, into *trials.Scored) error {
-	thresholds, err := w.storedThresholds(e.Relearner.Thresholds)
+// scoreAdapting lets the protocol enroll the template again between its trials.
+func (w *worker) scoreAdapting(ctx context.Context, e *protocols.Enrollment, template protocols.Template, into *trials.Scored) error {
+	thresholds, err := w.storedThresholds(e.Adaptation.After)
 	if err != nil {
 		return err
 	}
-	probes, threshold := w.run.plan.Probes, thresholds[trials.Fold(template.Subject)]
-	enrolled, current := true, template.Attempts
-	for number := int32(1); number <= e.Relearner.Sessions; number++ {
-		session := into.InSession(probes, number)
-		if len(session.Streams) == 0 {
-			break
-		}
-		if !slices.Equal(current, template.Attempts) {
-			template.Attempts = current
-			if enrolled, _, err = w.enroll(ctx, e, template); err != nil {
-				return err
-			}
-		}
-		if !enrolled {
-			break // nothing more is accepted, so nothing would renew the template
-		}
-		if err := w.scoreStocked(ctx, session); err != nil {
-			return err
-		}
-		rest := session.Scores
-		for stream, scores := range into.All() {
-			from, to := stream.InSession(probes, number)
-			rest = rest[copy(scores[from:to], rest):]
-		}
-		current = e.Relearner.Renew(current, protocols.FirstImpostor(into.Streams), session, threshold)
-	}
-	return nil
+	return e.Adaptation.Score(scorer{ctx, w, e, template.Subject}, template.Attempts, thresholds.Of(template.Subject), into)
 }
 
-// storedThresholds chooses a method's thresholds on a finished set, once for all workers.
-func (w *worker) storedThresholds(set string) (metrics.Thresholds, error) {
+// scorer implements protocols.Scorer for one template.
+type scorer struct {
+	ctx        context.Context
+	worker     *worker
+	enrollment *protocols.Enrollment
+	subject    int32
+}
+
+func (s scorer) Enroll(attempts []int32) (bool, error) {
+	enrolled, _, err := s.worker.enroll(s.ctx, s.enrollment, protocols.Template{Subject: s.subject, Attempts: attempts})
+	return enrolled, err
+}
+
+func (s scorer) Score(into *trials.Scored) error { return s.worker.scoreStocked(s.ctx, into) }
+
+// storedThresholds chooses a method's thresholds on a finished result, once for all workers.
+func (w *worker) storedThresholds(planned protocols.Planned) (thresholds trials.Thresholds, err error) {
 	r := w.run
 	r.thresholdsMutex.Lock()
 	defer r.thresholdsMutex.Unlock()
-	key := methodSet{w.method, set}
-	if _, known := r.thresholds[key]; !known {
-		outcome, err := r.Folder.Outcome(w.method, set)
-		if err != nil {
-			return metrics.Thresholds{}, err
-		} else if outcome.Failure != "" {
-			return metrics.Thresholds{}, errors.New("relearning was started without the scores that its thresholds come from")
-		}
-		r.thresholds[key] = metrics.Rank(outcome.Scored).Thresholds()
+	key := methodSet{w.method, planned.Set}
+	if r.thresholds[key] == nil {
+		r.thresholds[key], err = scorecards.ThresholdsOf(r.Folder, w.method, planned, metrics.Curve.Threshold)
 	}
-	return r.thresholds[key], nil
+	return r.thresholds[key], err
 }
 
 type methodSet struct {

@@ -23,6 +23,8 @@ type worker struct {
 	*client.Method
 	run    *Run
 	method int
+	// data has the attempts as the protocol cuts them.
+	data   *datasets.Attempts
 	packer *client.Packer
 	// startUp is what it would cost to get another process this far.
 	startUp time.Duration
@@ -59,7 +61,7 @@ func (r *Run) startWorker(ctx context.Context, task Task, slot *schedule.Worker[
 			process.Close()
 		}
 	}()
-	w := &worker{Method: process, run: r, method: task.method, packer: NewPacker(r.attempts, e.Traits)}
+	w := &worker{Method: process, run: r, method: task.method, data: task.background.Data, packer: NewPacker(r.attempts, e.Traits)}
 	configured, err := w.Configure(ctx, Setup(r.attempts, e.Values, r.settings.Seed))
 	w.startUp = max(e.StartUp, time.Since(start))
 	switch refusal, refused := errors.AsType[*launch.Refusal](err); {
@@ -91,8 +93,8 @@ func (t Task) logName() string {
 	return t.job.Name
 }
 
-func (r *Run) keystrokesOf(attempts []int32) func(int) datasets.Keystrokes {
-	return func(i int) datasets.Keystrokes { return r.attempts.Keystrokes(attempts[i]) }
+func (w *worker) keystrokesOf(attempts []int32) func(int) datasets.Keystrokes {
+	return func(i int) datasets.Keystrokes { return w.data.Keystrokes(attempts[i]) }
 }
 
 // do enrolls each of the job's templates, and scores all its trials.
@@ -151,7 +153,7 @@ func (w *worker) enroll(ctx context.Context, e *protocols.Enrollment, template p
 	if !template.Enrollable() {
 		return false, nil, nil
 	}
-	attempts := w.packer.Pack(len(template.Attempts), w.run.keystrokesOf(template.Attempts))
+	attempts := w.packer.Pack(len(template.Attempts), w.keystrokesOf(template.Attempts))
 	seed := deriveSeed(w.run.settings.Seed, "template", e.Keyboard, w.run.attempts.Subjects[template.Subject])
 	defer w.charge(&w.cost.Enrollments, &w.cost.EnrollSeconds, 1, time.Now())
 	return w.Enroll(ctx, attempts, seed)
@@ -166,10 +168,10 @@ func (w *worker) charge(count *int, seconds *float64, items int, since time.Time
 // probe fills in the scores of the trials against the enrolled template. Failed acquisitions stay NaN.
 func (w *worker) probe(ctx context.Context, e *protocols.Enrollment, set *protocols.Set, template protocols.Template, into *trials.Scored) error {
 	switch {
-	case e.Relearner != nil:
-		return w.relearn(ctx, e, template, into)
-	case set.Effort != "":
-		return w.scoreImitated(ctx, e, set, template, into)
+	case e.Adaptation != nil:
+		return w.scoreAdapting(ctx, e, template, into)
+	case set.NewAlteration != nil:
+		return w.scoreAltered(ctx, set, template.Subject, into)
 	}
 	return w.scoreStocked(ctx, into)
 }

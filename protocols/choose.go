@@ -9,15 +9,42 @@ import (
 	"github.com/keybench/keybench/plugins/params"
 )
 
+// Identity is what makes two runs of a protocol comparable.
+type Identity struct {
+	Name    string `json:"name"`
+	Version int    `json:"version"`
+	// Custom holds the parameters that differ from the protocol's own.
+	Custom map[string]string `json:"custom,omitempty"`
+}
+
 // Choice is a protocol with checked parameters.
 type Choice struct {
 	Identity
-	protocol Protocol
+	protocol *Protocol
 	values   params.Values
 }
 
-// Defaults are the protocols of a run that names none.
-var Defaults = []string{SameKeyboard, CrossKeyboard, AttemptCount}
+// Choice checks the parameters of a stored run again.
+func (i Identity) Choice() (Choice, error) { return Named(i.Name).choose(i.Custom) }
+
+// Measure returns the protocol's own figures by name. An undefined one is NaN.
+func (c Choice) Measure(outcome Outcome) map[string]float64 {
+	figures := map[string]float64{}
+	if c.protocol.measure != nil {
+		for i, value := range c.protocol.measure(outcome, c.values) {
+			figures[c.protocol.Figures[i].Name] = value
+		}
+	}
+	return figures
+}
+
+// Logins is the most attempts in a login whose rates are wanted, or 0.
+func (c Choice) Logins() int {
+	if c.protocol.logins == nil {
+		return 0
+	}
+	return c.protocol.logins(c.values)
+}
 
 // Choose checks what the user asked for. Nothing means the Defaults, and "all" means every one.
 func Choose(specs []params.Spec) ([]Choice, error) {
@@ -55,7 +82,7 @@ func Choose(specs []params.Spec) ([]Choice, error) {
 
 // expandAll replaces "all" with the protocols that are not also named on their own. Each gets the
 // given parameters that it declares.
-func expandAll(specs []params.Spec, all []Protocol) ([]params.Spec, error) {
+func expandAll(specs []params.Spec, all []*Protocol) ([]params.Spec, error) {
 	var declared []params.Param
 	for _, p := range all {
 		for _, param := range p.Params {
@@ -88,7 +115,7 @@ func has(declared []params.Param, name string) bool {
 	return slices.ContainsFunc(declared, func(p params.Param) bool { return p.Name == name })
 }
 
-func (p Protocol) choose(given map[string]string) (Choice, error) {
+func (p *Protocol) choose(given map[string]string) (Choice, error) {
 	values, err := params.Resolve(p.Params, given)
 	if err != nil {
 		return Choice{}, err

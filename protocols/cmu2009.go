@@ -8,6 +8,20 @@ import (
 	"github.com/keybench/keybench/protocols/trials"
 )
 
+// CMU2009 is a protocol's name.
+const CMU2009 = "cmu-2009"
+
+var cmu2009 = Protocol{
+	Name: CMU2009, Version: 1,
+	Summary: "Killourhy and Maxion's evaluation of 2009",
+	Params: []params.Param{
+		count("enroll", 200, "attempts that enroll"),
+		count("genuine", 200, "attempts after those that are genuine probes"),
+		count("impostor", 5, "first attempts of each other subject that are impostor probes"),
+	},
+	plan: planCMU2009,
+}
+
 func planCMU2009(p *planner, values params.Values) error {
 	enroll, genuine, impostor := int32(values.Int("enroll")), int32(values.Int("genuine")), int32(values.Int("impostor"))
 	// With one keyboard, Typings has an entry for each subject, in order.
@@ -26,10 +40,10 @@ func planCMU2009(p *planner, values params.Values) error {
 	e := p.enrollment(CMU2009, func(e *Enrollment) {
 		e.Keyboard = keyboard
 		for fold := range trials.Folds {
-			e.backgrounds[fold] = &Background{Name: CMU2009 + "-" + trials.FoldName(fold)}
+			e.backgrounds[fold] = &Background{Name: CMU2009 + "-" + trials.FoldName(fold), Data: p.Attempts}
 			for _, h := range p.keyboards[0].folds[fold] {
 				from := typings[h.Subject].From
-				e.Templates = append(e.Templates, Template{h.Subject, p.Attempts.Usable(from, from+enroll)})
+				e.Templates = append(e.Templates, Template{Subject: h.Subject, Attempts: p.Attempts.Usable(from, from+enroll)})
 			}
 		}
 	})

@@ -33,7 +33,7 @@ func (p *planner) splitInHalves() {
 	for i, name := range p.Attempts.Keyboards {
 		k := &keyboard{name: name, tag: fmt.Sprintf("keyboard%d", i+1), bySubject: map[int32]*halves{}}
 		for fold := range k.backgrounds {
-			k.backgrounds[fold] = &Background{Name: k.tag + "-" + trials.FoldName(fold)}
+			k.backgrounds[fold] = &Background{Name: k.tag + "-" + trials.FoldName(fold), Data: p.Attempts}
 		}
 		p.keyboards = append(p.keyboards, k)
 	}
@@ -82,7 +82,7 @@ func (k *keyboard) everyone() []*halves { return slices.Concat(k.folds[:]...) }
 func (k *keyboard) enroll(e *Enrollment, size int) {
 	e.Keyboard, e.backgrounds = k.name, k.backgrounds
 	for _, h := range k.everyone() {
-		e.Templates = append(e.Templates, Template{h.Subject, h.Attempts[:min(size, len(h.Attempts))]})
+		e.Templates = append(e.Templates, Template{Subject: h.Subject, Attempts: h.Attempts[:min(size, len(h.Attempts))]})
 	}
 }
 
@@ -110,8 +110,12 @@ func (k *keyboard) warnings() []string {
 			count++
 		}
 	}
+	return sameSessionWarning("%d of %d subjects have one session", count, len(k.bySubject))
+}
+
+func sameSessionWarning(format string, count, of int) []string {
 	if count == 0 {
 		return nil
 	}
-	return []string{fmt.Sprintf("%d of %d subjects have one session, and same-session figures are optimistic", count, len(k.bySubject))}
+	return []string{fmt.Sprintf(format, count, of) + ", and same-session figures are optimistic"}
 }

@@ -3,15 +3,25 @@ package protocols
 import (
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/protocols/trials"
 )
 
-// Effort is how much of the subject's typing an impostor copies.
-type Effort string
+// Imitation is a protocol's name.
+const Imitation = "imitation"
 
-// Medium copies the subject's overall speed, and High the timing of each key and key pair.
+var imitation = Protocol{
+	Name: Imitation, Version: 1,
+	Summary: "impostors who copy the subject's speed or timings",
+	Params:  []params.Param{impostors},
+	Layout:  Layout{Caption: "impostors type as usual (low), at the subject's speed (medium) or timings (high)", Variant: "Effort", Columns: errorRates},
+	plan:    planImitation,
+}
+
+// The efforts: Medium copies the subject's overall speed, and High the timing of each key and key pair.
 const (
-	Medium Effort = "medium"
-	High   Effort = "high"
+	Low    = "low"
+	Medium = "medium"
+	High   = "high"
 )
 
 // shortestImitated is the least hold or press-to-press time after retiming, in microseconds.
@@ -19,46 +29,65 @@ const shortestImitated = 1000
 
 func planImitation(p *planner, values params.Values) error {
 	for _, k := range p.keyboards {
-		result := p.sameKeyboard(k, values)
-		result.Variant = "low"
+		result, e := p.sameKeyboard(k, values), p.wholeEnrollment(k)
+		result.Variant = Low
 		p.add(result)
-		for _, effort := range []Effort{Medium, High} {
-			result.Variant, result.Set = string(effort), p.probeSet(p.wholeEnrollment(k), k, values, effort).Name
+		for _, effort := range []string{Medium, High} {
+			set := p.probeSet(e, k, values, "-"+effort)
+			set.NewAlteration = func() Alteration { return imitate(p.Attempts, e, effort) }
+			result.Variant, result.Set = effort, set.Name
 			p.add(result)
 		}
 	}
 	return nil
 }
 
-// habit is the medians of one kind of time in an enrollment, overall and by key, key pair or position.
-type habit struct {
+// imitate retimes the impostors' probes, and remembers the medians of the subjects that it meets.
+func imitate(attempts *datasets.Attempts, e *Enrollment, effort string) Alteration {
+	known := map[int32]*timings{}
+	timingsOf := func(subject int32) *timings {
+		if known[subject] == nil {
+			known[subject] = newTimings(attempts, e.Template(subject).Attempts)
+		}
+		return known[subject]
+	}
+	return func(stream trials.Stream, typed datasets.Keystrokes) datasets.Keystrokes {
+		if stream.Genuine() {
+			return typed
+		}
+		return timingsOf(stream.Typist).imitate(timingsOf(stream.Claimed), effort, typed)
+	}
+}
+
+// medians are those of one kind of time in an enrollment, overall and by key, key pair or position.
+type medians struct {
 	overall float64
 	byPlace map[uint32]float64
 }
 
-// Habits are what can be copied from an enrollment.
-type Habits struct {
-	hold, pressToPress habit
+// timings are what can be copied from an enrollment.
+type timings struct {
+	hold, pressToPress medians
 	fixedText          bool
 }
 
-func (h *Habits) holdPlace(keys []uint16, i int) uint32 {
+func (h *timings) holdPlace(keys []uint16, i int) uint32 {
 	if h.fixedText {
 		return uint32(i)
 	}
 	return uint32(keys[i])
 }
 
-func (h *Habits) pairPlace(keys []uint16, i int) uint32 {
+func (h *timings) pairPlace(keys []uint16, i int) uint32 {
 	if h.fixedText {
 		return uint32(i)
 	}
 	return uint32(keys[i])<<16 | uint32(keys[i+1])
 }
 
-// NewHabits measures an enrollment.
-func NewHabits(attempts *datasets.Attempts, enrollment []int32) *Habits {
-	h := &Habits{fixedText: attempts.Text == datasets.Fixed}
+// newTimings measures an enrollment.
+func newTimings(attempts *datasets.Attempts, enrollment []int32) *timings {
+	h := &timings{fixedText: attempts.Text == datasets.Fixed}
 	holds, pairs := map[uint32][]int64{}, map[uint32][]int64{}
 	for _, attempt := range enrollment {
 		k := attempts.Keystrokes(attempt)
@@ -69,12 +98,12 @@ func NewHabits(attempts *datasets.Attempts, enrollment []int32) *Habits {
 			}
 		}
 	}
-	h.hold, h.pressToPress = newHabit(holds), newHabit(pairs)
+	h.hold, h.pressToPress = newMedians(holds), newMedians(pairs)
 	return h
 }
 
-func newHabit(times map[uint32][]int64) habit {
-	h := habit{byPlace: make(map[uint32]float64, len(times))}
+func newMedians(times map[uint32][]int64) medians {
+	h := medians{byPlace: make(map[uint32]float64, len(times))}
 	var all []int64
 	for place, own := range times {
 		h.byPlace[place], all = median(own), append(all, own...)
@@ -85,8 +114,8 @@ func newHabit(times map[uint32][]int64) habit {
 	return h
 }
 
-// Imitate retimes keystrokes that were typed with these habits toward those of the subject.
-func (h *Habits) Imitate(subject *Habits, effort Effort, typed datasets.Keystrokes) datasets.Keystrokes {
+// imitate retimes keystrokes that were typed with these timings toward those of the subject.
+func (h *timings) imitate(subject *timings, effort string, typed datasets.Keystrokes) datasets.Keystrokes {
 	retimed := typed
 	retimed.Press, retimed.Release = make([]int64, typed.Len()), make([]int64, typed.Len())
 	for i := range typed.Len() {
@@ -98,7 +127,7 @@ func (h *Habits) Imitate(subject *Habits, effort Effort, typed datasets.Keystrok
 	return retimed
 }
 
-func (h habit) imitate(subject habit, effort Effort, place uint32, typed int64) int64 {
+func (h medians) imitate(subject medians, effort string, place uint32, typed int64) int64 {
 	time, shifted := float64(typed), false
 	if effort == High {
 		if target, known := subject.byPlace[place]; known {

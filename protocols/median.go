@@ -1,11 +1,15 @@
 package protocols
 
 import (
+	"math"
 	"slices"
 )
 
-// median sorts values, which must not be empty.
+// median sorts values. It is NaN if there are none.
 func median[T int | int64](values []T) float64 {
+	if len(values) == 0 {
+		return math.NaN()
+	}
 	slices.Sort(values)
 	return float64(values[(len(values)-1)/2]+values[len(values)/2]) / 2
 }

@@ -13,7 +13,7 @@ import (
 type Plan struct {
 	Attempts  *datasets.Attempts
 	Protocols []Identity
-	Results   []Result
+	Results   []Planned
 	Sets      []*Set
 	// Jobs with one background are next to each other.
 	Jobs []*Job
@@ -21,8 +21,8 @@ type Plan struct {
 	Probes []trials.Probe
 }
 
-// Result says how one row of a scorecard comes from stored scores.
-type Result struct {
+// Planned says how one result of a scorecard comes from stored scores.
+type Planned struct {
 	Protocol       string `json:"protocol"`
 	EnrollKeyboard string `json:"enroll_keyboard"`
 	ProbeKeyboard  string `json:"probe_keyboard"`
@@ -33,19 +33,17 @@ type Result struct {
 	// Set names the trials, and Thresholds the trials on which the thresholds are chosen.
 	Set        string `json:"set,omitempty"`
 	Thresholds string `json:"thresholds,omitempty"`
-	// Threshold is given for each fold, for scores from elsewhere, in place of Thresholds.
-	Threshold *[trials.Folds]float64 `json:"threshold,omitempty"`
+	// Threshold is given, for scores from elsewhere, in place of Thresholds.
+	Threshold trials.Thresholds `json:"threshold,omitempty"`
 	// Background says that every template has other people's typing to train on.
 	Background bool `json:"background,omitempty"`
+	// OneBackground says that both folds train on the same.
+	OneBackground bool `json:"one_background,omitempty"`
+	// OneAttempt says that a template is enrolled on a single attempt.
+	OneAttempt bool `json:"one_attempt,omitempty"`
 	// EnrollKeystrokes is the median size of an enrollment, and ProbeKeystrokes that of a probe.
 	EnrollKeystrokes int `json:"enroll_keystrokes,omitempty"`
 	ProbeKeystrokes  int `json:"probe_keystrokes,omitempty"`
-	// Session keeps only that probe session.
-	Session int32 `json:"session,omitempty"`
-	// Attempts asks for the rates of logins with up to this many attempts.
-	Attempts int `json:"attempts,omitempty"`
-	// Rejections asks for lockouts after this many rejections in a row.
-	Rejections int `json:"rejections,omitempty"`
 }
 
 // Enrollment is a template for each subject, and the sets of trials against those.
@@ -55,10 +53,26 @@ type Enrollment struct {
 	// Templates are fold A's, then fold B's.
 	Templates []Template
 	Sets      []*Set
-	// Relearner is set where the templates change from session to session.
-	Relearner *Relearner
+	// Adaptation is set where a template changes between its trials.
+	Adaptation *Adaptation
 
 	backgrounds [trials.Folds]*Background
+}
+
+// Adaptation scores templates that change with what they accept.
+type Adaptation struct {
+	// After is the result on which the thresholds are chosen, so its scores must come first.
+	After Planned
+	// Score fills in the trials against a template that has just been enrolled on these attempts.
+	Score func(method Scorer, enrollment []int32, threshold float64, into *trials.Scored) error
+}
+
+// Scorer is a method with one subject's template.
+type Scorer interface {
+	// Enroll replaces the template.
+	Enroll(attempts []int32) (enrolled bool, err error)
+	// Score fills in the scores of the usable probes.
+	Score(into *trials.Scored) error
 }
 
 // Template returns that of a subject who has one.
@@ -73,15 +87,19 @@ func (e *Enrollment) Template(subject int32) Template {
 type Template struct {
 	Subject  int32
 	Attempts []int32
+	// Single says that the protocol means it to have one attempt.
+	Single bool
 }
 
 // Enrollable reports whether there are enough attempts to try.
-func (t Template) Enrollable() bool { return len(t.Attempts) >= 2 }
+func (t Template) Enrollable() bool { return len(t.Attempts) >= 2 || t.Single }
 
-// Background is what one fold's templates may train on.
+// Background is what some templates may train on. A method's process serves one.
 type Background struct {
 	Name string
-	// Attempts are the other fold's, in order. A protocol without background leaves them empty.
+	// Data has the keystrokes of all that such a process sees: background, enrollments and probes.
+	Data *datasets.Attempts
+	// Attempts are other people's, in order. A protocol without background leaves them empty.
 	Attempts []int32
 }
 
@@ -101,11 +119,14 @@ func (b *Background) Thinned(limit int) []int32 {
 type Set struct {
 	Name string
 	trials.Set
-	// Effort is set where the impostors' probes are retimed.
-	Effort Effort
+	// NewAlteration is set where a method does not get the probes as they were typed.
+	NewAlteration func() Alteration
 
 	claims map[int32][]trials.Stream
 }
+
+// Alteration gives the keystrokes that a method gets for a probe. It may remember, so it serves one goroutine.
+type Alteration func(stream trials.Stream, typed datasets.Keystrokes) datasets.Keystrokes
 
 // Against returns the streams that probe one subject's template: the subject's own first, if it has any.
 func (s *Set) Against(subject int32) []trials.Stream { return s.claims[subject] }

@@ -26,7 +26,7 @@ func typed(layout string) (recordings []datasets.Recording) {
 			for sample, mark := range marks {
 				r := datasets.Recording{Subject: subject, Keyboard: keyboard, Session: strconv.Itoa(session), Sample: strconv.Itoa(sample)}
 				for i := range uint16(map[rune]int{'.': 3, 'x': 1, 'L': 12}[mark]) {
-					r.Keys, r.Press, r.Release = append(r.Keys, i%3), append(r.Press, int64(i)*200_000), append(r.Release, int64(i)*200_000+80_000)
+					r.Keys, r.Press, r.Release = append(r.Keys, i%3), append(r.Press, int64(i)*200_000), append(r.Release, int64(i)*200_000+80_000+int64(len(recordings))) // no two alike
 				}
 				if r.Len() >= 8 {
 					r.Release[0] += int64(len(recordings)) // or it would be dropped as a repeat
@@ -178,7 +178,7 @@ d123; d45 a12 b12 c12; .`)
 
 func TestEnrollmentSizeChangesOnlyTheEnrollment(t *testing.T) {
 	plan := planOf(t, "a=x....|. b=..|. c=...|. d=.....|.", "enrollment-size,sizes=3,2,4")
-	wantEqual(t, plan.variants(), "[2 3]") // the median is 3.5
+	wantEqual(t, plan.variants(), "[2 3 4the median enrollment has 3.5 attempts, fewer than 4]")
 	wantEqual(t, plan.trials(1), `
 a234; a6 c4; b12 d12345.
 c123; c4 a6; b12 d12345.
@@ -193,18 +193,17 @@ func TestAgingCountsEachTypistsOwnProbeSessions(t *testing.T) {
 	wantEqual(t, plan.Results[1].Warnings[1], "only 2 of 4 subjects reach the last probe session, so the sessions differ in who typed, too")
 	scored := &trials.Scored{Set: plan.Sets[0].Set, Scores: make([]float64, plan.Sets[0].Len())}
 	for i, want := range []string{"a45 c33 a45 b34 d22 b34", "a6 c4545 a6"} {
-		wantEqual(t, plan.spell(probesOf(scored.InSession(plan.Probes, plan.Results[i].Session).Streams)), want)
+		wantEqual(t, plan.spell(probesOf(scored.InSession(plan.Probes, int32(i+1)).Streams)), want)
 	}
 }
 
 func TestRenewalKeepsTheSizeAndDropsTheOldest(t *testing.T) {
 	session := &trials.Scored{Scores: []float64{1, 0, math.NaN(), 2, 1, 1}}
 	session.Streams = []trials.Stream{{Probe: 10, Count: 4}, {Typist: 2, Probe: 20, Count: 1}, {Typist: 4, Probe: 30, Count: 1}}
-	first := FirstImpostor(session.Streams)
-	wantEqual(t, (&Relearner{}).Renew([]int32{1, 2, 3, 4}, first, session, 1), "[3 4 10 13]")
-	wantEqual(t, (&Relearner{poisoned: true}).Renew([]int32{1, 2, 3, 4}, first, session, 1), "[4 10 13 20]")
-	wantEqual(t, (&Relearner{poisoned: true}).Renew([]int32{1, 2}, first, session, 1), "[13 20]")
-	wantEqual(t, (&Relearner{poisoned: true}).Renew([]int32{1, 2}, first, session, 3), "[1 2]")
+	wantEqual(t, relearner{}.renew([]int32{1, 2, 3, 4}, 2, session, 1), "[3 4 10 13]")
+	wantEqual(t, relearner{poisoned: true}.renew([]int32{1, 2, 3, 4}, 2, session, 1), "[4 10 13 20]")
+	wantEqual(t, relearner{poisoned: true}.renew([]int32{1, 2}, 2, session, 1), "[13 20]")
+	wantEqual(t, relearner{poisoned: true}.renew([]int32{1, 2}, 2, session, 3), "[1 2]")
 }
 
 func TestImitationByHand(t *testing.T) {
@@ -217,7 +216,7 @@ func TestImitationByHand(t *testing.T) {
 	abc, aba := []uint16{0, 1, 2}, []uint16{0, 1, 0}
 	for _, c := range []struct {
 		subjectsKeys []uint16
-		effort       Effort
+		effort       string
 		want         datasets.Keystrokes
 	}{
 		// Holds: the subject's median is 60 and the impostor's 120. Press-to-press: 300 and 150.
@@ -232,8 +231,8 @@ func TestImitationByHand(t *testing.T) {
 			{Subject: "2", Keystrokes: keystrokes(slices.Clone(abc), 0, 100, 100, 220, 300, 480)},
 		}, datasets.Options{})
 		probe := keystrokes(abc, 0, 40, 110, 240, 300, 500)
-		wantEqual(t, NewHabits(attempts, []int32{1}).Imitate(NewHabits(attempts, []int32{0}), c.effort, probe), c.want)
-		wantEqual(t, NewHabits(attempts, nil).Imitate(NewHabits(attempts, []int32{0}), c.effort, probe), keystrokes(abc, 0, 40, 110, 240, 300, 500))
+		wantEqual(t, newTimings(attempts, []int32{1}).imitate(newTimings(attempts, []int32{0}), c.effort, probe), c.want)
+		wantEqual(t, newTimings(attempts, nil).imitate(newTimings(attempts, []int32{0}), c.effort, probe), keystrokes(abc, 0, 40, 110, 240, 300, 500))
 	}
 }
 
@@ -242,14 +241,16 @@ func TestSlidingWindowsCountAKeystrokeOnceAndNeverStraddle(t *testing.T) {
 	plan := planOn(t, attemptsOf(t, typed("a=L b=L c=L d=L|L"), datasets.Options{Text: datasets.Free, Cut: "800ms/400ms"}), "continuous")
 	wantEqual(t, strings.Fields(plan.trials(0))[:3], "[a123; a56 c56;]")
 	wantEqual(t, plan.Probes[4:6], []trials.Probe{{Session: 1, Keystrokes: 4}, {Session: 1}})
-	wantEqual(t, plan.Results[0].Rejections, 3)
 }
 
 func TestWhatDoesNotFitGivesItsReason(t *testing.T) {
-	plan := planOf(t, "a=..|.|. b=.. c=.. d=..", "all")
-	wantEqual(t, strings.Join(plan.variants(), ";"), ";the data has one keyboard;;it needs 400 attempts from every subject;"+
-		"the median enrollment has 1 attempts, fewer than 5;"+strings.Repeat("no subject has two probe sessions, which takes four sessions;", 2)+
-		"low;medium;high;it needs free text")
+	for protocol, reason := range map[string]string{
+		CrossKeyboard: "the data has one keyboard", CMU2009: "it needs 400 attempts from every subject", Continuous: "it needs free text",
+		EnrollmentSize: "the median enrollment has 1 attempts, fewer than 5", TypeNet: "it needs 4 subjects with 15 usable attempts, and there are 0",
+		Aging: "no subject has two probe sessions, which takes four sessions", Relearning: "no subject has two probe sessions, which takes four sessions",
+	} {
+		wantEqual(t, planOf(t, "a=..|.|. b=.. c=.. d=..", protocol).variants(), []string{reason})
+	}
 	wantEqual(t, planOf(t, "a/p=. b/p=. c/q=. d/q=.", "cmu-2009", "cross-keyboard").variants()[:2], "[it needs one keyboard no subject typed on both keyboards]")
 
 	manyKeyboards := "b=. c=. d=."
@@ -274,7 +275,7 @@ func TestChoose(t *testing.T) {
 	for _, c := range chosen {
 		custom[c.Name] = fmt.Sprint(c.Custom)
 	}
-	wantEqual(t, []any{len(chosen), custom[Aging], custom[CMU2009], custom[Continuous]}, "[9 map[] map[] map[impostors:20 rejections:2]]")
+	wantEqual(t, []any{len(chosen) == len(All()), custom[Aging], custom[CMU2009], custom[Continuous]}, "[true map[] map[] map[impostors:20 rejections:2]]")
 	for asked, cause := range map[string]string{
 		"ageing": `did you mean "aging"`, "aging aging": "twice", "aging,impostors=0": "at least 1", "all,rejection=2": `did you mean "rejections"`,
 	} {
@@ -282,4 +283,54 @@ func TestChoose(t *testing.T) {
 			t.Errorf("%s: got %v, want %q", asked, err, cause)
 		}
 	}
+}
+
+func TestMoreThanTheDataHasIsNeverAskedForSilently(t *testing.T) {
+	layout := "a=..|. b=..|. c=..|. d=..|."
+	wantEqual(t, planOf(t, layout, "same-keyboard,impostors=9").Results[0].Warnings, "[impostors=9 was asked for, but the data allows only 1]")
+	wantEqual(t, planOf(t, layout, "same-keyboard").Results[0].Warnings, "[]")
+}
+
+var failed = math.NaN()
+
+func tried(s *trials.Scored, claimed, typist, probe int32, scores ...float64) *trials.Scored {
+	s.Streams = append(s.Streams, trials.Stream{Claimed: claimed, Typist: typist, Probe: probe, Count: int32(len(scores))})
+	s.Scores = append(s.Scores, scores...)
+	return s
+}
+
+func TestLockouts(t *testing.T) {
+	s := tried(&trials.Scored{}, 0, 0, 0, 0, 0, 1, 0, failed, 0, 0, 0, 0, 0) // locked at the 6th and the 9th
+	tried(s, 0, 2, 0, 0, 0, 0, 0, 0, 0)                                      // first at the 3rd
+	tried(s, 0, 4, 0, 0, 0, 1, 0, 0, 0)                                      // at the 6th
+	tried(s, 0, 6, 0, 0, 0, 1, 0, 0)                                         // never
+	tried(s, 0, 8, 0, 0)                                                     // never: counts do not carry over
+	probes := slices.Repeat([]trials.Probe{{Keystrokes: 50}}, 10)
+	wantEqual(t, lockouts(Outcome{s, probes, trials.Thresholds{1, 1}}, 3), "[225 0.5 40]")
+	wantEqual(t, lockouts(Outcome{s, probes, trials.Thresholds{-1, -1}}, 3), "[NaN 1 0]")
+}
+
+func TestTypeNetTestsTheLastHalfOnTheirFirstUsableAttempts(t *testing.T) {
+	full := strings.Repeat(".", 15)
+	plan := planOf(t, fmt.Sprintf("a=%s b=%[1]s c=%[1]s d=...........x.....|. e=.. f=%[1]s", full), "typenet", "identification")
+	wantEqual(t, plan.variants(), "[1 2 5 7 10 1 5]")
+	const all = "123456789101112131415"
+	background := fmt.Sprintf("a%s b%[1]s c%[1]s e12.", all)
+	wantEqual(t, plan.trials(1), "\nd12; d1113141516 f15; "+background+"\nf12; f1112131415 d16; "+background)
+	wantEqual(t, plan.trials(5), "\nd12345678910; d1113141516 f1112131415; "+background+"\nf12345678910; f1112131415 d1113141516; "+background)
+	wantEqual(t, []bool{plan.Results[0].OneAttempt, plan.Results[1].OneAttempt, plan.Results[1].OneBackground}, "[true false true]")
+}
+
+func TestTypeNetCutsEveryAttempt(t *testing.T) {
+	long := strings.Repeat("L", 14) + "."
+	attempts := attemptsOf(t, typed(fmt.Sprintf("a=%s b=%[1]s c=%[1]s d=%[1]s", long)), datasets.Options{Text: datasets.Free})
+	cut := planOn(t, attempts, "typenet,length=5").Jobs[0].Background.Data
+	wantEqual(t, []int{cut.Keystrokes(0).Len(), cut.Keystrokes(14).Len(), attempts.Keystrokes(0).Len()}, "[5 3 12]")
+}
+
+func TestRanksCountTiesAgainstTheProbeAndFailuresAsMisses(t *testing.T) {
+	s := tried(tried(&trials.Scored{}, 0, 0, 0, 5, 5), 0, 0, 3, failed, 1)
+	tried(tried(s, 1, 0, 0, 4, 5), 1, 0, 3, 0, failed)
+	wantEqual(t, hitRates(s), "[0.5 0.75 0.75 0.75]")
+	wantEqual(t, meanOfEachPair(tried(tried(s, 1, 1, 5, 1, 2), 1, 1, 8, 6)).Scores, "[NaN NaN 3]")
 }

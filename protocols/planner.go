@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols/trials"
 )
 
@@ -19,8 +20,9 @@ type planner struct {
 	Plan
 	keyboards   []*keyboard
 	enrollments []*Enrollment
+	backgrounds map[string]*Background
 	// protocol is the one being planned.
-	protocol string
+	protocol Identity
 }
 
 // NewPlan plans the chosen protocols on a dataset.
@@ -31,10 +33,10 @@ func NewPlan(attempts *datasets.Attempts, chosen []Choice) (*Plan, error) {
 	if n := len(attempts.Keyboards); n > MaxKeyboards {
 		return nil, fmt.Errorf("the data has %d keyboards, and the limit is %d: is the right column read as the keyboard?", n, MaxKeyboards)
 	}
-	p := &planner{Plan: Plan{Attempts: attempts}}
+	p := &planner{Plan: Plan{Attempts: attempts}, backgrounds: map[string]*Background{}}
 	p.splitInHalves()
 	for _, choice := range chosen {
-		p.protocol, p.Protocols = choice.Name, append(p.Protocols, choice.Identity)
+		p.protocol, p.Protocols = choice.Identity, append(p.Protocols, choice.Identity)
 		if err := choice.protocol.plan(p, choice.values); err != nil {
 			return nil, fmt.Errorf("protocol %s: %w", choice.Name, err)
 		}
@@ -43,13 +45,33 @@ func NewPlan(attempts *datasets.Attempts, chosen []Choice) (*Plan, error) {
 	return &p.Plan, nil
 }
 
-func (p *planner) add(result Result) {
-	result.Protocol = p.protocol
+func (p *planner) add(result Planned) {
+	result.Protocol = p.protocol.Name
 	p.Results = append(p.Results, result)
 }
 
 func (p *planner) skip(enrollKeyboard, probeKeyboard, format string, args ...any) {
-	p.add(Result{EnrollKeyboard: enrollKeyboard, ProbeKeyboard: probeKeyboard, NotApplicable: fmt.Sprintf(format, args...)})
+	p.add(Planned{EnrollKeyboard: enrollKeyboard, ProbeKeyboard: probeKeyboard, NotApplicable: fmt.Sprintf(format, args...)})
+}
+
+// asked reports whether the user changed a parameter.
+func (p *planner) asked(param string) bool { return p.protocol.Custom[param] != "" }
+
+// shortOf warns where the user asked for more than the data has.
+func (p *planner) shortOf(param string, values params.Values, available int) []string {
+	if !p.asked(param) || values.Int(param) <= available {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s=%d was asked for, but the data allows only %d", param, values.Int(param), available)}
+}
+
+// background returns the one of that name, which fill completes on first use.
+func (p *planner) background(name string, fill func(*Background)) *Background {
+	if p.backgrounds[name] == nil {
+		p.backgrounds[name] = &Background{Name: name}
+		fill(p.backgrounds[name])
+	}
+	return p.backgrounds[name]
 }
 
 // enrollment returns the one of that name, which fill completes on first use.
@@ -94,4 +116,32 @@ func appendStream(streams []trials.Stream, claimed, typist, from, to int32) []tr
 		return streams
 	}
 	return append(streams, trials.Stream{Claimed: claimed, Typist: typist, Probe: from, Count: to - from})
+}
+
+// resultOf is that of a set at its own thresholds.
+func (p *planner) resultOf(e *Enrollment, set *Set) Planned {
+	result := Planned{
+		EnrollKeyboard: e.Keyboard, ProbeKeyboard: e.Keyboard, Set: set.Name, Thresholds: set.Name,
+		Background: true, OneBackground: e.backgrounds[0] == e.backgrounds[1],
+	}
+	var enrollments, probes []int
+	for _, template := range e.Templates {
+		background := e.backgrounds[trials.Fold(template.Subject)]
+		size := func(attempt int32) int {
+			return int(background.Data.List[attempt].To - background.Data.List[attempt].From)
+		}
+		result.Background = result.Background && len(background.Attempts) > 0
+		keystrokes := 0
+		for _, attempt := range template.Attempts {
+			keystrokes += min(size(attempt), int(p.Probes[attempt].Keystrokes))
+		}
+		enrollments = append(enrollments, keystrokes)
+		if streams := set.Against(template.Subject); len(streams) > 0 && streams[0].Genuine() {
+			for i := range streams[0].Count {
+				probes = append(probes, size(streams[0].Probe+i))
+			}
+		}
+	}
+	result.EnrollKeystrokes, result.ProbeKeystrokes = lowerMedian(enrollments), lowerMedian(probes)
+	return result
 }

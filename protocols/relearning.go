@@ -8,36 +8,70 @@ import (
 	"github.com/keybench/keybench/protocols/trials"
 )
 
-// Relearner renews a template after each probe session.
-type Relearner struct {
-	// Thresholds names the set on which the thresholds are chosen, so its scores must come first.
-	Thresholds string
-	// Sessions is the number of probe sessions.
-	Sessions int32
+// Relearning is a protocol's name.
+const Relearning = "relearning"
 
-	poisoned bool
+var relearning = Protocol{
+	Name: Relearning, Version: 1,
+	Summary: "enroll again on accepted attempts, with and without an impostor's",
+	Params:  []params.Param{impostors},
+	Layout:  Layout{Caption: "templates renewed with the accepted attempts after each session", Variant: "Learns from", Columns: errorRates},
+	plan:    planRelearning,
 }
 
 func planRelearning(p *planner, values params.Values) error {
 	for _, k := range p.withTwoProbeSessions() {
-		thresholds := p.sameKeyboard(k, values).Set
+		thresholds := p.sameKeyboard(k, values)
 		for _, variant := range []string{"genuine", "poisoned"} {
 			e := p.enrollment(k.tag+"-relearning-"+variant, func(e *Enrollment) {
 				k.enroll(e, math.MaxInt)
-				e.Relearner = &Relearner{Thresholds: thresholds, Sessions: k.probeSessions, poisoned: variant == "poisoned"}
+				e.Adaptation = &Adaptation{After: thresholds, Score: relearner{p.Probes, variant == "poisoned"}.score}
 			})
 			result := p.onKeyboard(e, k, values)
-			result.Variant, result.Thresholds = variant, thresholds
+			result.Variant, result.Thresholds = variant, thresholds.Set
 			p.add(result)
 		}
 	}
 	return nil
 }
 
-// Renew returns the enrollment after one session, given that session's streams against the template
-// and their scores. The subject's accepted attempts join, then the first impostor's if poisoned,
-// and as many of the oldest leave.
-func (r *Relearner) Renew(enrollment []int32, firstImpostor int32, session *trials.Scored, threshold float64) []int32 {
+type relearner struct {
+	probes   []trials.Probe
+	poisoned bool
+}
+
+// score takes one probe session at a time, and renews the template only with what lies behind it.
+func (r relearner) score(method Scorer, enrollment []int32, threshold float64, into *trials.Scored) error {
+	firstImpostor := int32(-1)
+	if i := slices.IndexFunc(into.Streams, func(s trials.Stream) bool { return !s.Genuine() }); i >= 0 {
+		firstImpostor = into.Streams[i].Typist
+	}
+	for number, renewed := int32(1), enrollment; ; number++ {
+		session := into.InSession(r.probes, number)
+		if len(session.Streams) == 0 {
+			return nil
+		}
+		if !slices.Equal(renewed, enrollment) {
+			enrollment = renewed
+			if enrolled, err := method.Enroll(enrollment); !enrolled {
+				return err // nothing more is accepted, so nothing would renew the template
+			}
+		}
+		if err := method.Score(session); err != nil {
+			return err
+		}
+		rest := session.Scores
+		for stream, scores := range into.All() {
+			from, to := stream.InSession(r.probes, number)
+			rest = rest[copy(scores[from:to], rest):]
+		}
+		renewed = r.renew(enrollment, firstImpostor, session, threshold)
+	}
+}
+
+// renew returns the enrollment after one session. The subject's accepted attempts join, then the
+// first impostor's if poisoned, and as many of the oldest leave.
+func (r relearner) renew(enrollment []int32, firstImpostor int32, session *trials.Scored, threshold float64) []int32 {
 	renewed := slices.Clone(enrollment)
 	for stream, scores := range session.All() {
 		if !stream.Genuine() && (!r.poisoned || stream.Typist != firstImpostor) {
@@ -50,12 +84,4 @@ func (r *Relearner) Renew(enrollment []int32, firstImpostor int32, session *tria
 		}
 	}
 	return renewed[len(renewed)-len(enrollment):]
-}
-
-// FirstImpostor returns the typist of the first impostor stream, or -1.
-func FirstImpostor(streams []trials.Stream) int32 {
-	if i := slices.IndexFunc(streams, func(s trials.Stream) bool { return !s.Genuine() }); i >= 0 {
-		return streams[i].Typist
-	}
-	return -1
 }

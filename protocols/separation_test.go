@@ -50,6 +50,9 @@ func TestNothingIsProbedWithWhatItLearnedFrom(t *testing.T) {
 				layout += fmt.Sprintf(" %d/%c=%s", subject, keyboard, rapid.StringMatching(`[.xL]{1,3}(\|[.xL]{1,2}){0,4}`).Draw(t, "sessions"))
 			}
 		}
+		for subject := range rapid.SampledFrom([]int{0, 4, 5}).Draw(t, "subjects with enough for typenet") {
+			layout += fmt.Sprintf(" long%d/p=%s", subject, rapid.StringMatching(`L{8}\|[xL]{0,3}L{7}`).Draw(t, "many"))
+		}
 		recordings := typed(layout)
 		for _, r := range recordings { // a long hold is missing from the first windows that it is pressed in
 			r.Release[rapid.IntRange(0, r.Len()-1).Draw(t, "held")] += rapid.Int64Range(0, 900_000).Draw(t, "longer")

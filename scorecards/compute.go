@@ -2,7 +2,6 @@ package scorecards
 
 import (
 	"context"
-	"math"
 	"runtime"
 	"sync"
 
@@ -10,6 +9,7 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
@@ -21,10 +21,13 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 	outline := evidence.Outline()
 	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}}
 	card := &Scorecard{
-		Schema: Schema, Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
+		Schema: outline.schema(), Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
 		Custom:    IsCustom(outline.CustomSettings, outline.Protocols),
 		Protocols: outline.Protocols,
 		Results:   make([]Result, len(outline.Results)*len(outline.Entrants)),
+	}
+	if card.Schema > 1 {
+		card.Keybench = outline.Keybench
 	}
 	// Sets on which thresholds are chosen go first, since the others need them.
 	var bases, others workList
@@ -37,14 +40,15 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 		for i, planned := range outline.Results {
 			result := &card.Results[i*len(outline.Entrants)+m]
 			*result = Result{Method: entrant.Label, Case: CaseOf(planned), Warnings: []string{}, Audit: audit.Status, AuditReason: audit.Reason}
+			result.Figures = undefinedFigures(card.Schema)
 			if result.Status, result.Reason = entrant.Excuse(planned); result.Status != OK {
 				continue
 			}
-			if planned.Thresholds == "" || planned.Thresholds == planned.Set {
-				bases.add(methodSet{m, planned.Set}, row{planned, result})
+			if own := c.key(m, planned, planned.Set); planned.Thresholds == "" || planned.Thresholds == planned.Set {
+				bases.add(own, row{planned, result})
 			} else {
-				bases.add(methodSet{m, planned.Thresholds})
-				others.add(methodSet{m, planned.Set}, row{planned, result})
+				bases.add(c.key(m, planned, planned.Thresholds))
+				others.add(own, row{planned, result})
 			}
 		}
 	}
@@ -58,13 +62,17 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 }
 
 type methodSet struct {
-	method int
-	set    string
+	method, models int
+	set            string
+}
+
+func (c *computation) key(method int, planned protocols.Planned, set string) methodSet {
+	return methodSet{method, c.outline.Entrants[method].Models(planned), set}
 }
 
 // row is a result to fill in.
 type row struct {
-	planned protocols.Result
+	planned protocols.Planned
 	result  *Result
 }
 
@@ -86,7 +94,7 @@ func (w *workList) add(key methodSet, rows ...row) {
 
 // base is what a set passes on to the results that use its thresholds.
 type base struct {
-	thresholds metrics.Thresholds
+	thresholds trials.Thresholds
 	failure    string
 }
 
@@ -114,16 +122,13 @@ func (c *computation) do(ctx context.Context, work workList) error {
 	return group.Wait()
 }
 
-func (c *computation) base(method int, planned protocols.Result) base {
+func (c *computation) base(method int, planned protocols.Planned) base {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
-	switch {
-	case planned.Threshold != nil:
-		return base{thresholds: *planned.Threshold}
-	case planned.Thresholds == "":
-		return base{thresholds: metrics.Thresholds{math.NaN(), math.NaN()}}
+	if planned.Thresholds == "" {
+		return base{thresholds: givenThresholds(planned)}
 	}
-	return c.bases[methodSet{method, planned.Thresholds}]
+	return c.bases[c.key(method, planned, planned.Thresholds)]
 }
 
 func (c *computation) fill(key methodSet, rows []row) error {
@@ -137,11 +142,14 @@ func (c *computation) fill(key methodSet, rows []row) error {
 			return err
 		}
 	}
+	measure := func(scored *trials.Scored) *measurement {
+		return &measurement{Sorted: metrics.Sort(scored, key.models), outline: c.outline, method: c.outline.Entrants[key.method].Method}
+	}
 	own := base{failure: outcome.Failure}
 	var whole *measurement
 	if own.failure == "" {
-		whole = newMeasurement(outcome.Scored, c.outline, key.method)
-		own.thresholds = whole.ranking.Thresholds()
+		whole = measure(outcome.Scored)
+		own.thresholds = whole.Thresholds(metrics.Curve.Threshold)
 	}
 	c.mutex.Lock()
 	c.bases[key] = own
@@ -153,16 +161,17 @@ func (c *computation) fill(key methodSet, rows []row) error {
 			continue
 		}
 		m := whole
-		scored, err := TrialsOf(c.evidence, r.planned, outcome.Scored)
+		scored, err := selectTrials(c.evidence, r.planned, outcome.Scored)
 		if err != nil {
 			return err
 		} else if scored != outcome.Scored {
-			m = newMeasurement(scored, c.outline, key.method)
+			m = measure(scored)
 		}
 		if err := m.fill(r, c.base(key.method, r.planned).thresholds, c.evidence); err != nil {
 			return err
 		}
-		if r.planned.Protocol == protocols.SameKeyboard || r.planned.Protocol == protocols.CMU2009 {
+		r.result.Deterministic = outcome.Deterministic
+		if protocols.Named(r.planned.Protocol).Layout.Full() {
 			for i, importance := range outcome.Importances {
 				r.result.Importances = append(r.result.Importances, Importance{c.outline.Dataset.Features[i], importance})
 			}

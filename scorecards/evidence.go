@@ -1,12 +1,16 @@
 package scorecards
 
 import (
+	"cmp"
 	"errors"
+	"fmt"
+	"math"
 	"slices"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Evidence is all that a scorecard is computed from. A run folder is evidence.
@@ -20,16 +24,32 @@ type Evidence interface {
 
 // Outline is what is known of a run before any score.
 type Outline struct {
+	// Schema is that of the run's scorecard, if not the present one. Keybench is the version that started it.
+	Schema   int    `json:"-"`
+	Keybench string `json:"-"`
+
 	Dataset        Dataset              `json:"dataset"`
 	Seed           uint64               `json:"seed"`
 	CustomSettings datasets.Options     `json:"custom_settings"`
 	Protocols      []protocols.Identity `json:"protocols"`
 	Entrants       []Entrant            `json:"methods"`
-	Results        []protocols.Result   `json:"results"`
+	Results        []protocols.Planned  `json:"results"`
 	// Trials has the size of each set.
 	Trials map[string]int `json:"trials"`
 	// Subjects names the subject numbers.
 	Subjects []string `json:"subjects"`
+}
+
+func (o *Outline) schema() int { return cmp.Or(o.Schema, Schema) }
+
+// Choice returns the protocol of a planned result, with the run's parameters.
+func (o *Outline) Choice(planned protocols.Planned) (protocols.Choice, error) {
+	for _, identity := range o.Protocols {
+		if identity.Name == planned.Protocol {
+			return identity.Choice()
+		}
+	}
+	return protocols.Choice{}, fmt.Errorf("the run has a result under %q, which is not among its protocols", planned.Protocol)
 }
 
 // Entrant is a method with what decides which results it has.
@@ -40,13 +60,17 @@ type Entrant struct {
 	NeedsBackground bool   `json:"needs_background,omitempty"`
 	// Trains says that the method learns from a background where there is one, and so has a model for each.
 	Trains bool `json:"trains,omitempty"`
+	// TwoModels says that each fold's scores have their own scale in every result, as when each fold has its own parameters.
+	TwoModels bool `json:"two_models,omitempty"`
+	// EnrollsOnOne says that one attempt is enough for a template.
+	EnrollsOnOne bool `json:"enrolls_on_one,omitempty"`
 	// StartFailure is why the plugin did not get as far as any job.
 	StartFailure string `json:"start_failure,omitempty"`
 	Audited      bool   `json:"audited,omitempty"`
 }
 
 // Excuse returns why the method has no scores for a planned result, or OK.
-func (e Entrant) Excuse(planned protocols.Result) (Status, string) {
+func (e Entrant) Excuse(planned protocols.Planned) (Status, string) {
 	switch {
 	case planned.NotApplicable != "":
 		return NotApplicable, planned.NotApplicable
@@ -56,12 +80,22 @@ func (e Entrant) Excuse(planned protocols.Result) (Status, string) {
 		return NotApplicable, e.NotApplicable
 	case e.NeedsBackground && !planned.Background:
 		return NotApplicable, "it trains on other people's typing, and gets none here"
+	case planned.OneAttempt && !e.EnrollsOnOne:
+		return NotApplicable, "it does not declare that it can enroll on one attempt"
 	}
 	return OK, ""
 }
 
+// Models is 2 if each fold has its own in a planned result, and otherwise 1.
+func (e Entrant) Models(planned protocols.Planned) int {
+	if e.TwoModels || e.Trains && planned.Background && !planned.OneBackground {
+		return trials.Folds
+	}
+	return 1
+}
+
 // CaseOf returns the case of a planned result.
-func CaseOf(planned protocols.Result) Case {
+func CaseOf(planned protocols.Planned) Case {
 	return Case{planned.Protocol, planned.EnrollKeyboard, planned.ProbeKeyboard, planned.Variant}
 }
 
@@ -72,6 +106,8 @@ type Outcome struct {
 	Scored  *trials.Scored
 	// Importances are the mean over the templates that report any.
 	Importances []float64
+	// Deterministic says that the method was seen to draw no random numbers.
+	Deterministic bool
 }
 
 // Audit is the verdict on a method.
@@ -80,16 +116,60 @@ type Audit struct {
 	Reason string      `json:"reason,omitempty"`
 }
 
-// TrialsOf returns the scored trials behind a planned result, given those of its set.
-func TrialsOf(evidence Evidence, planned protocols.Result, whole *trials.Scored) (*trials.Scored, error) {
-	if planned.Session == 0 {
+// FailureError says that a result has no scores because its plugin failed.
+type FailureError struct{ Reason string }
+
+func (e *FailureError) Error() string { return "the plugin failed: " + e.Reason }
+
+// TrialsOf loads the scored trials behind a planned result. It fails with a *FailureError if the plugin did.
+func TrialsOf(evidence Evidence, method int, planned protocols.Planned) (*trials.Scored, error) {
+	whole, err := scoresOf(evidence, method, planned.Set)
+	if err != nil {
+		return nil, err
+	}
+	return selectTrials(evidence, planned, whole)
+}
+
+// ThresholdsOf chooses a planned result's thresholds on the trials that its protocol sets aside for that.
+// choose is [metrics.Curve.Threshold] for those of the scorecard.
+func ThresholdsOf(evidence Evidence, method int, planned protocols.Planned, choose func(metrics.Curve) float64) (trials.Thresholds, error) {
+	if planned.Thresholds == "" {
+		return givenThresholds(planned), nil
+	}
+	scored, err := scoresOf(evidence, method, planned.Thresholds)
+	if err != nil {
+		return nil, err
+	}
+	return metrics.Sort(scored, evidence.Outline().Entrants[method].Models(planned)).Thresholds(choose), nil
+}
+
+func givenThresholds(planned protocols.Planned) trials.Thresholds {
+	if len(planned.Threshold) == 0 {
+		return trials.Thresholds{math.NaN(), math.NaN()}
+	}
+	return planned.Threshold
+}
+
+func scoresOf(evidence Evidence, method int, set string) (*trials.Scored, error) {
+	outcome, err := evidence.Outcome(method, set)
+	if err != nil {
+		return nil, err
+	} else if outcome.Failure != "" {
+		return nil, &FailureError{outcome.Failure}
+	}
+	return outcome.Scored, nil
+}
+
+func selectTrials(evidence Evidence, planned protocols.Planned, whole *trials.Scored) (*trials.Scored, error) {
+	protocol := protocols.Named(planned.Protocol)
+	if !protocol.SelectsTrials() {
 		return whole, nil
 	}
 	probes, err := probesOf(evidence, whole)
 	if err != nil {
 		return nil, err
 	}
-	return whole.InSession(probes, planned.Session), nil
+	return protocol.Trials(planned.Variant, whole, probes), nil
 }
 
 // probesOf returns the attempts, having checked that the streams refer to no others.

@@ -3,21 +3,23 @@ package scorecards
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"math"
 	"slices"
 	"sync"
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 const worstSubjects = 3
 
-// measurement is some scored trials, with the figures that need no threshold computed at most once.
+// measurement is some sorted trials, with the figures that need no threshold computed at most once.
 type measurement struct {
-	ranking  *metrics.Ranking
+	*metrics.Sorted
 	outline  *Outline
 	method   Method
 	once     sync.Once
@@ -25,139 +27,160 @@ type measurement struct {
 	warnings []string
 }
 
-func newMeasurement(scored *trials.Scored, outline *Outline, method int) *measurement {
-	return &measurement{ranking: metrics.Rank(scored), outline: outline, method: outline.Entrants[method].Method}
-}
-
 func (m *measurement) warn(format string, args ...any) {
 	m.warnings = append(m.warnings, fmt.Sprintf(format, args...))
 }
 
 func (m *measurement) measure() {
-	r, curve := m.ranking, m.ranking.Pooled
-	m.common = Figures{
-		Trials: &Trials{curve.Genuine.Trials, curve.Impostor.Trials},
-		EER:    Of(curve.EER()), AUC: Of(curve.AUC()),
-		FER: Of(metrics.Ratio(len(r.Unenrolled), len(r.Claimed))), FTA: Of(metrics.FailuresToAcquire(r.Scored)),
-		FRRAtFAR: &FRRAtFAR{Of(curve.FRRAtFAR(100)), Of(curve.FRRAtFAR(1000)), Of(curve.FRRAtFAR(10_000))},
+	totals, schema := m.Totals(), m.outline.schema()
+	m.common = undefinedFigures(schema)
+	m.common.Trials, m.common.FRRAtFAR = &Trials{totals.Genuine(), totals.Impostor()}, &FRRAtFAR{}
+	defined := !math.IsNaN(m.EER())
+	if defined {
+		m.judge()
 	}
-	if !r.Anonymous {
+	for _, metric := range Metrics {
+		if metric.ofScores == nil || !metric.general(schema) {
+			continue
+		}
+		metric.Set(&m.common, metric.ofScores(m.Sorted))
+		tooFew := func(model *metrics.Model) bool { return model.Defined() && model.Impostor.Trials < metric.oneIn }
+		if schema > 1 && slices.ContainsFunc(m.Models, tooFew) {
+			m.common.Unresolved = append(m.common.Unresolved, metric.Name)
+		}
+	}
+	if schema > 1 {
+		m.common.Models = len(m.Models)
+	}
+	if !m.Anonymous {
 		m.measureSubjects()
 	}
-	if !curve.Defined() {
-		m.warn("with %d genuine and %d impostor trials, the EER is undefined", curve.Genuine.Trials, curve.Impostor.Trials)
+	if !defined {
+		m.warn("with %d genuine and %d impostor trials, the EER is undefined", totals.Genuine(), totals.Impostor())
 		return
 	}
-	if 2*len(curve.Genuine.Scores) < curve.Genuine.Trials {
+	if failed := totals.FRR(); failed > 0.5 {
 		m.warn("most genuine trials have no score and count as rejections, so the EER mainly shows failures: see FER and FTA")
+	} else if schema > 1 && failed > 0 && 2*failed >= m.EER() {
+		m.warn("%.2f%% of genuine trials have no score and count as rejections, which largely decides the EER: see FER, FTA and the scored EER", 100*failed)
 	}
-	m.judge()
-	if !r.Anonymous {
-		m.measureInterval()
-	}
-	if !m.method.builtIn() && pointsBackwards(curve, m.common.EERInterval) {
-		m.warn(BackwardsWarning)
-	}
-}
-
-func (m *measurement) measureInterval() {
-	r := m.ranking
-	if low, high, ok := r.Interval(r.Resample(m.outline.Seed)); ok {
+	if m.Anonymous {
+		m.warn("without subject ids, the EN-50133 verdict takes every trial as independent, which repeated trials are not")
+	} else if low, high, ok := m.Interval(m.Resample(m.outline.Seed)); ok {
 		m.common.EERInterval = &[2]float64{low, high}
 	} else {
 		m.warn("an interval needs %d subjects with trials of each kind", metrics.MinSubjectsForInterval)
+	}
+	if (m.method.External || m.method.SelfReported) && pointsBackwards(m.Sorted, m.common.EERInterval) {
+		m.warn(BackwardsWarning)
 	}
 }
 
 func (m *measurement) measureSubjects() {
 	var subjects []SubjectEER
-	var all []float64
 	var byFold [trials.Folds][]float64
-	for subject, eer := range m.ranking.SubjectEERs {
-		if !math.IsNaN(eer) {
-			fold := trials.Fold(int32(subject))
-			subjects, all, byFold[fold] = append(subjects, SubjectEER{m.outline.Subjects[subject], eer}), append(all, eer), append(byFold[fold], eer)
+	for subject, own := range m.Subjects {
+		if fold := trials.Fold(int32(subject)); !math.IsNaN(own.EER) {
+			subjects, byFold[fold] = append(subjects, SubjectEER{m.outline.Subjects[subject], own.EER}), append(byFold[fold], own.EER)
 		}
 	}
-	for fold, curve := range m.ranking.Folds {
+	for fold, curve := range m.Folds {
 		m.common.Folds = append(m.common.Folds, Fold{Fold: trials.FoldName(fold), EER: Of(curve.EER()), SubjectEERMean: Of(stat.Mean(byFold[fold], nil))})
-	}
-	m.common.SubjectEERMean = Of(stat.Mean(all, nil))
-	if len(all) > 1 {
-		m.common.SubjectEERSD = Of(stat.StdDev(all, nil))
 	}
 	slices.SortStableFunc(subjects, func(a, b SubjectEER) int { return cmp.Compare(b.EER, a.EER) })
 	m.common.WorstSubjects = slices.Clone(subjects[:min(worstSubjects, len(subjects))])
 }
 
 func (m *measurement) judge() {
-	c := m.ranking.EN50133()
-	m.common.EN50133 = &EN50133{
-		Verdict: c.Verdict, FRRAtFARLimit: Of(m.ranking.Pooled.FRRAtFAR(metrics.FARLimit)),
-		Threshold: Of(c.Threshold), Pairs: c.Pairs, Subjects: c.Subjects,
-	}
+	c := m.EN50133()
+	en := &EN50133{Verdict: c.Verdict, Pairs: c.Pairs, Subjects: c.Subjects}
+	en.Threshold, en.Thresholds = oneOrSeveral(c.Thresholds...)
 	units := [2]string{"impostor pairs", "subjects"}
-	if m.ranking.Anonymous {
+	if m.Anonymous {
 		units = [2]string{"impostor trials", "genuine trials"}
-		m.warn("without subject ids, the EN-50133 verdict takes every trial as independent, which repeated trials are not")
 	}
-	if c.Verdict == metrics.Unproven {
-		m.common.EN50133.Needed = fmt.Sprintf("at least %d %s and %d %s, if there are no errors; there are %d and %d",
+	if m.common.EN50133 = en; c.Verdict == metrics.Unproven {
+		en.Needed = fmt.Sprintf("at least %d %s and %d %s, if there are no errors; there are %d and %d",
 			metrics.Needed(metrics.FARLimit), units[0], metrics.Needed(metrics.FRRLimit), units[1], c.Pairs, c.Subjects)
 	}
 }
 
+func oneOrSeveral(thresholds ...float64) (one Figure, several []Figure) {
+	for _, threshold := range thresholds {
+		several = append(several, Of(threshold))
+	}
+	if len(several) == 1 {
+		return several[0], nil
+	}
+	return Figure{}, several
+}
+
 // fill completes a result.
-func (m *measurement) fill(r row, thresholds metrics.Thresholds, evidence Evidence) error {
+func (m *measurement) fill(r row, thresholds trials.Thresholds, evidence Evidence) error {
 	m.once.Do(m.measure)
-	result, planned, scored := r.result, r.planned, m.ranking.Scored
+	result, planned := r.result, r.planned
+	choice, err := m.outline.Choice(planned)
+	if err != nil {
+		return err
+	}
 	result.Figures = m.common
 	result.Warnings = append(append(result.Warnings, planned.Warnings...), m.warnings...)
-	result.Folds = slices.Clone(result.Folds)
+	result.More, result.Folds = maps.Clone(result.More), slices.Clone(result.Folds)
 	for fold := range result.Folds {
-		result.Folds[fold].Threshold = Of(thresholds[fold])
+		var own []float64
+		for i := fold; i < len(thresholds); i += trials.Folds {
+			own = append(own, thresholds[i])
+		}
+		result.Folds[fold].Threshold, result.Folds[fold].Thresholds = oneOrSeveral(own...)
 	}
 	if planned.EnrollKeystrokes > 0 {
 		result.Keystrokes = &Keystrokes{planned.EnrollKeystrokes, planned.ProbeKeystrokes}
 	}
-	counts, ok := m.ranking.Decide(thresholds)
-	if !ok {
-		if planned.Thresholds != "" {
-			result.Warnings = append(result.Warnings, "FAR, FRR and what follows from them are undefined: one fold has no scores of both kinds to choose the other's threshold on")
-			for k := 1; k <= planned.Attempts; k++ {
-				result.Attempts = append(result.Attempts, Login{K: k})
-			}
+	outcome := protocols.Outcome{Scored: m.Scored}
+	if counts, ok := m.Decide(thresholds); ok {
+		outcome.Thresholds = thresholds
+		m.decide(result, counts, thresholds, choice.Logins())
+	} else if planned.Thresholds != "" {
+		result.Warnings = append(result.Warnings, undecidedWarning[len(m.Models)])
+		for k := range choice.Logins() {
+			result.Attempts = append(result.Attempts, Login{K: k + 1})
 		}
+	}
+	if len(protocols.Named(planned.Protocol).Figures) == 0 {
 		return nil
 	}
-	result.decide(counts, m.ranking.Pooled)
-	for k := 1; k <= planned.Attempts; k++ {
-		var logins metrics.Counts
-		if k == 1 {
-			logins = counts
-		} else if !scored.Anonymous { // or the attempts of one login could be several people's
-			logins = metrics.Logins(scored, thresholds, k)
-		}
-		far, frr := metrics.IndependentLogins(counts.FAR(), counts.FRR(), k)
-		result.Attempts = append(result.Attempts, Login{k, Of(logins.FAR()), Of(logins.FRR()), Of(far), Of(frr)})
+	if outcome.Probes, err = probesOf(evidence, m.Scored); err != nil {
+		return err
 	}
-	if planned.Rejections > 0 {
-		probes, err := probesOf(evidence, scored)
-		if err != nil {
-			return err
-		}
-		locks := metrics.Lock(scored, probes, thresholds, planned.Rejections)
-		result.Continuous = &Continuous{Of(locks.ImpostorKeystrokes), Of(locks.NeverLocked), Of(locks.OwnerLocks)}
+	for name, value := range choice.Measure(outcome) {
+		metric, _ := MetricNamed(name)
+		metric.Set(&result.Figures, value)
 	}
 	return nil
 }
 
-func (f *Figures) decide(counts metrics.Counts, curve metrics.Curve) {
-	convert := func(c metrics.Classification) Classification {
-		return Classification{Of(c.Accuracy), Of(c.Precision), Of(c.Recall), Of(c.F1)}
+// undecidedWarning depends on the number of models.
+var undecidedWarning = map[int]string{
+	1: "FAR, FRR and what follows from them are undefined: one fold has no scores of both kinds to choose the other's threshold on",
+	2: "FAR, FRR and what follows from them are undefined: half of a model's subjects have no scores of both kinds to choose the other half's threshold on",
+}
+
+func (m *measurement) decide(result *Result, counts metrics.Counts, thresholds trials.Thresholds, logins int) {
+	plain := counts.Unweighted()
+	result.Counts, result.Unweighted = &counts, &Classification{Of(plain.Accuracy), Of(plain.Precision), Of(plain.Recall), Of(plain.F1)}
+	for _, metric := range Metrics {
+		if metric.ofDecisions != nil && metric.general(m.outline.schema()) {
+			metric.Set(&result.Figures, metric.ofDecisions(counts, m.Totals()))
+		}
 	}
-	f.Counts, f.FAR, f.FRR = &counts, Of(counts.FAR()), Of(counts.FRR())
-	f.Classification, f.Unweighted = convert(counts.Balanced()), new(convert(counts.Unweighted()))
-	f.FMR = Of(metrics.Ratio(counts.FalseAccepts, len(curve.Impostor.Scores)))
-	f.FNMR = Of(metrics.Ratio(len(curve.Genuine.Scores)-counts.TrueAccepts, len(curve.Genuine.Scores)))
+	for k := 1; k <= logins; k++ {
+		var decided metrics.Counts
+		if k == 1 {
+			decided = counts
+		} else if !m.Anonymous { // or the attempts of one login could be several people's
+			decided = metrics.Logins(m.Scored, thresholds, k)
+		}
+		far, frr := metrics.IndependentLogins(counts.FAR(), counts.FRR(), k)
+		result.Attempts = append(result.Attempts, Login{k, Of(decided.FAR()), Of(decided.FRR()), Of(far), Of(frr)})
+	}
 }

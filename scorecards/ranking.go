@@ -32,7 +32,7 @@ func (r Ranking) Compare(a, b *Result) int {
 	return cmp.Compare(place(a), place(b))
 }
 
-// Rank ranks on same-keyboard, or else on the first protocol that has any figures.
+// Rank ranks on the default protocol, or else on the first protocol that has any figures.
 func (s *Scorecard) Rank() Ranking {
 	ranking := Ranking{Protocol: s.rankedProtocol()}
 	cases := s.RankedCases(ranking.Protocol)
@@ -58,7 +58,7 @@ func (s *Scorecard) Rank() Ranking {
 }
 
 func (s *Scorecard) rankedProtocol() string {
-	names := []string{protocols.SameKeyboard}
+	names := []string{protocols.Default}
 	for _, p := range s.Protocols {
 		names = append(names, p.Name)
 	}
@@ -68,9 +68,12 @@ func (s *Scorecard) rankedProtocol() string {
 	return s.Protocols[0].Name
 }
 
-// RankedCases lists the cases of a protocol in which some method has an EER.
+// RankedCases lists the cases that a protocol is ranked on, if some method has an EER there.
 func (s *Scorecard) RankedCases(protocol string) []Case {
-	measured := s.Select(func(r *Result) bool { return r.Protocol == protocol && r.EER.Defined() })
+	variant := protocols.Named(protocol).RankedVariant
+	measured := s.Select(func(r *Result) bool {
+		return r.Protocol == protocol && r.EER.Defined() && (variant == "" || r.Variant == variant)
+	})
 	return Distinct(measured, func(r *Result) Case { return r.Case })
 }
 
@@ -81,14 +84,20 @@ func (s *Scorecard) place(method Method, protocol string, cases []Case) Place {
 	has := func(matches func(*Result) bool) bool { return slices.ContainsFunc(results, matches) }
 	sum, count := 0.0, 0
 	for _, r := range results {
-		if r.EER.Defined() {
+		if r.EER.Defined() && slices.Contains(cases, r.Case) {
 			sum, count = sum+r.EER.Float(), count+1
 		}
 	}
 	if count == len(cases) {
 		place.EER = Of(sum / float64(count))
 	}
-	switch marks := s.Marks(method.Label); {
+	marks := s.Marks(method.Label)
+	if s.Schema == 1 && method.SelfReported {
+		marks = nil // stored notes must still verify
+	} else if s.Schema == 1 {
+		marks = marks[:min(1, len(marks))]
+	}
+	switch {
 	case has(func(r *Result) bool { return r.Status == Failed }):
 		place.Note = "failed"
 	case has(func(r *Result) bool { return r.Audit == AuditFailed }):

@@ -39,11 +39,15 @@ type Result struct {
 	Warnings    []string    `json:"warnings"`
 	Audit       AuditStatus `json:"audit"`
 	AuditReason string      `json:"audit_reason,omitempty"`
+	// Deterministic says that the method was seen to draw no random numbers, so that its seed changes nothing.
+	Deterministic bool `json:"deterministic,omitempty"`
 	Figures
 }
 
 // Figures are all undefined or nil unless the result is OK.
 type Figures struct {
+	// Models is 2 where each fold has its own. Then the figures that need no threshold are the mean of the folds'.
+	Models         int         `json:"models,omitempty"`
 	EERInterval    *[2]float64 `json:"eer_interval"`
 	Trials         *Trials     `json:"trials"`
 	EER            Figure      `json:"eer"`
@@ -67,8 +71,11 @@ type Figures struct {
 	Keystrokes    *Keystrokes  `json:"keystrokes,omitempty"`
 	WorstSubjects []SubjectEER `json:"worst_subjects,omitempty"`
 	Attempts      []Login      `json:"attempts,omitempty"`
-	Continuous    *Continuous  `json:"continuous,omitempty"`
 	Importances   []Importance `json:"importances,omitempty"`
+	// Unresolved names the metrics at a FAR that the impostor trials are too few to show.
+	Unresolved []string `json:"unresolved,omitempty"`
+	// More has the other [Metrics] by name.
+	More map[string]Figure `json:"-"`
 }
 
 // Trials counts the failed ones too.
@@ -89,8 +96,9 @@ type Classification struct {
 type EN50133 struct {
 	Verdict       metrics.Verdict `json:"verdict"`
 	FRRAtFARLimit Figure          `json:"frr_at_far_limit"`
-	// Threshold is one at which the limits are met.
-	Threshold Figure `json:"threshold"`
+	// Threshold is one at which the limits are met. Two models have Thresholds instead, one for each.
+	Threshold  Figure   `json:"threshold"`
+	Thresholds []Figure `json:"thresholds,omitempty"`
 	// Pairs and Subjects are the independent observations behind FAR and FRR.
 	Pairs    int `json:"pairs"`
 	Subjects int `json:"subjects"`
@@ -108,10 +116,11 @@ type FRRAtFAR struct {
 // Fold is the figures of one fold's templates.
 type Fold struct {
 	Fold string `json:"fold"`
-	// Threshold is the one that these templates use.
-	Threshold      Figure `json:"threshold"`
-	EER            Figure `json:"eer"`
-	SubjectEERMean Figure `json:"subject_eer_mean"`
+	// Threshold is the one that these templates use. A fold with its own model has Thresholds instead, which its subjects take in turn.
+	Threshold      Figure   `json:"threshold"`
+	Thresholds     []Figure `json:"thresholds,omitempty"`
+	EER            Figure   `json:"eer"`
+	SubjectEERMean Figure   `json:"subject_eer_mean"`
 }
 
 // Keystrokes are medians.
@@ -133,14 +142,6 @@ type Login struct {
 	FRR        Figure `json:"frr"`
 	FARFormula Figure `json:"far_formula"`
 	FRRFormula Figure `json:"frr_formula"`
-}
-
-// Continuous describes lockouts.
-type Continuous struct {
-	// ImpostorKeystrokes is the median until the first lock, among the impostors who are locked.
-	ImpostorKeystrokes Figure `json:"impostor_keystrokes_to_lock"`
-	NeverLocked        Figure `json:"impostors_never_locked"`
-	OwnerLocks         Figure `json:"owner_locks_per_10000"`
 }
 
 // Importance is a feature's mean weight over the templates.

@@ -1,13 +1,29 @@
 package scorecards
 
-import "errors"
-
-// Revision counts the releases that added fields to this Schema.
-const Revision = 1
+import (
+	"errors"
+	"maps"
+	"slices"
+)
 
 // addedIn has the revision that brought each field which the first one lacked, named as in
-// "results.folds.eer". To add a field, raise Revision and list it here: older runs then still verify.
-var addedIn = map[string]int{}
+// "results.folds.eer". List a new field here, under a revision above the released one: older runs then still verify.
+var addedIn = withMetrics(map[string]int{
+	"methods.self_reported": 2,
+	"methods.distances":     2,
+})
+
+// Revision counts the releases that added fields.
+var Revision = slices.Max(slices.Collect(maps.Values(addedIn)))
+
+func withMetrics(fields map[string]int) map[string]int {
+	for _, m := range Metrics {
+		if m.since > 0 {
+			fields["results."+m.Name] = m.since
+		}
+	}
+	return fields
+}
 
 // AddedAfter lists the fields that a scorecard of this revision does not have.
 func AddedAfter(revision int) []string {
@@ -22,3 +38,10 @@ func AddedAfter(revision int) []string {
 
 // ErrNewer says that a later release wrote the file.
 var ErrNewer = errors.New("upgrade keybench")
+
+// Migrate fills in the fields that schema 1 kept as a parameter.
+func (m *Method) Migrate() {
+	if distances, fromFile := m.Parameters["distances"].(bool); fromFile && !m.External {
+		m.SelfReported, m.Distances = true, distances
+	}
+}

@@ -135,7 +135,7 @@ func circumvention(efforts []*Result) *Circumvention {
 	for _, r := range efforts {
 		far[r.Variant] = r.FAR
 	}
-	return &Circumvention{far["low"], far[string(protocols.Medium)], far[string(protocols.High)]}
+	return &Circumvention{far[protocols.Low], far[protocols.Medium], far[protocols.High]}
 }
 
 func withEER(results []*Result) []*Result {

@@ -13,14 +13,17 @@ import (
 )
 
 // Schema is the version of scorecard.json. Adding a field does not change it.
-const Schema = 1
+// Schema 1 pooled the scores of a method's two models.
+const Schema = 2
 
 // Scorecard is scorecard.json. It holds no clock time, duration or absolute path, so the same
 // inputs give the same bytes.
 type Scorecard struct {
-	Schema  int     `json:"schema"`
-	Dataset Dataset `json:"dataset"`
-	Seed    uint64  `json:"seed"`
+	Schema int `json:"schema"`
+	// Keybench is the version that started the run.
+	Keybench string  `json:"keybench,omitempty"`
+	Dataset  Dataset `json:"dataset"`
+	Seed     uint64  `json:"seed"`
 	// Custom marks a scorecard with CustomSettings or a protocol with custom parameters.
 	Custom         bool                 `json:"custom"`
 	CustomSettings datasets.Options     `json:"custom_settings"`
@@ -78,19 +81,6 @@ type Method struct {
 	Distances    bool `json:"distances,omitempty"`
 	// Marks are those that the run gave it. [Scorecard.Marks] has them all.
 	Marks []Mark `json:"marks,omitempty"`
-}
-
-// DistancesParameter is true for a file of distances, which are stored negated.
-const DistancesParameter = "distances"
-
-// Negated reports whether the method's scores and thresholds are a file's distances, negated.
-func (m Method) Negated() bool {
-	return m.Distances || !m.External && m.Parameters[DistancesParameter] == true
-}
-
-// builtIn is false for an external plugin, and for scores from a file.
-func (m Method) builtIn() bool {
-	return !m.External && !m.SelfReported && m.Parameters[DistancesParameter] == nil
 }
 
 // Method returns the one with this label, or the zero value.
@@ -165,6 +155,9 @@ func Parse(text []byte) (*Scorecard, error) {
 	var s Scorecard
 	if err := json.Unmarshal(text, &s); err != nil {
 		return nil, fmt.Errorf("not a scorecard: %w", err)
+	}
+	for i := range s.Methods {
+		s.Methods[i].Migrate()
 	}
 	return &s, nil
 }

@@ -46,13 +46,13 @@ func TestVerifyRefusesFieldsOfALaterRelease(t *testing.T) {
 func TestNewerSchemaOrFormatIsRefused(t *testing.T) {
 	for file, field := range map[string]string{"run/scorecard.json": "schema", "run/run.json": "format"} {
 		u := withSchema1(t)
-		u.write(file, strings.Replace(u.read(file), `"`+field+`": 1`, `"`+field+`": 2`, 1))
+		u.write(file, strings.Replace(u.read(file), `"`+field+`": 1`, `"`+field+`": 99`, 1))
 		commands := [][]string{{"verify", "run"}, {"export", "run"}, {"compare", "run"}, {"report", "run", "--out", "report.html"}}
 		if field == "schema" {
 			commands = append(commands, []string{"gate", "baseline.json", "run"}, []string{"gate", file, "baseline.json"})
 		}
 		for _, command := range commands {
-			mustContain(t, u.exits(exitBadInput, command...).stderr, field+" 2", "upgrade keybench")
+			mustContain(t, u.exits(exitBadInput, command...).stderr, field+" 99", "upgrade keybench")
 		}
 	}
 }

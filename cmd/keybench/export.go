@@ -57,7 +57,7 @@ func (a *app) export(dir string, choice scorefile.Choice, out string) error {
 	if note != "" {
 		a.say("%s", note)
 	}
-	if card.Method(result.Method).Negated() {
+	if card.Method(result.Method).Distances {
 		a.say("these are the distances negated, so that higher means more alike")
 	}
 	if out == "" {

@@ -33,7 +33,11 @@ func mustScoreBack(t *testing.T, u *user, run string, card *scorecards.Scorecard
 		if want.Protocol == protocols.AttemptCount {
 			got = back.Results[1].Figures
 		}
-		figures.Keystrokes, figures.Importances, figures.Continuous = nil, nil, nil // scores alone do not tell these
+		if want.Protocol == protocols.Identification && want.Variant == "5" {
+			mustEqualFigure(t, "the EER of mean scores", got.EER, want.EER.Float())
+			continue // it has no thresholds, and the export gets its own
+		}
+		figures.Keystrokes, figures.Importances = nil, nil // scores alone do not tell these
 		if diff := cmp.Diff(mustJSON(t, figures), mustJSON(t, got)); diff != "" {
 			t.Errorf("%+v (-run +export):\n%s", want.Case, diff)
 		}
@@ -43,7 +47,7 @@ func mustScoreBack(t *testing.T, u *user, run string, card *scorecards.Scorecard
 func TestExportScoresBackUnderEveryProtocol(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	card := u.scorecard(0, "run", "--source", "abm,subjects=12,keystrokes=200", "--method", "median-vector", "--protocol", "all", "--seed", "5", "--out", "run")
+	card := u.scorecard(0, "run", "--source", "abm,subjects=12,keystrokes=200", "--method", "median-vector", "--method", "svm-rbf", "--protocol", "all", "--seed", "5", "--out", "run")
 	mustScoreBack(t, u, "run", card)
 }
 

@@ -89,8 +89,8 @@ func TestProtocolsByHand(t *testing.T) {
 	two := resultOf(t, card, "witness", "attempt-count").Attempts[1]
 	wantFigures(t, "two attempts", []scorecards.Figure{two.FAR, two.FRR, two.FARFormula, two.FRRFormula}, 2./4, 1./4, 7./16, 9./64)
 	// Impostors are locked after 6 and 12 keystrokes, and one owner of two once, in 12 keystrokes each.
-	locks := resultOf(t, card, "witness", "continuous").Continuous
-	wantFigures(t, "lockouts", []scorecards.Figure{locks.ImpostorKeystrokes, locks.NeverLocked, locks.OwnerLocks}, 9, 0, 10_000./24)
+	locks := resultOf(t, card, "witness", "continuous").More
+	wantFigures(t, "lockouts", []scorecards.Figure{locks["impostor_keystrokes_to_lock"], locks["impostors_never_locked"], locks["owner_locks_per_10000"]}, 9, 0, 10_000./24)
 }
 
 func TestRefusalsCountAsRejections(t *testing.T) {
@@ -162,6 +162,6 @@ func TestEveryVariationRunsOnRealTyping(t *testing.T) {
 			t.Errorf("%s: EER, FAR and FRR are %v, want %v", name, got, want)
 		}
 	}
-	locks := resultOf(t, card, "distance-vector", "continuous").Continuous
-	wantFigures(t, "lockouts", []scorecards.Figure{locks.ImpostorKeystrokes, locks.NeverLocked, locks.OwnerLocks}, 150, 0.195473251, 8.848484848)
+	locks := resultOf(t, card, "distance-vector", "continuous").More
+	wantFigures(t, "lockouts", []scorecards.Figure{locks["impostor_keystrokes_to_lock"], locks["impostors_never_locked"], locks["owner_locks_per_10000"]}, 150, 0.195473251, 8.848484848)
 }

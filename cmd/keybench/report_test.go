@@ -73,8 +73,8 @@ func TestReportHasEveryPlotAndTheScorecardsFigures(t *testing.T) {
 		if r.EER.Defined() {
 			_, section, _ := strings.Cut(page, `<section id="protocol-`+r.Protocol)
 			section, _, _ = strings.Cut(section, "</section>")
-			if r.Continuous != nil {
-				mustContain(t, section, document.Number(r.Continuous.OwnerLocks.Float(), 2))
+			if locks, has := r.More["owner_locks_per_10000"]; has {
+				mustContain(t, section, strings.TrimSuffix(document.Number(locks.Float(), 2), ".00"))
 			} else {
 				mustContain(t, section, document.Percent(r.FAR.Float()), document.Percent(r.FRR.Float()))
 			}

@@ -52,6 +52,38 @@ func DETCurve(curve metrics.Curve) []Point {
 	return points
 }
 
+// MeanDETCurve is the DETCurve of a sole model. Two models' curves are averaged at each ratio of FRR to FAR,
+// so that the mean crosses the diagonal at the mean of their EERs.
+func MeanDETCurve(sorted *metrics.Sorted) (points []Point) {
+	var curves [][]Point
+	for _, model := range sorted.Models {
+		if model.Defined() {
+			curves = append(curves, DETCurve(model.Curve))
+		}
+	}
+	if len(curves) < 2 {
+		return slices.Concat(curves...)
+	}
+	for step := 400; step >= -400; step-- {
+		ratio := math.Exp(float64(step) / 25)
+		a, b := atRatio(curves[0], ratio), atRatio(curves[1], ratio)
+		if mean := (Point{(a.X + b.X) / 2, (a.Y + b.Y) / 2}); len(points) == 0 || step == 0 || apart(mean, points[len(points)-1]) {
+			points = append(points, mean)
+		}
+	}
+	return points
+}
+
+// atRatio finds where FRR falls to ratio times FAR, on a curve that starts by rejecting everything.
+func atRatio(curve []Point, ratio float64) Point {
+	curve = append(slices.Clip(curve), Point{1, 0})
+	excess := func(p Point) float64 { return p.Y - ratio*p.X }
+	i := slices.IndexFunc(curve, func(p Point) bool { return excess(p) <= 0 })
+	from, to := curve[i-1], curve[i]
+	share := excess(from) / (excess(from) - excess(to))
+	return Point{from.X + share*(to.X-from.X), from.Y + share*(to.Y-from.Y)}
+}
+
 // apart is about two points of distance on the page, which leaves a curve fewer than maxPoints.
 func apart(a, b Point) bool {
 	a, b = onDET(a), onDET(b)

@@ -1,13 +1,18 @@
 package render
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
+
+// unresolvedSign follows a figure that rests on too few trials.
+const unresolvedSign = "*"
 
 // Notes says once each what is missing or doubtful, and whom that concerns.
 func Notes(card *scorecards.Scorecard) []string {
@@ -25,7 +30,30 @@ func Notes(card *scorecards.Scorecard) []string {
 	for i, text := range texts {
 		texts[i] = join(": ", whom(card, concerned[text]), text) + "."
 	}
-	return texts
+	return slices.Concat(dataNotes(card), markNotes(card), texts)
+}
+
+func dataNotes(card *scorecards.Scorecard) (notes []string) {
+	for _, note := range card.Dataset.Notes {
+		where := "In the data"
+		if note.Dropped {
+			where = "Left out of the data"
+		}
+		notes = append(notes, fmt.Sprintf("%s: %s: %s.", where, note.What, document.Count(note.Count)))
+	}
+	return notes
+}
+
+// markNotes give what the ranking has no room for.
+func markNotes(card *scorecards.Scorecard) (notes []string) {
+	for _, method := range card.Methods {
+		for _, mark := range card.Marks(method.Label) {
+			if mark.Detail != "" {
+				notes = append(notes, join(": ", method.Label, mark.Name, mark.Detail)+".")
+			}
+		}
+	}
+	return notes
 }
 
 func notesOn(card *scorecards.Scorecard, r *scorecards.Result) []string {
@@ -38,19 +66,33 @@ func notesOn(card *scorecards.Scorecard, r *scorecards.Result) []string {
 	case r.Audit == scorecards.AuditFailed:
 		notes = append(notes, "FAILED THE AUDIT, and is marked (!): "+r.AuditReason)
 	}
-	if en := r.EN50133; en != nil && (r.Protocol == protocols.SameKeyboard || r.Variant == "" && r.Attempts == nil && r.Continuous == nil) {
+	layout := protocols.Named(r.Protocol).Layout
+	if layout.Full() && slices.ContainsFunc(otherMetrics(nil), func(name string) bool { return slices.Contains(r.Unresolved, name) }) {
+		notes = append(notes, "an FRR marked "+unresolvedSign+" is at a FAR that the impostor trials are too few to resolve")
+	}
+	if en := r.EN50133; en != nil && (layout.Full() || layout.Diagonal != "") {
 		switch en.Verdict {
 		case metrics.Meets:
-			note := "meets EN-50133 at the threshold " + document.Number(en.Threshold.Float(), -1)
-			if card.Method(r.Method).Negated() {
-				note += ", which accepts distances of at most " + document.Number(0-en.Threshold.Float(), -1)
-			}
-			notes = append(notes, note)
+			notes = append(notes, "meets EN-50133 at "+thresholdsMet(en, card.Method(r.Method).Distances))
 		case metrics.Unproven:
 			notes = append(notes, "EN-50133 is unproven; it takes "+en.Needed)
 		}
 	}
 	return notes
+}
+
+func thresholdsMet(en *scorecards.EN50133, distances bool) string {
+	spell := func(threshold scorecards.Figure) string {
+		text := "the threshold " + document.Number(threshold.Float(), -1)
+		if distances {
+			text += ", which accepts distances of at most " + document.Number(0-threshold.Float(), -1)
+		}
+		return text
+	}
+	if len(en.Thresholds) == trials.Folds {
+		return spell(en.Thresholds[0]) + " for fold A's model, and " + spell(en.Thresholds[1]) + " for fold B's"
+	}
+	return spell(en.Threshold)
 }
 
 // whom names the methods, protocols and keyboards of some results, each unless it is all of them.

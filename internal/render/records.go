@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/scorecards"
@@ -44,7 +45,6 @@ func record(card *scorecards.Scorecard, r *scorecards.Result, mostAttempts int, 
 	if r.Trials != nil {
 		genuine, impostor = scorecards.Of(float64(r.Trials.Genuine)), scorecards.Of(float64(r.Trials.Impostor))
 	}
-	en, atFAR, locks := cmp.Or(r.EN50133, &scorecards.EN50133{}), cmp.Or(r.FRRAtFAR, &scorecards.FRRAtFAR{}), cmp.Or(r.Continuous, &scorecards.Continuous{})
 	text("method", r.Method)
 	text("protocol", r.Protocol)
 	text("enroll_keyboard", r.EnrollKeyboard)
@@ -58,30 +58,14 @@ func record(card *scorecards.Scorecard, r *scorecards.Result, mostAttempts int, 
 	text("custom", strconv.FormatBool(card.Custom))
 	figure("genuine_trials", genuine)
 	figure("impostor_trials", impostor)
-	figure("eer", r.EER)
-	figure("eer_low", low)
-	figure("eer_high", high)
-	figure("subject_eer_mean", r.SubjectEERMean)
-	figure("subject_eer_sd", r.SubjectEERSD)
-	figure("far", r.FAR)
-	figure("frr", r.FRR)
-	figure("accuracy", r.Accuracy)
-	figure("precision", r.Precision)
-	figure("recall", r.Recall)
-	figure("f1", r.F1)
-	figure("fer", r.FER)
-	figure("fta", r.FTA)
-	figure("fmr", r.FMR)
-	figure("fnmr", r.FNMR)
-	figure("auc", r.AUC)
-	figure("frr_at_far_0.01", atFAR.OneIn100)
-	figure("frr_at_far_0.001", atFAR.OneIn1000)
-	figure("frr_at_far_0.0001", atFAR.OneIn10000)
-	text("en50133", string(en.Verdict))
-	figure("frr_at_far_limit", en.FRRAtFARLimit)
-	figure("impostor_keystrokes_to_lock", locks.ImpostorKeystrokes)
-	figure("impostors_never_locked", locks.NeverLocked)
-	figure("owner_locks_per_10000", locks.OwnerLocks)
+	for _, m := range scorecards.Metrics {
+		if figure(m.Name, m.Of(r)); m.Name == "eer" {
+			figure("eer_low", low)
+			figure("eer_high", high)
+		}
+	}
+	text("en50133", string(cmp.Or(r.EN50133, &scorecards.EN50133{}).Verdict))
+	text("unresolved", strings.Join(r.Unresolved, " "))
 	for k := range mostAttempts {
 		var login scorecards.Login
 		if k < len(r.Attempts) {

@@ -1,10 +1,10 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/protocols"
@@ -20,39 +20,49 @@ type column struct {
 	cell  func(*scorecards.Result) string
 }
 
-func rate(title string, figure func(*scorecards.Result) scorecards.Figure) column {
-	return column{title, func(r *scorecards.Result) string { return percent(figure(r)) }}
+// Spell writes a value of a metric.
+func Spell(m scorecards.Metric, value scorecards.Figure) string {
+	if m.Count {
+		return strings.TrimSuffix(document.Number(value.Float(), 2), ".00")
+	}
+	return percent(value)
 }
 
-func errorColumns() []column {
-	return []column{
-		rate("EER", func(r *scorecards.Result) scorecards.Figure { return r.EER }),
-		{"95% interval", func(r *scorecards.Result) string { return document.Interval(r.EERInterval) }},
-		rate("FAR", func(r *scorecards.Result) scorecards.Figure { return r.FAR }),
-		rate("FRR", func(r *scorecards.Result) scorecards.Figure { return r.FRR }),
-		rate("FER", func(r *scorecards.Result) scorecards.Figure { return r.FER }),
-		rate("FTA", func(r *scorecards.Result) scorecards.Figure { return r.FTA }),
-		rate("Subject EER", func(r *scorecards.Result) scorecards.Figure { return r.SubjectEERMean }),
-		{"EN-50133", func(r *scorecards.Result) string {
-			if r.EN50133 == nil {
-				return document.Undefined
+// columnsOf has one for each of the named metrics, and the EER's interval after it.
+func columnsOf(names ...string) (columns []column) {
+	for _, name := range names {
+		m, _ := scorecards.MetricNamed(name)
+		columns = append(columns, column{m.Title, func(r *scorecards.Result) string {
+			if !m.Resolved(r) {
+				return Spell(m, m.Of(r)) + unresolvedSign
 			}
-			return string(r.EN50133.Verdict)
-		}},
+			return Spell(m, m.Of(r))
+		}})
+		if name == "eer" {
+			columns = append(columns, column{"95% interval", func(r *scorecards.Result) string { return document.Interval(r.EERInterval) }})
+		}
 	}
+	return columns
 }
 
-func decisionColumns() []column {
-	return []column{
-		rate("Accuracy", func(r *scorecards.Result) scorecards.Figure { return r.Accuracy }),
-		rate("Precision", func(r *scorecards.Result) scorecards.Figure { return r.Precision }),
-		rate("Recall", func(r *scorecards.Result) scorecards.Figure { return r.Recall }),
-		rate("F1", func(r *scorecards.Result) scorecards.Figure { return r.F1 }),
-		rate("AUC", func(r *scorecards.Result) scorecards.Figure { return r.AUC }),
-		rate("FRR@1%", func(r *scorecards.Result) scorecards.Figure { return r.FRRAtFAR.OneIn100 }),
-		rate("FRR@0.1%", func(r *scorecards.Result) scorecards.Figure { return r.FRRAtFAR.OneIn1000 }),
-		rate("FRR@0.01%", func(r *scorecards.Result) scorecards.Figure { return r.FRRAtFAR.OneIn10000 }),
+var verdictColumn = column{"EN-50133", func(r *scorecards.Result) string {
+	if r.EN50133 == nil {
+		return document.Undefined
 	}
+	return string(r.EN50133.Verdict)
+}}
+
+// firstMetrics lead a protocol that is shown in full. A second table has all others.
+var firstMetrics = []string{"eer", "far", "frr", "fer", "fta", "subject_eer_mean"}
+
+func otherMetrics(results []*scorecards.Result) (names []string) {
+	for _, m := range scorecards.Metrics {
+		adds := func(r *scorecards.Result) bool { _, kept := r.More[m.Name]; return m.Of(r) != r.EER && kept }
+		if !m.Minor && m.Protocol == "" && !slices.Contains(firstMetrics, m.Name) && (m.Name != "eer_scored" || slices.ContainsFunc(results, adds)) {
+			names = append(names, m.Name)
+		}
+	}
+	return names
 }
 
 // Measured returns a protocol's results that have figures, by method in the order of the ranking.
@@ -65,8 +75,8 @@ func Measured(card *scorecards.Scorecard, protocol string) []*scorecards.Result 
 // Protocol adds the tables of one protocol, if it has any figures.
 func Protocol(doc *document.Document, card *scorecards.Scorecard, protocol string) {
 	results := Measured(card, protocol)
-	if protocol == protocols.CrossKeyboard && len(results) > 0 {
-		keyboardMatrix(doc, card, results)
+	if layout := protocols.Named(protocol).Layout; layout.Diagonal != "" && len(results) > 0 {
+		keyboardMatrix(doc, card, results, layout)
 		return
 	}
 	for len(results) > 0 {
@@ -78,32 +88,28 @@ func Protocol(doc *document.Document, card *scorecards.Scorecard, protocol strin
 }
 
 func onKeyboard(doc *document.Document, name string, results []*scorecards.Result) {
-	variants := func(question, title string) {
-		doc.Heading("%s: %s", name, question)
-		variant := column{title, func(r *scorecards.Result) string { return r.Variant }}
-		tabulate(doc, results, append([]column{variant}, errorColumns()[:6]...))
-	}
-	switch results[0].Protocol {
-	case protocols.AttemptCount:
-		doc.Heading("%s: logins of up to k attempts, measured and as if attempts were independent", name)
-		logins(doc, results)
-	case protocols.EnrollmentSize:
-		variants("the same probes, after enrolling on fewer attempts", "Attempts")
-	case protocols.Aging:
-		variants("the same templates and thresholds, one probe session at a time", "Session")
-	case protocols.Relearning:
-		variants("templates renewed with the accepted attempts after each session", "Learns from")
-	case protocols.Imitation:
-		variants("impostors type as usual (low), at the subject's speed (medium) or timings (high)", "Effort")
-	case protocols.Continuous:
-		doc.Heading("%s: rejections in a row lock the typist out", name)
-		lockouts(doc, results)
-	default:
-		counts := results[0].Trials
+	protocol := protocols.Named(results[0].Protocol)
+	layout := protocol.Layout
+	if counts := results[0].Trials; layout.Full() {
 		doc.Heading("%s: %s genuine and %s impostor trials", name, document.Count(counts.Genuine), document.Count(counts.Impostor))
-		tabulate(doc, results, errorColumns())
-		tabulate(doc, results, decisionColumns())
+		tabulate(doc, results, append(columnsOf(firstMetrics...), verdictColumn))
+		tabulate(doc, results, columnsOf(otherMetrics(results)...))
+		return
 	}
+	doc.Heading("%s: %s", name, layout.Caption)
+	if layout.Logins {
+		logins(doc, results)
+		return
+	}
+	var columns []column
+	if layout.Variant != "" {
+		columns = append(columns, column{layout.Variant, func(r *scorecards.Result) string { return r.Variant }})
+	}
+	columns = append(columns, columnsOf(layout.Columns...)...)
+	for _, figure := range protocol.Figures {
+		columns = append(columns, columnsOf(figure.Name)...)
+	}
+	tabulate(doc, results, columns)
 }
 
 func tabulate(doc *document.Document, results []*scorecards.Result, columns []column) {
@@ -129,19 +135,11 @@ func logins(doc *document.Document, results []*scorecards.Result) {
 	}
 }
 
-func lockouts(doc *document.Document, results []*scorecards.Result) {
-	table := doc.Table("Method", "Impostor keystrokes to lock", "Never locked", "Owner locks per 10,000")
-	for _, r := range results {
-		c := cmp.Or(r.Continuous, &scorecards.Continuous{})
-		table.Add(Label(r), document.Number(c.ImpostorKeystrokes.Float(), -1), percent(c.NeverLocked), document.Number(c.OwnerLocks.Float(), 2))
-	}
-}
-
-// keyboardMatrix has same-keyboard on its diagonal, if that was run.
-func keyboardMatrix(doc *document.Document, card *scorecards.Scorecard, results []*scorecards.Result) {
-	keyboards := card.Dataset.Keyboards
+// keyboardMatrix has the layout's other protocol on its diagonal, if that was run.
+func keyboardMatrix(doc *document.Document, card *scorecards.Scorecard, results []*scorecards.Result, layout protocols.Layout) {
+	protocol, keyboards := results[0].Protocol, card.Dataset.Keyboards
 	if len(keyboards) <= widestMatrix {
-		doc.Heading("%s: EER, with same-keyboard on the diagonal", protocols.CrossKeyboard)
+		doc.Heading("%s: EER, with %s on the diagonal", protocol, layout.Diagonal)
 		table := doc.Table("Method", "Enrolled on")
 		for _, keyboard := range keyboards {
 			table.Header = append(table.Header, fmt.Sprintf("Probed on %s", keyboardName(keyboard)))
@@ -150,24 +148,24 @@ func keyboardMatrix(doc *document.Document, card *scorecards.Scorecard, results 
 			for _, enrolled := range keyboards {
 				row := []string{Label(first), keyboardName(enrolled)}
 				for _, probed := range keyboards {
-					row = append(row, percent(MatrixEER(card, first.Method, enrolled, probed)))
+					row = append(row, percent(MatrixEER(card, first, enrolled, probed)))
 				}
 				table.Add(row...)
 			}
 		}
 	}
-	doc.Heading("%s: at the enrollment keyboard's thresholds", protocols.CrossKeyboard)
+	doc.Heading("%s: %s", protocol, layout.Caption)
 	keyboardPair := column{"Keyboards", func(r *scorecards.Result) string { return Where(r.Case) }}
-	tabulate(doc, results, append([]column{keyboardPair}, errorColumns()[:4]...))
+	tabulate(doc, results, append([]column{keyboardPair}, columnsOf(layout.Columns...)...))
 }
 
-// MatrixEER is one cell of a method's keyboard matrix.
-func MatrixEER(card *scorecards.Scorecard, method, enrolled, probed string) scorecards.Figure {
-	want := scorecards.Case{Protocol: protocols.CrossKeyboard, EnrollKeyboard: enrolled, ProbeKeyboard: probed}
+// MatrixEER is one cell of the keyboard matrix that a result belongs to.
+func MatrixEER(card *scorecards.Scorecard, of *scorecards.Result, enrolled, probed string) scorecards.Figure {
+	want := scorecards.Case{Protocol: of.Protocol, EnrollKeyboard: enrolled, ProbeKeyboard: probed}
 	if enrolled == probed {
-		want.Protocol = protocols.SameKeyboard
+		want.Protocol = protocols.Named(of.Protocol).Layout.Diagonal
 	}
-	if found := card.Select(func(r *scorecards.Result) bool { return r.Method == method && r.Case == want }); len(found) > 0 {
+	if found := card.Select(func(r *scorecards.Result) bool { return r.Method == of.Method && r.Case == want }); len(found) > 0 {
 		return found[0].EER
 	}
 	return scorecards.Figure{}

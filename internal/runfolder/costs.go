@@ -13,8 +13,8 @@ func (f *Folder) SchemeCosts(card *scorecards.Scorecard) ([]scorecards.Cost, err
 	outline := f.Outline()
 	for _, a := range card.Scheme {
 		method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == a.Method })
-		planned := slices.IndexFunc(outline.Results, func(r protocols.Result) bool {
-			return r.Protocol == protocols.SameKeyboard && r.EnrollKeyboard == a.Keyboard
+		planned := slices.IndexFunc(outline.Results, func(r protocols.Planned) bool {
+			return r.Protocol == protocols.Default && r.EnrollKeyboard == a.Keyboard
 		})
 		if a.Uniqueness == nil || method < 0 || planned < 0 {
 			continue // it has no scores

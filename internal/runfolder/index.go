@@ -96,5 +96,5 @@ func ReadRegular(path string) ([]byte, error) {
 // sound reports whether figures can be computed from the outline. A checksum does not show that, since anyone can make one.
 func sound(o *scorecards.Outline) bool {
 	return !slices.ContainsFunc(slices.Collect(maps.Values(o.Trials)), func(n int) bool { return n < 0 }) &&
-		!slices.ContainsFunc(o.Results, func(r protocols.Result) bool { return r.Attempts > protocols.MaxAttempts })
+		!slices.ContainsFunc(o.Results, func(r protocols.Planned) bool { return !slices.Contains([]int{0, 2, 4}, len(r.Threshold)) })
 }

@@ -13,8 +13,8 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// Format is the version of the run folder's layout.
-const Format = 1
+// Format is the version of the run folder's layout. One of format 1 has a scorecard of schema 1.
+const Format = 2
 
 // Manifest is run.json.
 type Manifest struct {
@@ -73,11 +73,16 @@ func (m *Manifest) stamp() {
 
 func (f *Folder) writeManifest() error {
 	f.Manifest.stamp()
+	f.Manifest.Outline.Keybench = f.Manifest.Keybench
+	format := Format
+	if f.Manifest.Outline.Schema == 1 {
+		format = 1
+	}
 	run, err := json.Marshal(f.Manifest)
 	if err != nil {
 		return err
 	}
-	text, err := scorecards.IndentedJSON(sealedManifest{Format, digest(json.RawMessage(run)), run})
+	text, err := scorecards.IndentedJSON(sealedManifest{format, digest(json.RawMessage(run)), run})
 	if err != nil {
 		return err
 	}
@@ -101,6 +106,12 @@ func parseManifest(path string, text []byte) (*Manifest, error) {
 	}
 	if !sound(&m.Outline) {
 		return nil, &DamageError{path, "it has a number out of range"}
+	}
+	if m.Outline.Keybench = m.Keybench; sealed.Format == 1 {
+		m.Outline.Schema = 1
+		for i := range m.Outline.Entrants {
+			m.Outline.Entrants[i].Migrate()
+		}
 	}
 	return &m, nil
 }

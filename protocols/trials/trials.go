@@ -1,7 +1,11 @@
 // Package trials describes who was tried against whose template. It holds no typing, so a run can store it.
 package trials
 
-import "iter"
+import (
+	"iter"
+	"slices"
+	"sort"
+)
 
 // Folds is the number of folds.
 const Folds = 2
@@ -11,6 +15,12 @@ func Fold(subject int32) int { return int(subject % Folds) }
 
 // FoldName is "A" or "B".
 func FoldName(fold int) string { return string(rune('A' + fold)) }
+
+// Thresholds has one for each fold or, where each fold has its own model, one for each quarter.
+type Thresholds []float64
+
+// Of returns the one that a subject's template uses.
+func (t Thresholds) Of(subject int32) float64 { return t[int(subject)%len(t)] }
 
 // Stream is one typist's probes against one subject's template, in the order they were typed.
 type Stream struct {
@@ -22,6 +32,11 @@ type Stream struct {
 // Genuine reports whether the typist is the claimed subject.
 func (s Stream) Genuine() bool { return s.Claimed == s.Typist }
 
+// SamePair reports whether two streams have the same claimed subject and typist.
+func (s Stream) SamePair(other Stream) bool {
+	return s.Claimed == other.Claimed && s.Typist == other.Typist
+}
+
 // Probe is what the figures need to know of an attempt.
 type Probe struct {
 	// Session is 1 in the typist's first probe session, 2 in the second, and so on.
@@ -30,7 +45,7 @@ type Probe struct {
 	Keystrokes int32
 }
 
-// Set is the trials behind a result. A pair of subjects has at most one stream, and none is empty.
+// Set is the trials behind a result. No stream is empty, and a pair of subjects' streams are next to each other.
 type Set struct {
 	// Claimed are the subjects for whom an enrollment is tried.
 	Claimed []int32
@@ -75,13 +90,11 @@ func (s *Scored) All() iter.Seq2[Stream, []float64] {
 
 // InSession returns where the probes of one probe session are within the stream.
 func (s Stream) InSession(probes []Probe, session int32) (from, to int32) {
-	for from < s.Count && probes[s.Probe+from].Session < session {
-		from++
+	own := probes[s.Probe:][:s.Count]
+	start := func(session int32) int32 {
+		return int32(sort.Search(len(own), func(i int) bool { return own[i].Session >= session }))
 	}
-	for to = from; to < s.Count && probes[s.Probe+to].Session == session; {
-		to++
-	}
-	return from, to
+	return start(session), start(session + 1)
 }
 
 // InSession keeps the trials of everyone's nth probe session.
@@ -92,6 +105,27 @@ func (s *Scored) InSession(probes []Probe, session int32) *Scored {
 			stream.Probe, stream.Count = stream.Probe+from, to-from
 			kept.Streams, kept.Scores = append(kept.Streams, stream), append(kept.Scores, scores[from:to]...)
 		}
+	}
+	return kept
+}
+
+// OfFold keeps the trials against one fold's templates. It may share the memory of s.
+func (s *Scored) OfFold(fold int) *Scored {
+	other := func(subject int32) bool { return Fold(subject) != fold }
+	kept := &Scored{Set: Set{Claimed: slices.DeleteFunc(slices.Clone(s.Claimed), other)}, Unenrolled: slices.DeleteFunc(slices.Clone(s.Unenrolled), other)}
+	// A run stores each fold's trials in one stretch, which then needs no copy.
+	for from, first := 0, 0; from < len(s.Streams); {
+		to := from + 1
+		for to < len(s.Streams) && Fold(s.Streams[to].Claimed) == Fold(s.Streams[from].Claimed) {
+			to++
+		}
+		end := first + Count(s.Streams[from:to])
+		if streams, scores := s.Streams[from:to:to], s.Scores[first:end:end]; !other(streams[0].Claimed) && kept.Streams == nil {
+			kept.Streams, kept.Scores = streams, scores
+		} else if !other(streams[0].Claimed) {
+			kept.Streams, kept.Scores = append(kept.Streams, streams...), append(kept.Scores, scores...)
+		}
+		from, first = to, end
 	}
 	return kept
 }

@@ -57,12 +57,16 @@ type Options struct {
 	// Protocol is by default same-keyboard, or else the first with figures that every run has.
 	Protocol string
 	// Observe is shown the sorted scores behind each EER, which saves reading and sorting them again.
-	Observe func(method string, c scorecards.Case, ranking *metrics.Ranking)
+	Observe func(method string, c scorecards.Case, sorted *metrics.Sorted)
 }
 
 // Compare ranks the methods. Only one method's scores for one case are in memory at a time.
 func Compare(ctx context.Context, runs []Run, options Options) (*Comparison, error) {
 	if err := checkRuns(runs); err != nil {
+		return nil, err
+	}
+	runs, err := InOneSchema(ctx, runs)
+	if err != nil {
 		return nil, err
 	}
 	protocol, err := chooseProtocol(runs, options.Protocol)
@@ -115,7 +119,7 @@ func chooseProtocol(runs []Run, asked string) (string, error) {
 	for _, run := range runs {
 		known = append(known, protocolNames(run.Card)...)
 	}
-	candidates := append([]string{protocols.SameKeyboard}, known...)
+	candidates := append([]string{protocols.Default}, known...)
 	if asked != "" {
 		if candidates = []string{asked}; !slices.Contains(known, asked) {
 			return "", fmt.Errorf("no run has that protocol: %w", suggest.Unknown("protocol", asked, slices.Compact(slices.Sorted(slices.Values(known)))))

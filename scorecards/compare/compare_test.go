@@ -100,7 +100,7 @@ func TestKeyboardsWithDifferentSubjectsShareTheirDraws(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		drawn[i] = metrics.Rank(outcome.Scored).ResampleAmong(1, p.subjects).EERs
+		drawn[i] = metrics.Sort(outcome.Scored, 1).ResampleAmong(1, p.subjects).EERs
 	}
 	if r := stat.Correlation(drawn[0], drawn[1], nil); r < 0.7 {
 		t.Errorf("the same typists' EERs on two keyboards correlate at %.2f over the draws", r)

@@ -2,6 +2,7 @@ package compare
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"runtime"
@@ -10,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
@@ -22,7 +24,7 @@ type entry struct {
 	run     Run
 	method  int
 	name    string
-	observe func(string, scorecards.Case, *metrics.Ranking)
+	observe func(string, scorecards.Case, *metrics.Sorted)
 	results []scorecards.Result
 	// sum adds up the EERs of the cases under each draw, and has the subjects of the smallest case.
 	sum         metrics.Resampled
@@ -97,61 +99,60 @@ func (e *entry) claimed(c scorecards.Case) *scorecards.Result {
 	return &scorecards.Result{}
 }
 
-func (e *entry) measureCase(planned protocols.Result, result *scorecards.Result, seed uint64) error {
+func (e *entry) measureCase(planned protocols.Planned, result *scorecards.Result, seed uint64) error {
 	if result.Status, result.Reason = e.entrant().Excuse(planned); result.Status != scorecards.OK {
 		return nil
 	}
 	// A result also fails with the set that its thresholds come from, which is read only to confirm that.
-	sets := []string{planned.Set}
-	if planned.Thresholds != "" && e.claimed(result.Case).Status == scorecards.Failed {
-		sets = []string{planned.Thresholds, planned.Set}
+	var err error
+	if e.claimed(result.Case).Status == scorecards.Failed {
+		_, err = scorecards.ThresholdsOf(e.run.Evidence, e.method, planned, metrics.Curve.Threshold)
 	}
-	var outcome *scorecards.Outcome
-	for _, set := range sets {
-		var err error
-		if outcome, err = e.run.Evidence.Outcome(e.method, set); err != nil {
-			return err
-		} else if outcome.Failure != "" {
-			result.Status, result.Reason = scorecards.Failed, outcome.Failure
-			return nil
-		}
+	var scored *trials.Scored
+	if err == nil {
+		scored, err = scorecards.TrialsOf(e.run.Evidence, e.method, planned)
 	}
-	scored, err := scorecards.TrialsOf(e.run.Evidence, planned, outcome.Scored)
-	if err != nil {
+	if failure, ok := errors.AsType[*scorecards.FailureError](err); ok {
+		result.Status, result.Reason = scorecards.Failed, failure.Reason
+		return nil
+	} else if err != nil {
 		return err
 	}
-	ranking := metrics.Rank(scored)
-	result.Warnings, result.EER = planned.Warnings, scorecards.Of(ranking.Pooled.EER())
+	sorted := metrics.Sort(scored, e.entrant().Models(planned))
+	result.Warnings, result.EER = planned.Warnings, scorecards.Of(sorted.EER())
 	if !result.EER.Defined() {
 		return nil
 	}
-	if e.resample(ranking, seed); e.observe != nil {
-		e.observe(e.name, result.Case, ranking)
+	if ranked := protocols.Named(planned.Protocol).RankedVariant; ranked == "" || ranked == planned.Variant {
+		e.resample(sorted, seed)
+	}
+	if e.observe != nil {
+		e.observe(e.name, result.Case, sorted)
 	}
 	return nil
 }
 
-func (e *entry) resample(ranking *metrics.Ranking, seed uint64) {
-	if e.cases++; ranking.Anonymous {
+func (e *entry) resample(sorted *metrics.Sorted, seed uint64) {
+	if e.cases++; sorted.Anonymous {
 		e.noInterval = "the scores have no subject ids, so subjects cannot be resampled"
 		return
 	}
 	outline := e.run.Evidence.Outline()
-	drawn := ranking.ResampleAmong(seed, len(outline.Subjects))
+	drawn := sorted.ResampleAmong(seed, len(outline.Subjects))
 	if drawn.EERs == nil {
 		e.noInterval = fmt.Sprintf("an interval needs %d subjects on each keyboard, and there are %d", metrics.MinSubjectsForInterval, drawn.Subjects)
 		return
 	}
-	e.rarerTrials += min(ranking.Pooled.Genuine.Trials, ranking.Pooled.Impostor.Trials)
+	e.rarerTrials += sorted.RarerTrials()
 	if e.sum.EERs != nil {
 		floats.Add(e.sum.EERs, drawn.EERs)
 		e.sum.Subjects = min(e.sum.Subjects, drawn.Subjects)
 		return
 	}
 	if e.sum = drawn; seed != outline.Seed || drawn.Subjects != len(outline.Subjects) {
-		drawn = ranking.Resample(outline.Seed)
+		drawn = sorted.Resample(outline.Seed)
 	}
-	e.own = bounds(ranking.Interval(drawn))
+	e.own = bounds(sorted.Interval(drawn))
 }
 
 func bounds(low, high float64, ok bool) *[2]float64 {

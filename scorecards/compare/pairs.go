@@ -33,6 +33,11 @@ func conclude(merged *scorecards.Scorecard, entries map[string]*entry) *Comparis
 		Protocol: merged.Ranking.Protocol, Cases: merged.RankedCases(merged.Ranking.Protocol),
 		Pairs: []Pair{}, Notes: append([]string{}, render.Notes(merged)...), merged: merged,
 	}
+	for _, place := range merged.Ranking.Methods {
+		if e := entries[place.Method]; e.run.Card.Schema == 1 && e.entrant().NeedsBackground {
+			c.Notes = append(c.Notes, e.name+": the run is of schema 1, whose EER pools the two folds' models.")
+		}
+	}
 	var ranked []Standing
 	for _, place := range merged.Ranking.Methods {
 		e := entries[place.Method]

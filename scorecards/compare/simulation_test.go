@@ -73,7 +73,7 @@ func (p population) study(seed uint64) *study {
 	}
 	for keyboard := range p.keyboards {
 		name := strconv.Itoa(keyboard)
-		s.outline.Results = append(s.outline.Results, protocols.Result{Protocol: protocols.SameKeyboard, EnrollKeyboard: name, ProbeKeyboard: name, Set: name, Thresholds: name})
+		s.outline.Results = append(s.outline.Results, protocols.Planned{Protocol: protocols.SameKeyboard, EnrollKeyboard: name, ProbeKeyboard: name, Set: name, Thresholds: name})
 		s.outline.Trials[name] = s.set(keyboard).Len()
 	}
 	return s

@@ -70,7 +70,7 @@ func parseAmount(name, text string) (scorecards.Figure, error) {
 	all := gated()
 	var names []string
 	for _, m := range all {
-		names = append(names, m.name)
+		names = append(names, m.Name)
 	}
 	i := slices.Index(names, name)
 	if i < 0 {
@@ -81,9 +81,9 @@ func parseAmount(name, text string) (scorecards.Figure, error) {
 	number, percent := strings.CutSuffix(text, "%")
 	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
 	switch valid := err == nil && value >= 0 && !math.IsInf(value, 0); {
-	case all[i].count && valid && !percent:
+	case all[i].Count && valid && !percent:
 		return scorecards.Of(value), nil
-	case all[i].count:
+	case all[i].Count:
 		return scorecards.Figure{}, fmt.Errorf("%s takes a plain number from 0 up, or off, not %q", name, text)
 	// A bare 0.5 could mean half a point or fifty, and a wrong guess would let every regression through.
 	case valid && value <= 100 && (percent || value == 0):

@@ -22,8 +22,8 @@ func checkResult(card *scorecards.Scorecard, r *scorecards.Result) error {
 	}
 	for _, m := range gated() {
 		for k := range len(r.Attempts) + 1 {
-			if value := m.at(r, k).Float(); !m.count && (value < -scorecards.Noise || value > 1+scorecards.Noise) {
-				return fmt.Errorf("%s is %v, but rates are fractions from 0 to 1", m.title, value)
+			if value := m.at(r, k).Float(); !m.Count && (value < -scorecards.Noise || value > 1+scorecards.Noise) {
+				return fmt.Errorf("%s is %v, but rates are fractions from 0 to 1", m.Title, value)
 			}
 		}
 	}

@@ -32,7 +32,7 @@ func baseline() *card {
 	for k := 1; k <= 3; k++ {
 		c.Results[1].Attempts = append(c.Results[1].Attempts, scorecards.Login{K: k, FAR: of(0.2), FRR: of(0.05)})
 	}
-	c.Results[2].Continuous = &scorecards.Continuous{ImpostorKeystrokes: of(150), NeverLocked: of(0.02), OwnerLocks: of(3)}
+	c.Results[2].More = map[string]scorecards.Figure{"impostor_keystrokes_to_lock": of(150), "impostors_never_locked": of(0.02), "owner_locks_per_10000": of(3)}
 	return c
 }
 
@@ -50,7 +50,7 @@ func TestRules(t *testing.T) {
 	far3 := func(x float64) func(*card) { return func(c *card) { c.Results[1].Attempts[2].FAR = of(x) } }
 	verdict := func(v metrics.Verdict) func(*card) { return func(c *card) { c.Results[0].EN50133.Verdict = v } }
 	trade := func(c *card) { c.Results[0].FAR, c.Results[0].FRR = of(0.15), of(0.05) }
-	locks := func(c *card) { c.Results[2].Continuous.OwnerLocks = of(5) }
+	locks := func(c *card) { c.Results[2].More["owner_locks_per_10000"] = of(5) }
 	crashedNewcomer := func(c *card) {
 		c.Methods = append(c.Methods, scorecards.Method{Label: "other"})
 		c.Results = append(c.Results, scorecards.Result{Method: "other", Case: c.Results[0].Case, Status: scorecards.Failed, Reason: "crash"})
@@ -74,9 +74,9 @@ func TestRules(t *testing.T) {
 		{"", func(c *card) { c.Results[1].Attempts = nil }, false, "at k = 3 is undefined"},
 		{"", trade, true, "10.00 to 15.00%"},
 		{"tolerance: {far: 1%}", trade, false, "FAR went"},
-		{"", locks, true, "3.00 to 5.00"},
-		{"tolerance: {owner_locks_per_10000: 1}", locks, false, "owner locks per 10,000 went from 3.00 to 5.00"},
-		{"limit: {impostor_keystrokes_to_lock: 100}", unchanged, false, "is 150.00, beyond the limit of 100.00"},
+		{"", locks, true, "3 to 5"},
+		{"tolerance: {owner_locks_per_10000: 1}", locks, false, "Owner locks per 10,000 went from 3 to 5"},
+		{"limit: {impostor_keystrokes_to_lock: 100}", unchanged, false, "is 150, beyond the limit of 100"},
 		{"", verdict(metrics.Fails), false, "fell from unproven to fails"},
 		{"", verdict(metrics.Meets), true, "rose from unproven to meets"},
 		{"en50133: meets", unchanged, false, `requires "meets"`},

@@ -73,16 +73,16 @@ func (e *Entry) compared() bool {
 
 func (e *Entry) checkFigures(rules Rules) {
 	for _, m := range gated() {
-		tolerance, limit := rules.Tolerance[m.name], rules.Limit[m.name]
+		tolerance, limit := rules.Tolerance[m.Name], rules.Limit[m.Name]
 		if !m.shown && !tolerance.Defined() && !limit.Defined() {
 			continue
 		}
 		first := 1
-		if m.ofResult != nil || m.ofLockouts != nil && e.Protocol == protocols.Continuous {
+		if m.Name != hter && (m.Protocol == "" || m.Protocol == e.Protocol) {
 			e.check(m, Check{Tolerance: tolerance, Limit: limit})
 			first = 2 // one attempt is the result itself
 		}
-		if m.ofLogin == nil || e.Protocol != protocols.AttemptCount {
+		if m.OfLogin == nil || !protocols.Named(e.Protocol).Layout.Logins {
 			continue
 		}
 		for k := first; k <= max(1, len(e.before.Attempts), len(e.after.Attempts)); k++ {
@@ -97,12 +97,12 @@ func (e *Entry) checkFigures(rules Rules) {
 
 // check completes and records c. Undefined figures and rules are NaN, for which no comparison holds.
 func (e *Entry) check(m metric, c Check) {
-	c.Metric, c.Baseline, c.New = m.name, m.at(e.before, c.Attempts), m.at(e.after, c.Attempts)
-	title, sign := m.title, 1.0
+	c.Metric, c.Baseline, c.New = m.Name, m.at(e.before, c.Attempts), m.at(e.after, c.Attempts)
+	title, sign := m.Title, 1.0
 	if c.Attempts > 0 {
 		title += fmt.Sprintf(" at k = %d", c.Attempts)
 	}
-	if m.higherIsBetter {
+	if m.HigherIsBetter {
 		sign = -1
 	}
 	failures, worse := len(e.Failures), sign*(c.New.Float()-c.Baseline.Float())

@@ -52,7 +52,7 @@ func (r *Report) writeJUnit(w io.Writer) error {
 		output := slices.Clone(e.Improvements)
 		for _, m := range gated() {
 			if before, after := m.at(e.before, 0), m.at(e.after, 0); (m.byDefault || m.shown) && (before.Defined() || after.Defined()) {
-				output = append(output, m.title+": "+m.movement(before, after))
+				output = append(output, m.Title+": "+m.movement(before, after))
 			}
 		}
 		suite.add(e.Method, render.CaseName(e.Case), e.Failures, append(output, e.Note))

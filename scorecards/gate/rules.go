@@ -40,8 +40,8 @@ func (c Config) checkNames(cards ...*scorecards.Scorecard) error {
 func (c Config) rulesFor(method, protocol string) Rules {
 	merged, own := Rules{Tolerance: Amounts{}, Limit: Amounts{}}, c.Methods[method]
 	for _, m := range gated() {
-		if m.byDefault && m.name != hter {
-			merged.Tolerance[m.name] = scorecards.Of(defaultTolerance)
+		if m.byDefault && m.Name != hter {
+			merged.Tolerance[m.Name] = scorecards.Of(defaultTolerance)
 		}
 	}
 	for _, rules := range []Rules{c.Rules, c.Protocols[protocol], own.Rules, own.Protocols[protocol]} {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -66,8 +67,13 @@ func (r *Report) document() *document.Document {
 	section("Changes since the baseline", r.Changes)
 	section("Not in the baseline, and without reliable figures", r.lines(func(e Entry) []string { return []string{e.Note} }))
 	r.addTable(doc, "baseline to new", func(Entry) bool { return true }, eer, "far", "frr")
-	r.addTable(doc, "lockouts, baseline to new", func(e Entry) bool { return e.before.Continuous != nil || e.after.Continuous != nil },
-		"impostor_keystrokes_to_lock", "impostors_never_locked", "owner_locks_per_10000")
+	for _, p := range protocols.All() {
+		var names []string
+		for _, figure := range p.Figures {
+			names = append(names, figure.Name)
+		}
+		r.addTable(doc, "its own figures, baseline to new", func(e Entry) bool { return e.Protocol == p.Name && names != nil }, names...)
+	}
 	if r.UpdateCommand != "" {
 		doc.Paragraph("To make the new run the baseline:")
 		doc.Code(r.UpdateCommand)
@@ -100,7 +106,7 @@ func (r *Report) lines(texts func(Entry) []string) []string {
 
 // addTable adds a table for each protocol, which keeps the rows short enough for a terminal.
 func (r *Report) addTable(doc *document.Document, title string, keep func(Entry) bool, names ...string) {
-	columns := slices.DeleteFunc(gated(), func(m metric) bool { return !slices.Contains(names, m.name) })
+	columns := slices.DeleteFunc(gated(), func(m metric) bool { return !slices.Contains(names, m.Name) })
 	tables := map[string]*document.Table{}
 	for _, e := range r.Results {
 		if !keep(e) {
@@ -110,7 +116,7 @@ func (r *Report) addTable(doc *document.Document, title string, keep func(Entry)
 			doc.Heading("%s: %s", e.Protocol, title)
 			tables[e.Protocol] = doc.Table("Method", "Case", "Gate")
 			for _, m := range columns {
-				tables[e.Protocol].Header = append(tables[e.Protocol].Header, strings.ToUpper(m.title[:1])+m.title[1:])
+				tables[e.Protocol].Header = append(tables[e.Protocol].Header, strings.ToUpper(m.Title[:1])+m.Title[1:])
 			}
 		}
 		row := []string{e.Method, render.Where(e.Case), string(e.Outcome)}

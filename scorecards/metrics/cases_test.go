@@ -20,7 +20,7 @@ func tried(s *trials.Scored, claimed, typist int32, scores ...float64) *trials.S
 }
 
 func curveOf(genuine, impostor []float64) metrics.Curve {
-	return metrics.Rank(tried(tried(&trials.Scored{}, 0, 0, genuine...), 0, 2, impostor...)).Pooled
+	return sortOne(tried(tried(&trials.Scored{}, 0, 0, genuine...), 0, 2, impostor...)).Models[0].Curve
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-12 || math.IsNaN(a) && math.IsNaN(b) }
@@ -62,14 +62,14 @@ func TestClassificationWeighsBothClassesTheSame(t *testing.T) {
 
 func TestEachFoldUsesTheOthersThreshold(t *testing.T) {
 	s := tried(tried(&trials.Scored{}, 0, 0, 4, 12), 0, 2, 1, 2)
-	r := metrics.Rank(tried(tried(s, 1, 1, 14, 15), 1, 3, 2, 6))
-	thresholds := r.Thresholds()
+	r := sortOne(tried(tried(s, 1, 1, 14, 15), 1, 3, 2, 6))
+	thresholds := r.Thresholds(metrics.Curve.Threshold)
 	counts, ok := r.Decide(thresholds)
-	if thresholds != (metrics.Thresholds{10, 3}) || !ok || counts != (metrics.Counts{TrueAccepts: 3, FalseRejects: 1, FalseAccepts: 1, TrueRejects: 3}) {
+	if !slices.Equal(thresholds, []float64{10, 3}) || !ok || counts != (metrics.Counts{TrueAccepts: 3, FalseRejects: 1, FalseAccepts: 1, TrueRejects: 3}) {
 		t.Errorf("thresholds %v give %+v, %v", thresholds, counts, ok)
 	}
-	alone := metrics.Rank(tried(tried(&trials.Scored{}, 0, 0, 4), 0, 2, 1))
-	if counts, ok := alone.Decide(alone.Thresholds()); ok {
+	alone := sortOne(tried(tried(&trials.Scored{}, 0, 0, 4), 0, 2, 1))
+	if counts, ok := alone.Decide(alone.Thresholds(metrics.Curve.Threshold)); ok {
 		t.Errorf("a fold was decided without a threshold: %+v", counts)
 	}
 }
@@ -84,7 +84,7 @@ func TestLogins(t *testing.T) {
 		5: {TrueAccepts: 1, FalseAccepts: 1},
 		6: {},
 	} {
-		if got := metrics.Logins(s, metrics.Thresholds{1, 2}, k); got != want {
+		if got := metrics.Logins(s, trials.Thresholds{1, 2}, k); got != want {
 			t.Errorf("%d attempts: %+v, want %+v", k, got, want)
 		}
 	}
@@ -93,19 +93,29 @@ func TestLogins(t *testing.T) {
 	}
 }
 
-func TestLockouts(t *testing.T) {
-	s := tried(&trials.Scored{}, 0, 0, 0, 0, 1, 0, failed, 0, 0, 0, 0, 0) // locked at the 6th and the 9th
-	tried(s, 0, 2, 0, 0, 0, 0, 0, 0)                                      // first at the 3rd
-	tried(s, 0, 4, 0, 0, 1, 0, 0, 0)                                      // at the 6th
-	tried(s, 0, 6, 0, 0, 1, 0, 0)                                         // never
-	tried(s, 0, 8, 0)                                                     // never: counts do not carry over
-	probes := slices.Repeat([]trials.Probe{{Keystrokes: 50}}, len(s.Scores))
-	want := metrics.Lockouts{ImpostorKeystrokes: 225, NeverLocked: 0.5, OwnerLocks: 40}
-	if got := metrics.Lock(s, probes, metrics.Thresholds{1, 1}, 3); got != want {
-		t.Errorf("got %+v, want %+v", got, want)
+func TestTwoModelsAreNeverPooled(t *testing.T) {
+	s := &trials.Scored{}
+	for subject, scores := range [][]float64{{4, 12, 1, 2}, {400, 100, 300, 0}, {14, 15, 2, 6}, {500, 600, 100, 200}} {
+		tried(tried(s, int32(subject), int32(subject), scores[:2]...), int32(subject), int32(subject+2)%4, scores[2:]...)
 	}
-	if got := metrics.Lock(s, probes, metrics.Thresholds{}, 3); !math.IsNaN(got.ImpostorKeystrokes) || got.NeverLocked != 1 || got.OwnerLocks != 0 {
-		t.Errorf("with every score accepted: %+v", got)
+	sorted := metrics.Sort(s, 2)
+	thresholds := sorted.Thresholds(metrics.Curve.Threshold)
+	counts, _ := sorted.Decide(thresholds)
+	if want := (metrics.Counts{TrueAccepts: 6, FalseRejects: 2, FalseAccepts: 2, TrueRejects: 6}); !slices.Equal(thresholds, []float64{10, 350, 3, 200}) || counts != want {
+		t.Errorf("thresholds %v give %+v", thresholds, counts)
+	}
+	if got := sorted.EER(); got != 0.25 {
+		t.Errorf("the EER is %v", got)
+	}
+}
+
+func TestNearestEERTakesTheHigherThresholdOnADraw(t *testing.T) {
+	// FAR and FRR are (3/4, 1/4) at the threshold 2, and (0, 1/2) at 3.
+	if got := curveOf([]float64{1, 2, 3, 3}, []float64{0, 2, 2, 2}).NearestEER(); got != 0.25 {
+		t.Errorf("got %v", got)
+	}
+	if got := curveOf([]float64{failed}, []float64{failed}).NearestEER(); got != 0.5 {
+		t.Errorf("a failed enrollment gives %v", got)
 	}
 }
 
@@ -161,13 +171,15 @@ func TestVerdictsAtTheirBoundaries(t *testing.T) {
 		"one false accept in too few":      {accepting(anonymous(299, 474_384)), metrics.Unproven},
 		"half a subject's error rounds up": {rejecting(1, flawless(299, 299_572, 2)), metrics.Unproven},
 	} {
-		r := metrics.Rank(c.scored)
+		r := sortOne(c.scored)
 		got := r.EN50133()
-		if got.Verdict != c.want || math.IsNaN(got.Threshold) == (c.want == metrics.Meets) {
+		if got.Verdict != c.want || (got.Thresholds == nil) == (c.want == metrics.Meets) {
 			t.Errorf("%s: %+v, want %s", name, got, c.want)
 		}
-		if n := r.Pooled.At(got.Threshold); c.want == metrics.Meets && (n.FAR() > 1e-5 || n.FRR() > 0.01) {
-			t.Errorf("%s: the threshold gives %+v", name, n)
+		for _, threshold := range got.Thresholds {
+			if n := r.Models[0].At(threshold); n.FAR() > 1e-5 || n.FRR() > 0.01 {
+				t.Errorf("%s: the threshold gives %+v", name, n)
+			}
 		}
 	}
 	if pairs, subjects := metrics.Needed(metrics.FARLimit), metrics.Needed(metrics.FRRLimit); pairs != 299_572 || subjects != 299 {
@@ -176,7 +188,7 @@ func TestVerdictsAtTheirBoundaries(t *testing.T) {
 }
 
 func TestIntervalsNeedTenSubjectsAndNeverClaimPerfection(t *testing.T) {
-	few, enough := metrics.Rank(flawless(9, 40, 2)), metrics.Rank(flawless(50, 200, 2))
+	few, enough := sortOne(flawless(9, 40, 2)), sortOne(flawless(50, 200, 2))
 	if _, _, ok := few.Interval(few.Resample(1)); ok {
 		t.Error("nine subjects have an interval")
 	}
@@ -184,7 +196,7 @@ func TestIntervalsNeedTenSubjectsAndNeverClaimPerfection(t *testing.T) {
 	for claimed := range int32(30) {
 		tried(lateSession, 2*claimed+2, 0, 0, 1)
 	}
-	if r := metrics.Rank(lateSession); r.Resample(1).EERs != nil {
+	if r := sortOne(lateSession); r.Resample(1).EERs != nil {
 		t.Error("one subject's genuine trials have an interval")
 	}
 	if low, high, ok := enough.Interval(enough.Resample(1)); !ok || low != 0 || math.Abs(high-0.071) > 0.0005 {

@@ -29,19 +29,22 @@ func (n *Counts) add(genuine, accepted bool) {
 	}
 }
 
-func (n Counts) genuine() int  { return n.TrueAccepts + n.FalseRejects }
-func (n Counts) impostor() int { return n.FalseAccepts + n.TrueRejects }
+// Genuine counts those trials.
+func (n Counts) Genuine() int { return n.TrueAccepts + n.FalseRejects }
+
+// Impostor counts those trials.
+func (n Counts) Impostor() int { return n.FalseAccepts + n.TrueRejects }
 
 // FAR is the share of impostor trials that are accepted.
-func (n Counts) FAR() float64 { return Ratio(n.FalseAccepts, n.impostor()) }
+func (n Counts) FAR() float64 { return Ratio(n.FalseAccepts, n.Impostor()) }
 
 // FRR is the share of genuine trials that are rejected.
-func (n Counts) FRR() float64 { return Ratio(n.FalseRejects, n.genuine()) }
+func (n Counts) FRR() float64 { return Ratio(n.FalseRejects, n.Genuine()) }
 
 func (n Counts) point() point { return point{n.FAR(), n.FRR()} }
 
 // gap is FAR - FRR over a common denominator, so that draws are exact.
-func (n Counts) gap() int { return n.FalseAccepts*n.genuine() - n.FalseRejects*n.impostor() }
+func (n Counts) gap() int { return n.FalseAccepts*n.Genuine() - n.FalseRejects*n.Impostor() }
 
 // Classification holds the figures that machine-learning papers report.
 type Classification struct {

@@ -91,6 +91,22 @@ func (c Curve) EER() float64 {
 	return equalError(c.At(before).point(), c.At(after).point())
 }
 
+// NearestEER is (FAR + FRR)/2 at the point with FAR nearest to FRR, and the higher threshold on a draw.
+func (c Curve) NearestEER() float64 {
+	before, after := c.crossing()
+	n := c.At(after)
+	if !math.IsInf(before, -1) && c.At(before).gap() < -n.gap() {
+		n = c.At(before)
+	}
+	return (n.FAR() + n.FRR()) / 2
+}
+
+// Scored leaves out the failed trials.
+func (c Curve) Scored() Curve {
+	c.Genuine.Trials, c.Impostor.Trials = len(c.Genuine.Scores), len(c.Impostor.Scores)
+	return c
+}
+
 // Threshold is the one with FAR nearest to FRR, and the higher on a draw, among the lowest score and
 // the midpoints of neighboring scores.
 func (c Curve) Threshold() float64 {

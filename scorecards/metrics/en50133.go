@@ -25,35 +25,41 @@ const (
 // Conformity is a verdict with its evidence.
 type Conformity struct {
 	Verdict Verdict
-	// Threshold is one at which both limits are proven; NaN unless the verdict is Meets.
-	Threshold float64
+	// Thresholds has one for each model, at which both limits are proven; nil unless the verdict is Meets.
+	Thresholds []float64
 	// Pairs and Subjects are the independent observations behind FAR and FRR.
 	Pairs, Subjects int
 }
 
-// EN50133 judges the trials, which must be of both kinds. Repeated trials by one typist against one
-// template are not independent, so each stream counts as one observation.
-func (r *Ranking) EN50133() Conformity {
-	curve := r.Pooled
-	c := Conformity{Verdict: Fails, Threshold: math.NaN()}
-	for _, stream := range r.Streams {
-		if stream.Genuine() {
+// EN50133 judges the trials, which must be of both kinds, with each model at its own threshold. Repeated trials by
+// one typist against one template are not independent, so each such pair counts as one observation.
+func (s *Sorted) EN50133() Conformity {
+	c := Conformity{Verdict: Fails}
+	for i, stream := range s.Streams {
+		switch {
+		case i > 0 && stream.SamePair(s.Streams[i-1]):
+		case stream.Genuine():
 			c.Subjects++
-		} else {
+		default:
 			c.Pairs++
 		}
 	}
-	if r.Anonymous {
-		c.Subjects, c.Pairs = curve.Genuine.Trials, curve.Impostor.Trials
+	if s.Anonymous {
+		c.Subjects, c.Pairs = s.Totals().Genuine(), s.Totals().Impostor()
 	}
-	if curve.At(curve.lowestWithFAR(FARLimit)).FalseRejects*FRRLimit > curve.Genuine.Trials {
-		return c
+	var atLimit, atProof Counts
+	var thresholds []float64
+	for _, m := range s.Models {
+		// FRR only grows with the threshold, so the lowest one that proves FAR is the one to try.
+		score := m.lowestWhere(func(n Counts) bool { return proven(n.FalseAccepts, max(1, n.Impostor()), c.Pairs, FARLimit) })
+		atLimit, atProof = atLimit.Plus(m.At(m.lowestWithFAR(FARLimit))), atProof.Plus(m.At(score))
+		thresholds = append(thresholds, m.thresholdUnder(score))
 	}
-	c.Verdict = Unproven
-	// FRR only grows with the threshold, so the lowest one that proves FAR is the one to try.
-	score := curve.lowestWhere(func(n Counts) bool { return proven(n.FalseAccepts, n.impostor(), c.Pairs, FARLimit) })
-	if proven(curve.At(score).FalseRejects, curve.Genuine.Trials, c.Subjects, FRRLimit) {
-		c.Verdict, c.Threshold = Meets, curve.thresholdUnder(score)
+	if atLimit.FalseRejects*FRRLimit <= atLimit.Genuine() {
+		c.Verdict = Unproven
+		if proven(atProof.FalseRejects, atProof.Genuine(), c.Subjects, FRRLimit) {
+			c.Verdict, c.Thresholds = Meets, thresholds
+		}
 	}
 	return c
 }

@@ -1,6 +1,7 @@
 package metrics_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -176,7 +177,7 @@ func TestResamplesEqualExplicitlyWeightedTrials(t *testing.T) {
 				tried(s, claimed, (claimed+2*step)%subjects, drawScores(t, 4)...)
 			}
 		}
-		r := metrics.Rank(s)
+		r := sortOne(s)
 		resampled, rng := r.Resample(seed), rand.New(rand.NewPCG(seed, 0))
 		for draw, got := range resampled.EERs[:20] {
 			weights := make([]int, subjects)
@@ -195,8 +196,36 @@ func TestResamplesEqualExplicitlyWeightedTrials(t *testing.T) {
 				t.Fatalf("draw %d with weights %v: EER %v, want %v", draw, weights, got, p.eer())
 			}
 		}
-		if low, high, ok := r.Interval(resampled); !ok || !(0 <= low && low <= r.Pooled.EER() && r.Pooled.EER() <= high && high <= 1) {
-			t.Fatalf("the interval %v to %v does not hold %v", low, high, r.Pooled.EER())
+		if low, high, ok := r.Interval(resampled); !ok || !(0 <= low && low <= r.EER() && r.EER() <= high && high <= 1) {
+			t.Fatalf("the interval %v to %v does not hold %v", low, high, r.EER())
+		}
+	})
+}
+
+func sortOne(s *trials.Scored) *metrics.Sorted { return metrics.Sort(s, 1) }
+
+func TestEachModelsScaleChangesNothing(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		subjects, plain, scaled := 2*rapid.Int32Range(5, 7).Draw(t, "pairs"), &trials.Scored{}, &trials.Scored{}
+		shift := rapid.IntRange(-500, 500).Draw(t, "shift")
+		for claimed := range subjects {
+			for step := range int32(3) {
+				scores := drawScores(t, 4)
+				tried(plain, claimed, (claimed+2*step)%subjects, scores...)
+				for i := range scores[:len(scores)*trials.Fold(claimed)] {
+					scores[i] = 7*scores[i] + float64(shift)
+				}
+				tried(scaled, claimed, (claimed+2*step)%subjects, scores...)
+			}
+		}
+		figures := func(s *trials.Scored) string {
+			sorted := metrics.Sort(s, 2)
+			counts, _ := sorted.Decide(sorted.Thresholds(metrics.Curve.Threshold))
+			low, high, _ := sorted.Interval(sorted.Resample(1))
+			return fmt.Sprint(sorted.EER(), sorted.Mean(metrics.Curve.AUC), sorted.Subjects, counts, low, high, sorted.EN50133().Verdict)
+		}
+		if before, after := figures(plain), figures(scaled); before != after {
+			t.Fatalf("%s became %s", before, after)
 		}
 	})
 }

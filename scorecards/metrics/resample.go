@@ -29,30 +29,33 @@ type Resampled struct {
 // Resample draws the subjects of each fold with replacement. A genuine trial weighs as often as its
 // subject was drawn, and an impostor trial the product for both of its subjects. EERs is nil with
 // too few subjects.
-func (r *Ranking) Resample(seed uint64) Resampled {
-	folds, claimed := r.participants()
-	return r.resample(seed, folds, claimed)
+func (s *Sorted) Resample(seed uint64) Resampled {
+	folds, claimed := s.participants()
+	return s.resample(seed, folds, claimed)
 }
 
 // ResampleAmong draws from all of a dataset's subjects, whether or not they take part in these trials.
 // Then sets with different subjects, such as those of two keyboards, get the same draws too.
-func (r *Ranking) ResampleAmong(seed uint64, subjects int) Resampled {
+func (s *Sorted) ResampleAmong(seed uint64, subjects int) Resampled {
 	var folds [trials.Folds][]int32
 	for subject := range int32(subjects) {
 		folds[trials.Fold(subject)] = append(folds[trials.Fold(subject)], subject)
 	}
-	_, claimed := r.participants()
-	return r.resample(seed, folds, claimed)
+	_, claimed := s.participants()
+	return s.resample(seed, folds, claimed)
 }
 
-func (r *Ranking) resample(seed uint64, folds [trials.Folds][]int32, claimed int) Resampled {
+func (s *Sorted) resample(seed uint64, folds [trials.Folds][]int32, claimed int) Resampled {
 	result := Resampled{Subjects: claimed}
-	if claimed < MinSubjectsForInterval || !r.Pooled.Defined() {
+	if claimed < MinSubjectsForInterval || len(s.defined()) == 0 {
 		return result
 	}
-	w := r.newWalker()
+	var walkers []*walker
+	for _, m := range s.defined() {
+		walkers = append(walkers, m.newWalker())
+	}
 	rng := rand.New(rand.NewPCG(seed, 0))
-	subjects := max(r.subjects, len(folds[0])+len(folds[1]))
+	subjects := max(len(s.Subjects), len(folds[0])+len(folds[1]))
 	draws := slices.Collect(slices.Chunk(make([]int32, batchDraws*subjects), subjects))
 	for range Resamples / batchDraws {
 		for _, weights := range draws {
@@ -63,19 +66,26 @@ func (r *Ranking) resample(seed uint64, folds [trials.Folds][]int32, claimed int
 				}
 			}
 		}
-		for draw, start := range w.tallies(draws) {
-			result.EERs = append(result.EERs, w.eer(draws[draw], start))
+		means := make([]float64, batchDraws)
+		for _, w := range walkers {
+			for draw, start := range w.tallies(draws) {
+				means[draw] += w.eer(draws[draw], start) / float64(len(walkers))
+			}
 		}
+		result.EERs = append(result.EERs, means...)
 	}
 	return result
 }
 
 // participants lists each fold's subjects in either role. It counts the claimed ones by the kind of
 // trial that fewer have, since one person's genuine trials say nothing of how people differ.
-func (r *Ranking) participants() (folds [trials.Folds][]int32, claimed int) {
-	takesPart, isAttacked := make([]bool, r.subjects), make([]bool, r.subjects)
+func (s *Sorted) participants() (folds [trials.Folds][]int32, claimed int) {
+	takesPart, isAttacked := make([]bool, len(s.Subjects)), make([]bool, len(s.Subjects))
 	var genuine, attacked int
-	for _, stream := range r.Streams {
+	for i, stream := range s.Streams {
+		if i > 0 && stream.SamePair(s.Streams[i-1]) {
+			continue
+		}
 		takesPart[stream.Claimed], takesPart[stream.Typist] = true, true
 		if stream.Genuine() {
 			genuine++
@@ -83,7 +93,7 @@ func (r *Ranking) participants() (folds [trials.Folds][]int32, claimed int) {
 			isAttacked[stream.Claimed], attacked = true, attacked+1
 		}
 	}
-	for subject := range int32(r.subjects) {
+	for subject := range int32(len(s.Subjects)) {
 		if fold := trials.Fold(subject); takesPart[subject] {
 			folds[fold] = append(folds[fold], subject)
 		}
@@ -97,9 +107,12 @@ func (s Resampled) Quantile(chance float64) float64 {
 }
 
 // Interval is the 95 % t interval on the logits of the resampled EERs. It is not ok without resamples.
-func (r *Ranking) Interval(s Resampled) (low, high float64, ok bool) {
-	return s.Around(r.Pooled.EER(), min(r.Pooled.Genuine.Trials, r.Pooled.Impostor.Trials))
+func (s *Sorted) Interval(drawn Resampled) (low, high float64, ok bool) {
+	return drawn.Around(s.EER(), s.RarerTrials())
 }
+
+// RarerTrials counts the genuine trials, or the impostor trials if those are fewer.
+func (s *Sorted) RarerTrials() int { return min(s.Totals().Genuine(), s.Totals().Impostor()) }
 
 // Around is Interval for any EER, or mean of EERs, that rests on so many trials of the rarer kind.
 func (s Resampled) Around(eer float64, rarerTrials int) (low, high float64, ok bool) {

@@ -8,7 +8,7 @@ import (
 )
 
 // walker finds the exact EER under weights without a pass over all trials. A weighted crossing lies
-// near the plain one, so it sums each stream's decisions there and walks along the ranking.
+// near the plain one, so it sums each stream's decisions there and walks along the sorted trials.
 type walker struct {
 	streams []trials.Stream
 	// accepted has how many of each stream's trials pass at the plain crossing.
@@ -17,29 +17,29 @@ type walker struct {
 	down, up path
 }
 
-// path is the ranking in one direction, with neighboring trials of one score and pair merged, which
-// makes methods with few distinct scores cheap. It is laid out only as far as a walk has needed.
+// path is the sorted trials in one direction, with neighboring trials of one score and pair merged, which
+// makes methods with few distinct scores cheap. It is built only as far as a walk has needed.
 type path struct {
 	entries    []entry
 	next, step int
-	stones     []stone
+	runs       []run
 }
 
-type stone struct {
+type run struct {
 	claimed, typist, trials int32
-	// endsScore marks the last stone with its score.
+	// endsScore marks the last run with its score.
 	endsScore bool
 }
 
-func (r *Ranking) newWalker() *walker {
-	_, threshold := r.Pooled.crossing()
-	start := sort.Search(len(r.entries), func(i int) bool { return r.entries[i].score() >= threshold })
+func (m *Model) newWalker() *walker {
+	_, threshold := m.crossing()
+	start := sort.Search(len(m.entries), func(i int) bool { return m.entries[i].score() >= threshold })
 	w := &walker{
-		streams: r.Streams, accepted: make([]int32, 0, len(r.Streams)),
-		down: path{entries: r.entries, next: start - 1, step: -1},
-		up:   path{entries: r.entries, next: start, step: 1},
+		streams: m.scored.Streams, accepted: make([]int32, 0, len(m.scored.Streams)),
+		down: path{entries: m.entries, next: start - 1, step: -1},
+		up:   path{entries: m.entries, next: start, step: 1},
 	}
-	for _, scores := range r.All() {
+	for _, scores := range m.scored.All() {
 		accepted := int32(0)
 		for _, score := range scores {
 			if score >= threshold {
@@ -53,18 +53,18 @@ func (r *Ranking) newWalker() *walker {
 
 func (p *path) has(i int) bool { return i >= 0 && i < len(p.entries) }
 
-// extend lays one more stone, if any trial is left.
+// extend adds one more run, if any trial is left.
 func (p *path) extend() bool {
 	if !p.has(p.next) {
 		return false
 	}
 	first := p.entries[p.next]
-	s := stone{claimed: first.claimed, typist: first.typist}
+	s := run{claimed: first.claimed, typist: first.typist}
 	for ; p.has(p.next) && p.entries[p.next] == first; p.next += p.step {
 		s.trials++
 	}
 	s.endsScore = !p.has(p.next) || p.entries[p.next].key != first.key
-	p.stones = append(p.stones, s)
+	p.runs = append(p.runs, s)
 	return true
 }
 
@@ -84,8 +84,8 @@ func (w *walker) eer(weights []int32, start drawTally) float64 {
 		p = &w.up
 	}
 	previous, sign := accepted, int64(-p.step)
-	for i := 0; i < len(p.stones) || p.extend(); i++ {
-		s := p.stones[i]
+	for i := 0; i < len(p.runs) || p.extend(); i++ {
+		s := p.runs[i]
 		if weight := sign * int64(s.trials) * int64(weights[s.claimed]); s.claimed == s.typist {
 			accepted.genuine += weight
 		} else {

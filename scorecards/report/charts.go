@@ -6,10 +6,13 @@ import (
 	"math"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -79,8 +82,14 @@ func (r *Report) plotScores(det, scores, subjects *section) {
 				r.curves(results, plots.Subjects, func(s *shape) []plots.Point { return s.subjects }))
 		}
 		for _, result := range results {
-			r.add(scores, []string{"scores", where, result.Method}, "Scores of "+render.Label(result)+": "+name,
-				func() *plots.Chart { return r.histogram(result) })
+			for model, histogram := range r.shapeOf(result).histograms {
+				whose, part := "", ""
+				if result.Models > 1 {
+					whose, part = ", fold "+trials.FoldName(model)+"'s model", trials.FoldName(model)
+				}
+				r.add(scores, []string{"scores", where, result.Method, part}, "Scores of "+render.Label(result)+whose+": "+name,
+					func() *plots.Chart { return plots.Scores(histogram, thresholdsOf(result, model)) })
+			}
 		}
 	}
 	subjects.write(func(doc *document.Document) { addWorstSubjects(doc, measured) })
@@ -96,12 +105,18 @@ func (r *Report) curves(results []*scorecards.Result, chart func([]plots.Series)
 	}
 }
 
-func (r *Report) histogram(result *scorecards.Result) *plots.Chart {
-	var thresholds []float64
-	for _, fold := range result.Folds {
-		thresholds = append(thresholds, fold.Threshold.Float())
+func thresholdsOf(result *scorecards.Result, model int) (thresholds []float64) {
+	for fold, figures := range result.Folds {
+		if result.Models > 1 && fold != model {
+			continue
+		}
+		for _, threshold := range append(slices.Clip(figures.Thresholds), figures.Threshold) {
+			if threshold.Defined() {
+				thresholds = append(thresholds, threshold.Float())
+			}
+		}
 	}
-	return plots.Scores(r.shapeOf(result).histogram, thresholds)
+	return thresholds
 }
 
 func addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
@@ -128,14 +143,14 @@ func addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
 func (r *Report) plotMatrices(s *section, results []*scorecards.Result) {
 	for _, results := range groupBy(results, byMethod) {
 		method, keyboards := results[0].Method, r.card.Dataset.Keyboards
-		caption := "EER of " + render.Label(results[0]) + " in %, with same-keyboard on the diagonal; darker is worse"
+		caption := "EER of " + render.Label(results[0]) + " in %, with " + protocols.Named(results[0].Protocol).Layout.Diagonal + " on the diagonal; darker is worse"
 		if len(keyboards) > plots.MaxMatrixSide {
 			caption += fmt.Sprintf("; the first %d of %d keyboards", plots.MaxMatrixSide, len(keyboards))
 			keyboards = keyboards[:plots.MaxMatrixSide]
 		}
 		r.add(s, []string{"keyboards", method}, caption, func() *plots.Chart {
 			return plots.Matrix("Enrolled on", "Probed on", keyboards, func(enrolled, probed int) float64 {
-				return render.MatrixEER(r.card, method, keyboards[enrolled], keyboards[probed]).Float()
+				return render.MatrixEER(r.card, results[0], keyboards[enrolled], keyboards[probed]).Float()
 			})
 		})
 	}
@@ -163,43 +178,46 @@ func on(result *scorecards.Result) string {
 	return ", on " + result.EnrollKeyboard
 }
 
-func eerOf(result *scorecards.Result) scorecards.Figure { return result.EER }
-
-func (r *Report) plotEnrollmentSize(s *section, results []*scorecards.Result) {
-	r.plotVariants(s, "enrollment-size", "EER against the size of the enrollment", results, eerOf,
-		func(series []plots.Series) *plots.Chart {
-			return plots.LogTrend("Enrollment attempts", "EER (%)", series)
-		})
-}
-
-func (r *Report) plotAging(s *section, results []*scorecards.Result) {
-	const sessions = "Sessions since enrollment"
-	r.plotVariants(s, "aging-eer", "EER in each probe session", results, eerOf,
-		func(series []plots.Series) *plots.Chart { return plots.Trend(sessions, "EER (%)", series) })
-	r.plotVariants(s, "aging-frr", "FRR in each probe session, at the usual thresholds", results,
-		func(result *scorecards.Result) scorecards.Figure { return result.FRR },
-		func(series []plots.Series) *plots.Chart { return plots.Trend(sessions, "FRR (%)", series) })
-}
-
-// plotVariants has, for each keyboard, a line for each method over the variants, which are counts.
-func (r *Report) plotVariants(s *section, kind, caption string, results []*scorecards.Result,
-	rate func(*scorecards.Result) scorecards.Figure, chart func([]plots.Series) *plots.Chart,
-) {
-	for _, results := range groupBy(results, func(result *scorecards.Result) string { return result.EnrollKeyboard }) {
+// plotTrend has, for each keyboard, a line for each method over the variants; or for each variant, one over the protocol's figures.
+func (r *Report) plotTrend(s *section, protocol *protocols.Protocol, plot protocols.Plot, results []*scorecards.Result) {
+	chart := plots.Trend
+	if plot.Logarithmic {
+		chart = plots.LogTrend
+	}
+	where := func(result *scorecards.Result) string {
+		c := result.Case
+		if plot.Metric != "" {
+			c.Variant = ""
+		}
+		return render.Where(c)
+	}
+	for _, results := range groupBy(results, where) {
 		var series []plots.Series
-		for _, variants := range groupBy(results, byMethod) {
-			line := plots.Series{Name: render.Label(variants[0])}
-			for _, result := range variants {
-				if count, err := strconv.Atoi(result.Variant); err == nil && count > 0 {
-					line.Points = append(line.Points, plots.Point{X: float64(count), Y: rate(result).Float()})
-				}
-			}
-			series = append(series, line)
+		for _, own := range groupBy(results, byMethod) {
+			series = append(series, plots.Series{Name: render.Label(own[0]), Points: trendPoints(protocol, plot, own)})
+		}
+		caption := plot.Caption + on(results[0])
+		if plot.Metric == "" {
+			caption += fmt.Sprintf(" (%s: %s)", strings.ToLower(protocol.Layout.Variant), results[0].Variant)
 		}
 		for page, series := range pages(series, plots.MaxSeries) {
-			r.add(s, []string{kind, results[0].EnrollKeyboard, pageName(page)}, caption+on(results[0]), func() *plots.Chart { return chart(series) })
+			r.add(s, []string{plot.Name, where(results[0]), pageName(page)}, caption, func() *plots.Chart { return chart(plot.XTitle, plot.YTitle, series) })
 		}
 	}
+}
+
+func trendPoints(protocol *protocols.Protocol, plot protocols.Plot, results []*scorecards.Result) (points []plots.Point) {
+	metric, overVariants := scorecards.MetricNamed(plot.Metric)
+	for _, result := range results {
+		if count, err := strconv.Atoi(result.Variant); overVariants && err == nil && count > 0 {
+			points = append(points, plots.Point{X: float64(count), Y: metric.Of(result).Float()})
+		} else if !overVariants {
+			for _, figure := range protocol.Figures {
+				points = append(points, plots.Point{X: figure.X, Y: result.More[figure.Name].Float()})
+			}
+		}
+	}
+	return points
 }
 
 // plotImportances shows shares of the total size, since each method has its own unit and sign.

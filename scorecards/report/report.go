@@ -40,13 +40,16 @@ func New(ctx context.Context, runs []Run) (*Report, error) {
 		r.runs[i].Name = name
 		compared = append(compared, r.runs[i].Run)
 	}
-	var err error
+	compared, err := compare.InOneSchema(ctx, compared)
+	if err != nil {
+		return nil, err
+	}
 	if r.comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: r.keepShape}); err != nil {
 		return nil, err
 	}
 	// Every figure on the page comes from the scores, so none can contradict a plot.
 	for i := range r.runs {
-		if r.runs[i].Card, err = scorecards.Compute(ctx, r.runs[i].Evidence); err != nil {
+		if r.runs[i].Card, err = scorecards.Compute(ctx, compared[i].Evidence); err != nil {
 			return nil, err
 		}
 	}

@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
@@ -52,6 +54,7 @@ func (r *Report) layOut() {
 		r.section("subjects", "Subjects", "Each subject's EER at a threshold chosen for that subject in hindsight. "+
 			"A steep right end means that the method fails a few people badly."),
 	)
+	r.section("folds", "Folds", "A method that trains has a model for each fold, and its EER is the mean of the two.").write(r.addFolds)
 	r.section("differences", "Differences", "").write(r.comparison.AddPairs)
 	for _, protocol := range r.card.Protocols {
 		r.layOutProtocol(protocol.Name)
@@ -65,24 +68,33 @@ func (r *Report) layOut() {
 }
 
 func (r *Report) layOutProtocol(name string) {
+	protocol, results := protocols.Named(name), render.Measured(r.card, name)
 	s := r.section("protocol-"+slug(name), name, "")
-	for _, protocol := range protocols.All() {
-		if protocol.Name == name {
-			s.guide = strings.ToUpper(protocol.Summary[:1]) + protocol.Summary[1:] + "."
-		}
+	if protocol.Summary != "" {
+		s.guide = strings.ToUpper(protocol.Summary[:1]) + protocol.Summary[1:] + "."
 	}
-	results := render.Measured(r.card, name)
-	switch name {
-	case protocols.CrossKeyboard:
+	if protocol.Layout.Diagonal != "" {
 		r.plotMatrices(s, results)
-	case protocols.AttemptCount:
-		r.plotAttempts(s, results)
-	case protocols.EnrollmentSize:
-		r.plotEnrollmentSize(s, results)
-	case protocols.Aging:
-		r.plotAging(s, results)
+	}
+	r.plotAttempts(s, results)
+	for _, plot := range protocol.Layout.Plots {
+		r.plotTrend(s, protocol, plot, results)
 	}
 	s.write(func(doc *document.Document) { render.Protocol(doc, r.card, name) })
+}
+
+func (r *Report) addFolds(doc *document.Document) {
+	var table *document.Table
+	for _, result := range render.Measured(r.card, r.comparison.Protocol) {
+		if len(result.Folds) == 0 {
+			continue
+		}
+		if table == nil {
+			table = doc.Table("Method", "Case", "Models", "Fold A", "Fold B", "EER")
+		}
+		table.Add(render.Label(result), render.CaseName(result.Case), strconv.Itoa(max(1, result.Models)),
+			document.Percent(result.Folds[0].EER.Float()), document.Percent(result.Folds[len(result.Folds)-1].EER.Float()), document.Percent(result.EER.Float()))
+	}
 }
 
 // marks are what a reader must know before any figure.
@@ -94,16 +106,23 @@ func (r *Report) marks() []string {
 	if r.card.Custom {
 		marks = append(marks, "Custom settings")
 	}
-	mark := func(what string, applies func(*scorecards.Result) bool) {
-		if methods := r.card.MethodsWith(applies); len(methods) > 0 {
-			marks = append(marks, what+": "+clip(strings.Join(methods, ", ")))
+	var names []string
+	marked := map[string][]string{}
+	mark := func(name string, methods ...string) {
+		if marked[name] = append(marked[name], methods...); len(methods) > 0 && !slices.Contains(names, name) {
+			names = append(names, name)
 		}
 	}
-	mark("Failed", func(result *scorecards.Result) bool { return result.Status == scorecards.Failed })
-	mark("Failed the audit", func(result *scorecards.Result) bool { return result.Audit == scorecards.AuditFailed })
-	mark("Not audited", func(result *scorecards.Result) bool {
-		return result.Status == scorecards.OK && result.Audit == scorecards.AuditNotRun && r.card.Method(result.Method).External
-	})
+	mark("failed", r.card.MethodsWith(func(result *scorecards.Result) bool { return result.Status == scorecards.Failed })...)
+	for _, method := range r.card.Methods {
+		for _, name := range scorecards.MarkNames(r.card.Marks(method.Label)) {
+			mark(name, method.Label)
+		}
+	}
+	for _, name := range names {
+		first, size := utf8.DecodeRuneInString(name)
+		marks = append(marks, strings.ToUpper(string(first))+name[size:]+": "+clip(strings.Join(marked[name], ", ")))
+	}
 	return marks
 }
 
@@ -123,6 +142,8 @@ func (r *Report) addRepetition(doc *document.Document) {
 		code, audit := "built in", scorecards.AuditNotRun
 		if m.External {
 			code = "external"
+		} else if m.SelfReported {
+			code = "self-reported"
 		}
 		if m.Hash != "" {
 			code = fmt.Sprintf("SHA-256 %.12s", m.Hash)

@@ -1,9 +1,6 @@
 package report
 
 import (
-	"math"
-	"slices"
-
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
@@ -12,7 +9,8 @@ import (
 // shape is the little that the plots keep of a result's scores.
 type shape struct {
 	det, subjects []plots.Point
-	histogram     *plots.Histogram
+	// histograms has one for each model.
+	histograms []*plots.Histogram
 }
 
 type methodCase struct {
@@ -20,10 +18,13 @@ type methodCase struct {
 	scorecards.Case
 }
 
-func (r *Report) keepShape(method string, c scorecards.Case, ranking *metrics.Ranking) {
-	s := &shape{det: plots.DETCurve(ranking.Pooled), histogram: plots.Bin(ranking.Pooled)}
-	if !ranking.Anonymous {
-		s.subjects = plots.SubjectCurve(slices.DeleteFunc(slices.Clone(ranking.SubjectEERs), math.IsNaN))
+func (r *Report) keepShape(method string, c scorecards.Case, sorted *metrics.Sorted) {
+	s := &shape{det: plots.MeanDETCurve(sorted)}
+	for _, model := range sorted.Models {
+		s.histograms = append(s.histograms, plots.Bin(model.Curve))
+	}
+	if !sorted.Anonymous {
+		s.subjects = plots.SubjectCurve(sorted.SubjectEERs())
 	}
 	r.shapes[methodCase{method, c}] = s
 }

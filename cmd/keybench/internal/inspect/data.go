@@ -48,7 +48,7 @@ func tryProtocol(attempts *datasets.Attempts, name string) fit {
 	if err != nil {
 		return fit{Name: name, Reason: err.Error()}
 	}
-	if slices.ContainsFunc(plan.Results, func(r protocols.Result) bool { return r.NotApplicable == "" }) {
+	if slices.ContainsFunc(plan.Results, func(r protocols.Planned) bool { return r.NotApplicable == "" }) {
 		return fit{Name: name, Applies: true}
 	}
 	return fit{Name: name, Reason: plan.Results[0].NotApplicable}

@@ -110,16 +110,20 @@ func (f *bobFile) noteClaims(t *Trials, subjectOf []int32) error {
 	}
 	slices.Sort(t.Unenrolled)
 	t.Unenrolled = slices.Compact(t.Unenrolled)
-	var known [trials.Folds]bool
+	parts := trials.Folds
+	if t.TwoModels {
+		parts *= 2
+	}
+	known := make([]bool, parts)
 	for spelling, threshold := range f.thresholds {
 		if t.Thresholds == nil {
-			t.Thresholds = &[trials.Folds]float64{threshold, threshold}
+			t.Thresholds = slices.Repeat([]float64{threshold}, parts)
 		}
-		fold := trials.Fold(subjectOf[f.subjects.number([]byte(spelling))])
-		if known[fold] && t.Thresholds[fold] != threshold {
+		part := int(subjectOf[f.subjects.number([]byte(spelling))]) % parts
+		if known[part] && t.Thresholds[part] != threshold {
 			return errors.New("column " + thresholdColumn + " differs within a fold: remove it, or keep all of the export's subjects")
 		}
-		t.Thresholds[fold], known[fold] = threshold, true
+		t.Thresholds[part], known[part] = threshold, true
 	}
 	return nil
 }

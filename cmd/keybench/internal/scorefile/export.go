@@ -24,7 +24,7 @@ type Export struct {
 	scored   *trials.Scored
 	subjects []string
 	// thresholds are nil unless they cannot be chosen again on these trials.
-	thresholds *metrics.Thresholds
+	thresholds trials.Thresholds
 	marks      []scorecards.Mark
 	twoModels  bool
 }
@@ -33,38 +33,25 @@ type Export struct {
 func NewExport(folder *runfolder.Folder, card *scorecards.Scorecard, result *scorecards.Result) (*Export, error) {
 	outline := folder.Outline()
 	method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == result.Method })
-	i := slices.IndexFunc(outline.Results, func(r protocols.Result) bool { return scorecards.CaseOf(r) == result.Case })
+	i := slices.IndexFunc(outline.Results, func(r protocols.Planned) bool { return scorecards.CaseOf(r) == result.Case })
 	errMisfit := errors.New("the scorecard does not fit the stored scores: check the run with keybench verify")
 	if method < 0 || i < 0 {
 		return nil, errMisfit
 	}
-	load := func(set string) (*trials.Scored, error) {
-		outcome, err := folder.Outcome(method, set)
-		if err != nil {
-			return nil, err
-		} else if outcome.Failure != "" {
-			return nil, errMisfit
-		}
-		return outcome.Scored, nil
-	}
 	planned := outline.Results[i]
-	e := &Export{subjects: outline.Subjects, thresholds: (*metrics.Thresholds)(planned.Threshold)}
-	e.twoModels = outline.Entrants[method].Trains && planned.Background
+	e := &Export{subjects: outline.Subjects, thresholds: planned.Threshold, twoModels: outline.Entrants[method].Models(planned) > 1}
 	// Scores from a file are self-reported whatever the file says.
 	e.marks = slices.DeleteFunc(card.Marks(result.Method), func(m scorecards.Mark) bool { return m.Name == "self-reported" })
-	if planned.Thresholds != "" && (planned.Thresholds != planned.Set || planned.Session != 0) {
-		base, err := load(planned.Thresholds)
+	if planned.Thresholds != "" && (planned.Thresholds != planned.Set || protocols.Named(planned.Protocol).SelectsTrials()) {
+		thresholds, err := scorecards.ThresholdsOf(folder, method, planned, metrics.Curve.Threshold)
 		if err != nil {
 			return nil, err
-		}
-		if thresholds := metrics.Rank(base).Thresholds(); !slices.ContainsFunc(thresholds[:], math.IsNaN) {
-			e.thresholds = &thresholds
+		} else if !slices.ContainsFunc(thresholds, math.IsNaN) {
+			e.thresholds = thresholds
 		}
 	}
-	whole, err := load(planned.Set)
-	if err == nil {
-		e.scored, err = scorecards.TrialsOf(folder, planned, whole)
-	}
+	var err error
+	e.scored, err = scorecards.TrialsOf(folder, method, planned)
 	return e, err
 }
 
@@ -128,7 +115,7 @@ func (e *Export) Write(w io.Writer) error {
 			tail = append(tail, ',', enrolled[stream.Claimed])
 		}
 		if e.thresholds != nil {
-			tail = appendScore(append(tail, ','), e.thresholds[trials.Fold(stream.Claimed)])
+			tail = appendScore(append(tail, ','), e.thresholds.Of(stream.Claimed))
 		}
 		if withNumbers {
 			tail = appendField(appendField(tail, int64(stream.Claimed)), int64(stream.Typist))

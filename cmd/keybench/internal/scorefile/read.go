@@ -23,7 +23,7 @@ type Trials struct {
 	Subjects    []string
 	Fingerprint string
 	// Thresholds are those that an export brought along, or nil.
-	Thresholds *[trials.Folds]float64
+	Thresholds trials.Thresholds
 	// Repeats counts the trials whose probe has met the same claimed subject before.
 	Repeats int
 	// Marks are those that an export brought along, and TwoModels says that each of its folds had a model of its own.

@@ -101,22 +101,22 @@ func (t *Trials) outline(s Settings) (scorecards.Outline, error) {
 	}
 	pooled := t.plan(s, dataset.Subjects)
 	logins := pooled
-	logins.Protocol, logins.Attempts = protocols.AttemptCount, protocols.DefaultAttempts
+	logins.Protocol = protocols.AttemptCount
 	if pooled.Threshold == nil && pooled.Thresholds == "" {
-		logins = protocols.Result{Protocol: protocols.AttemptCount, NotApplicable: "it needs a threshold"}
+		logins = protocols.Planned{Protocol: protocols.AttemptCount, NotApplicable: "it needs a threshold"}
 	} else if t.Anonymous {
 		logins.Warnings = append(slices.Clone(logins.Warnings), "without subject ids, logins of several attempts cannot be measured")
 	}
 	return scorecards.Outline{
 		Dataset: dataset, Seed: s.Seed, Protocols: []protocols.Identity{chosen[0].Identity, chosen[1].Identity},
-		Entrants: []scorecards.Entrant{{Method: method, Trains: t.TwoModels}}, Results: []protocols.Result{pooled, logins},
+		Entrants: []scorecards.Entrant{{Method: method, TwoModels: t.TwoModels}}, Results: []protocols.Planned{pooled, logins},
 		Trials: map[string]int{Name: len(t.Scores)}, Subjects: t.Subjects,
 	}, nil
 }
 
 // plan settles where the thresholds come from, and says what the file cannot give.
-func (t *Trials) plan(s Settings, subjects int) protocols.Result {
-	result := protocols.Result{Protocol: protocols.SameKeyboard, Set: Name, Background: t.TwoModels, Warnings: t.Notes}
+func (t *Trials) plan(s Settings, subjects int) protocols.Planned {
+	result := protocols.Planned{Protocol: protocols.SameKeyboard, Set: Name, Warnings: t.Notes}
 	warn := func(format string, args ...any) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(format, args...))
 	}
@@ -128,10 +128,10 @@ func (t *Trials) plan(s Settings, subjects int) protocols.Result {
 	}
 	switch {
 	case s.Threshold != nil:
-		result.Threshold = &[trials.Folds]float64{sign * *s.Threshold, sign * *s.Threshold}
+		result.Threshold = trials.Thresholds{sign * *s.Threshold, sign * *s.Threshold}
 		warn("FAR and FRR are at the given threshold, which accepts %s %v", accepted, *s.Threshold)
 	case t.Thresholds != nil:
-		result.Threshold = &[trials.Folds]float64{sign * t.Thresholds[0], sign * t.Thresholds[1]}
+		result.Threshold = floats.ScaleTo(make([]float64, len(t.Thresholds)), sign, t.Thresholds)
 		warn("FAR and FRR are at the thresholds in the file's column %s", thresholdColumn)
 	case subjects >= protocols.MinSubjects:
 		result.Thresholds = Name

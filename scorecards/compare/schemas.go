@@ -1,0 +1,47 @@
+package compare
+
+import (
+	"context"
+	"slices"
+
+	"github.com/keybench/keybench/scorecards"
+)
+
+// InOneSchema computes the runs of schema 1 again if any is later, so that no pooled EER stands beside one that is not.
+func InOneSchema(ctx context.Context, runs []Run) ([]Run, error) {
+	// Schema 1 did not record that a method trains where it can, but a later run of the same plugin does.
+	trains, mixed := map[string]bool{}, false
+	for _, run := range runs {
+		mixed = mixed || run.Card.Schema > 1
+		for _, entrant := range run.Evidence.Outline().Entrants {
+			trains[entrant.Name] = trains[entrant.Name] || entrant.Trains
+		}
+	}
+	runs = slices.Clone(runs)
+	for i, run := range runs {
+		if !mixed || run.Card.Schema > 1 {
+			continue
+		}
+		if err := run.checkOutline(); err != nil {
+			return nil, err
+		}
+		outline := *run.Evidence.Outline()
+		outline.Schema, outline.Entrants = scorecards.Schema, slices.Clone(outline.Entrants)
+		for j, entrant := range outline.Entrants {
+			outline.Entrants[j].Trains = entrant.NeedsBackground || trains[entrant.Name]
+		}
+		var err error
+		runs[i].Evidence = migrated{run.Evidence, &outline}
+		if runs[i].Card, err = scorecards.Compute(ctx, runs[i].Evidence); err != nil {
+			return nil, err
+		}
+	}
+	return runs, nil
+}
+
+type migrated struct {
+	scorecards.Evidence
+	outline *scorecards.Outline
+}
+
+func (m migrated) Outline() *scorecards.Outline { return m.outline }
