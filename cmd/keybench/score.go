@@ -28,7 +28,7 @@ func (a *app) scoreCommand() *cobra.Command {
 	var f scoreFlags
 	cmd := &cobra.Command{
 		Use:   "score FILE | --genuine FILE --impostor FILE",
-		Short: "Make a scorecard from another tool's scores, in bob.bio's or PyEER's layout",
+		Short: "Make a scorecard from another tool's scores, with ids, with labels or as two lists",
 		Example: `  keybench score scores-dev.csv --label mine --out runs/mine
   keybench score --genuine genuine.txt --impostor impostor.txt --distances --threshold 2.5`,
 		Args: cobra.MaximumNArgs(1),

@@ -21,6 +21,7 @@ type bobFile struct {
 	at      columns
 	attacks int
 
+	claimed, typist  latestSubject
 	subjects, probes names
 	// typists has the subject of each probe.
 	typists chunks[int32]
@@ -90,21 +91,32 @@ func (f *bobFile) isAttack() bool {
 		typist := f.rows.Cell(f.at.typist)
 		return isAttackID(typist) && !bytes.Equal(typist, f.rows.Cell(f.at.claimed))
 	}
-	kind := f.rows.Cell(f.at.attack)
-	return len(kind) > 0 && isAttackType(string(kind))
+	return len(f.rows.Raw(f.at.attack)) > 0 && isAttackType(string(f.rows.Cell(f.at.attack)))
 }
 
 func (f *bobFile) parse(b *batch) {
-	start, row := len(b.text), batchRow{score: readScore(f.rows.Reader, f.at.score)}
+	start, row := len(b.text), batchRow{score: f.rows.score(f.at.score)}
 	f.filled = f.filled || len(f.rows.Cell(f.at.score)) > 0
-	b.text = f.appendSubject(b.text, f.at.claimed, f.at.claimedNumber)
+	b.text = append(b.text, f.spell(&f.claimed, f.at.claimed, f.at.claimedNumber)...)
 	row.claimedEnd = int32(len(b.text))
 	f.parseClaim(b.text[start:], row.score)
-	b.text = f.appendSubject(b.text, f.at.typist, f.at.typistNumber)
+	b.text = append(b.text, f.spell(&f.typist, f.at.typist, f.at.typistNumber)...)
 	row.typistEnd = int32(len(b.text))
 	b.text = append(append(b.text, keyMark), f.rows.Cell(f.at.key)...)
 	row.keyEnd = int32(len(b.text))
 	b.rows = append(b.rows, row)
+}
+
+// latestSubject is the cells that named a subject in the row before, and the spelling that they gave.
+type latestSubject struct{ id, number, spelling []byte }
+
+func (f *bobFile) spell(latest *latestSubject, column, numberColumn int) []byte {
+	id, number := f.rows.Raw(column), f.rows.Raw(numberColumn)
+	if len(id) == 0 || !bytes.Equal(id, latest.id) || numberColumn >= 0 && !bytes.Equal(number, latest.number) {
+		latest.id, latest.number = append(latest.id[:0], id...), append(latest.number[:0], number...)
+		latest.spelling = f.appendSubject(latest.spelling[:0], column, numberColumn)
+	}
+	return latest.spelling
 }
 
 func (f *bobFile) appendSubject(text []byte, column, numberColumn int) []byte {
@@ -140,7 +152,7 @@ func (f *bobFile) parseClaim(claimed []byte, score float64) {
 		}
 	}
 	if f.at.threshold >= 0 {
-		threshold := readScore(f.rows.Reader, f.at.threshold)
+		threshold := f.rows.score(f.at.threshold)
 		if before, known := f.thresholds[string(claimed)]; math.IsNaN(threshold) || known && before != threshold {
 			f.rows.Fail(f.at.threshold, "must be one number for each claimed subject")
 		} else if !known {

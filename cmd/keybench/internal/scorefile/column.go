@@ -56,7 +56,7 @@ func (c *column) String() string { return "column " + strconv.Itoa(c.number+1) }
 func (c *column) named(names ...string) bool { return table.Header{c.name}.Index(names...) == 0 }
 
 // A column goes by most of its cells, so that a stray one is an error at its line, and not another layout.
-func (c *column) numeric() bool    { return c.numbers+c.failed > c.texts }
+func (c *column) numeric() bool    { return c.numbers+c.failed > c.texts || 9*c.fractions > c.texts }
 func (c *column) fractional() bool { return c.numeric() && c.fractions > 0 }
 func (c *column) labelled() bool   { return 9*c.labels[noLabel] < c.flags()+c.words() }
 

@@ -135,7 +135,7 @@ func (s *survey) readLabelled(labels, score *column) (*Trials, error) {
 		} else if genuine.length+impostor.length+attacks.length == MaxTrials {
 			return nil, tooManyTrials(rows.Reader)
 		}
-		list.add(readScore(rows.Reader, score.number))
+		list.add(rows.score(score.number))
 		marks.read(rows.Reader)
 	}
 	switch {

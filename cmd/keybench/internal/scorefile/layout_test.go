@@ -72,7 +72,7 @@ func TestEveryLayoutGivesTheSameTrials(t *testing.T) {
 		{"", "{U} {N} {S} target", "{U} {N} {S} non-target", ""},
 		{"", "e{U} p{N} tgt {S}", "e{U} p{N} imp {S}", ""},
 		{"", "e{U} p{N} 1 {S}", "e{U} p{N} 0 {S}", ""},
-		{"", "{N},{S},1", "{N},{S},0", ""},
+		{"Scores,,\n", "{N},{S},1", "{N},{S},0", ""},
 		{",0,1\n", "{N},1,{S}", "{N},0,{S}", ""},
 		{"0,1\n", "1,{S}", "0,{S}", ""},
 		{"Scores of run 3\n\n,Score,fold,accepted,Label\n", "{N},{S},{U},1,1.0", "{N},{S},{U},1,0.0", ",Score,fold,accepted,Label\n"},
@@ -99,6 +99,7 @@ func TestEveryListGivesTheSameScores(t *testing.T) {
 	for _, c := range []struct{ above, row string }{
 		{"", "{S}"}, {"", "{E}"}, {"0\n", "{S}"}, {",0\n", "{N},{S}"}, {"score\n", "{C}"}, {"# 30 scores\n", "{S}"},
 		{"\"\",\"x\"\n", "\"{N}\",{S}"}, {"similarity\n", "{S}"}, {"value\n", "{S}"}, {"0,1,2\n", "s{U},p{N},{S}"},
+		{",0,\n", "{N},{S},"}, {"Scores,\n,0.0\n", "{N},{S}"}, {"0,\n", "{S},"},
 		{"score,trial\n", "{S},{N}"}, {"", "{U} {O} {S}"}, {"", "s{U};{C};"}, {"", "{S} p{N}.png"}, {"", "{S} 1"},
 	} {
 		read, err := ReadPair(saved(t, []byte(c.above+spell(c.row, genuine, 0))), saved(t, []byte(c.above+spell(c.row, impostor, 0))))
@@ -168,6 +169,8 @@ func TestDoubtfulListsAreRefused(t *testing.T) {
 		"0 140\n1 10\n":                                "may hold scores, counts or labels",
 		"0.1 5\n0.2 9\n0.3 2\n":                        "like counts, labels or ids",
 		"5 0.1\n9 0.2\n12 0.3\n2 0.4\n":                "a histogram's bins",
+		",0\n" + spell("{N},", scores, 0):              "the column of scores is empty",
+		spell("{N},\u2212{S}", scores, 0):              "the last column does not hold scores",
 		"score,count\n0.1,5\n":                         "holds counts",
 		"3 9 4 7 5\n":                                  "may hold scores, counts or labels",
 		spell("{S} {S} {S}", scores, 0):                "could each be the scores",

@@ -121,7 +121,7 @@ func readList(path string, other label) (*list, error) {
 			scores[0].number = rows.Width() - 1
 		}
 		for _, score := range scores {
-			read.add(readScore(rows.Reader, score.number))
+			read.add(rows.score(score.number))
 		}
 		if marks.read(rows.Reader); read.length > MaxTrials {
 			return nil, tooManyTrials(rows.Reader)
@@ -164,7 +164,9 @@ func (s *survey) listedScores() ([]*column, error) {
 }
 
 func (s *survey) unnamedScore(numeric, fractional []*column) (*column, error) {
-	if len(s.columns) == 1 {
+	if len(s.columns) == 1 && s.narrowest > 1 && s.columns[0].evenlySpaced() && !s.columns[0].fractional() {
+		return nil, s.errorf("%s only numbers the rows, and the column of scores is empty", s.columns[0])
+	} else if len(s.columns) == 1 {
 		return s.columns[0], nil
 	} else if len(numeric) == 0 {
 		return nil, s.errorf("no column holds scores")
@@ -184,6 +186,8 @@ func (s *survey) unnamedScore(numeric, fractional []*column) (*column, error) {
 		if onlyNumbers && len(numeric) == 2 && score.evenlySpaced() && !numeric[0].evenlySpaced() && !numeric[0].labelled() {
 			return nil, s.errorf("%s looks like a histogram's bins: %s", score, nameScores)
 		}
+	case score != s.columns[len(s.columns)-1]:
+		return nil, s.errorf("the last column does not hold scores: %s", nameScores)
 	case len(numeric) == 2 && numeric[0].labelled() && !numeric[0].bothKinds() && !score.labelled():
 	case len(numeric) > 1 && (score.labelled() || onlyNumbers && (len(numeric) != 3 || s.rows == 1 || numeric[0].evenlySpaced())):
 		return nil, s.errorf("%s may hold scores, counts or labels: %s", score, nameScores)

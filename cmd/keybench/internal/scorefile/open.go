@@ -45,11 +45,14 @@ type plainRows struct {
 	// above has every way to split the rows that precede the first with a number. The nearest come last.
 	above []table.Header
 	// header is skipped wherever it comes again, as in files that were joined.
-	header     table.Header
-	noComments bool
+	header table.Header
+	// bobCSV has no comments, and rows that the table's reader checks by itself.
+	bobCSV bool
 	// width, if set, is that of every row.
 	width int
-	err   error
+	// hasPoints says that a score with a decimal point has been read.
+	hasPoints bool
+	err       error
 }
 
 func openPlain(path string) (*plainRows, error) {
@@ -80,7 +83,9 @@ func openPlain(path string) (*plainRows, error) {
 // Next moves to the next row of data.
 func (p *plainRows) Next() bool {
 	for p.err == nil && p.Reader.Next() {
-		if first := p.Cell(0); !p.noComments && bytes.HasPrefix(first, []byte{'#'}) || len(p.header) > 0 && string(first) == p.header[0] {
+		if p.bobCSV {
+			return true
+		} else if first := p.Cell(0); bytes.HasPrefix(first, []byte{'#'}) || len(p.header) > 0 && string(first) == p.header[0] {
 			if row := p.cells(); isComment(row) || slices.Equal(row, p.header) {
 				continue
 			}

@@ -65,7 +65,7 @@ func readFile(path string) (*Trials, error) {
 		if err != nil {
 			return nil, err
 		}
-		return readBob(path, &plainRows{Reader: rows, noComments: true}, at)
+		return readBob(path, &plainRows{Reader: rows, bobCSV: true}, at)
 	}
 	noHeader, ok := errors.AsType[*table.NoHeaderError](err)
 	if !ok {

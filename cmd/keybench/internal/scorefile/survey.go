@@ -52,8 +52,8 @@ func surveyFile(path string) (*survey, error) {
 		row := rows.cells()
 		if first {
 			s.firstLine = rows.Line()
-			if s.numbered = rows.header == nil && isNumbered(row); s.numbered {
-				s.header = row
+			if s.numbered = (rows.header == nil || row[0] == "") && isNumbered(row); s.numbered {
+				s.header, rows.header = row, nil
 				continue
 			}
 		}
@@ -106,7 +106,7 @@ func (p *plainRows) findHeader() table.Header {
 				continue
 			}
 		}
-		if len(row) == len(p.Header()) {
+		if isTitle := len(row) > 2 && strings.Join(row[1:], "") == ""; len(row) == len(p.Header()) && !isTitle {
 			return row
 		}
 	}
@@ -114,11 +114,16 @@ func (p *plainRows) findHeader() table.Header {
 }
 
 func isNumbered(row []string) bool {
+	indexed := isIndexName(row[0])
 	for len(row) > 1 && isIndexName(row[0]) {
 		row = row[1:]
 	}
+	for len(row) > 1 && row[len(row)-1] == "" {
+		row = row[:len(row)-1]
+	}
 	for i, cell := range row {
-		if cell != strconv.Itoa(i) {
+		// A spreadsheet may have respelled the numbers.
+		if x, ok := parseNumber(cell); cell != strconv.Itoa(i) && (!indexed || !ok || x != float64(i)) {
 			return false
 		}
 	}
@@ -134,9 +139,9 @@ func isIndexName(name string) bool {
 func (s *survey) finish(rows *plainRows) error {
 	if s.numbered {
 		s.likeHeader = slices.ContainsFunc(s.columns, func(c *column) bool { return 10*(c.decimals+c.texts+c.failed) > 9*s.rows })
-		if s.skipFirst = s.header[0] != "0" || len(s.header) > 1 && s.likeHeader; s.skipFirst {
+		if s.skipFirst = s.header[0] != "0" || s.width > 1 && s.likeHeader; s.skipFirst {
 			s.notef("line %d is taken for a header, as pandas writes one", s.firstLine)
-		} else if len(s.header) > 1 && rows.Separator() != ' ' {
+		} else if s.width > 1 && rows.Separator() != ' ' {
 			return s.errorf("this row may be a trial, or a header as pandas writes one: put the columns' names above it, or in its place")
 		} else {
 			s.add(s.header)
