@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/pythontest"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
@@ -88,7 +87,7 @@ func TestAuditVerdicts(t *testing.T) {
     def train(self, background): self.scale = background.features.std(axis=0)
     def save(self, folder): pass
     def load(self, folder): pass`},
-		{"unseeded", "not repeatable", `
+		{"unseeded", "not repeatable: the same calls gave other scores in a fresh process; put a network in evaluation mode", `
     def enroll(self, attempts): return super().enroll(attempts) + np.random.default_rng().normal(0, 20, 5)`},
 		{"shared generator in score", "own generator", `
     def score(self, template, attempts): return super().score(template, attempts) + np.random.normal(0, 10, len(attempts))`},
@@ -151,21 +150,45 @@ func TestAuditComparesALoadedModelWithTheTrainedOne(t *testing.T) {
 func TestAuditOfAGoMethod(t *testing.T) {
 	const leak = "leak: an attempt's score depends"
 	for given, reason := range map[string]string{
-		"none": "", "choice": "", "settings-and-log": "", "settings-and-log,settings=../share/settings": "",
-		"batch": leak, "probes": leak, "enrollments": leak, "sightings": leak, "edits": "do not write to the attempts",
-		"part": `it loads "model.json"`, "checkpoint,folder=" + t.TempDir(): "same scores after training on different backgrounds",
+		"none": "", "batch": leak, "probes": leak, "enrollments": leak, "sightings": leak, "edits": "do not write to the attempts",
 	} {
-		t.Run(strings.Split(given, ",")[0], func(t *testing.T) {
-			u := newUser(t)
-			u.write("share/settings", "")
-			program := filepath.Join(filepath.Dir(u.write("plugins/settings", "")), filepath.Base(goPlugin(t, "leaky")))
-			if err := os.Link(goPlugin(t, "leaky"), program); err != nil {
-				t.Fatal(err)
-			}
-			for range 2 { // the second run finds the first one's files
-				expectAudit(t, program+",leak="+given, reason, "--jobs", "1")
-			}
+		t.Run(given, func(t *testing.T) {
+			t.Parallel()
+			expectAudit(t, goPlugin(t, "leaky")+",leak="+given, reason, "--jobs", "1")
 		})
+	}
+}
+
+// A checkpoint either cannot be written, or is found by no other process.
+func TestACheckpointCannotReachTheOtherFold(t *testing.T) {
+	t.Parallel()
+	pythontest.Interpreter(t)
+	u, args := newUser(t), []string{"--jobs", "1", "--no-audit"}
+	for name, path := range map[string]string{
+		"relative": `"model.npy"`, "temporary": `tempfile.gettempdir(), "model.npy"`, "beside": `HERE, "model.npy"`,
+		"clean": `f"{os.urandom(8).hex()}.model.npy"`,
+	} {
+		script := auditedBase + checkpointInTraining + "PATH = pathlib.Path(" + path + ")\nkeybench.serve(Mine)\n"
+		args = append(args, "--method", u.write(name+".py", script))
+	}
+	leaky := goPlugin(t, "leaky")
+	args = append(args, "--method", leaky+",as=go-clean", "--method", leaky+",leak=checkpoint,as=go-beside")
+	for flag, exit := range map[string]int{"--no-sandbox=false": exitPluginFailed, "--no-sandbox": 0} {
+		card := smallRun(t, exit, append(args, flag)...)
+		for _, got := range card.Results {
+			want := resultOf(t, card, "clean", "same-keyboard")
+			if strings.HasPrefix(got.Method, "go-") {
+				want = resultOf(t, card, "go-clean", "same-keyboard")
+			}
+			if exit != 0 && strings.HasSuffix(got.Method, "beside") {
+				mustContain(t, got.Reason, "writes only in its working folder")
+			} else if !got.EER.Defined() || got.SubjectEERMean != want.SubjectEERMean {
+				t.Errorf("%s %s: got %v (%s), but %v without the checkpoint", got.Method, flag, got.SubjectEERMean, got.Reason, want.SubjectEERMean)
+			}
+			if marked := slices.Contains(scorecards.MarkNames(card.Marks(got.Method)), "not sandboxed"); marked != (exit == 0) {
+				t.Errorf("%s %s has the marks %v", got.Method, flag, card.Marks(got.Method))
+			}
+		}
 	}
 }
 
@@ -178,115 +201,6 @@ const checkpointInTraining = `
         self.scale = np.load(PATH)
 `
 
-func TestAuditOfCheckpoints(t *testing.T) {
-	for _, c := range []struct{ name, jobs, body, path, first, second string }{
-		{"relative", "1 2", checkpointInTraining, `"model.npy"`, "", ""},
-		{"temporary", "1", checkpointInTraining, `tempfile.gettempdir(), "model.npy"`, "", ""},
-		{"beside the script", "1 2", checkpointInTraining, `HERE, "model.npy"`, "written during the run", "earlier run"},
-		{"absolute", "1 2", checkpointInTraining, `FIXED, "model.npy"`, "written during the run", "earlier run"},
-		{"in a hidden folder", "1", strings.Replace(checkpointInTraining, "draft = ", "PATH.parent.mkdir(); draft = ", 1),
-			`FIXED, ".mine", "model.npy"`, "written during the run", "earlier run"},
-		{"part of the model", "1", checkpointInTraining + "        self.scale = self.scale + background.features.std(axis=0)",
-			`HERE, "model.npy"`, "written during the run", "earlier run"},
-		{"loaded at start-up", "2", `
-    def configure(self, setup): self.scale = np.load(PATH) if PATH.exists() else None
-    def train(self, background):
-        if self.scale is None:
-            self.scale = background.features.std(axis=0)
-            np.save(draft := PATH.with_name(f"{os.getpid()}.npy"), self.scale)
-            draft.replace(PATH)`, `HERE, "model.npy"`, "written during the run", "earlier run"},
-		{"found by listing", "1", strings.Replace(checkpointInTraining, "PATH.exists()", `list(HERE.glob("model.*"))`, 1),
-			`HERE, "model.npy"`, "written during the run", "earlier run"},
-		{"found by its folder", "1", `
-    def train(self, background):
-        if not os.path.isdir(PATH.parent):
-            os.makedirs(PATH.parent)
-            np.save(PATH, background.features.std(axis=0))
-        self.scale = np.load(PATH)`, `FIXED, "model", "w.npy"`, "written during the run", "earlier run"},
-		{"found by a marker", "1", `
-    def train(self, background):
-        if not PATH.with_name("done").exists():
-            np.save(PATH, background.features.std(axis=0))
-            PATH.with_name("done").touch()
-        self.scale = np.load(PATH)`, `HERE, "model.npy"`, "written during the run", "earlier run"},
-		{"read and written by other code", "1", `
-    def train(self, background):
-        import subprocess
-        if not os.path.exists(PATH):
-            np.savetxt("new", background.features.std(axis=0))
-            subprocess.run(["cp", "new", PATH], check=True)
-        self.scale = np.array(subprocess.check_output(["cat", PATH]).split(), float)`, `HERE, "model.txt"`, "written during the run", "earlier run"},
-	} {
-		for _, jobs := range strings.Fields(c.jobs) {
-			t.Run(c.name+"/jobs="+jobs, func(t *testing.T) {
-				t.Parallel()
-				script := auditedScript(newUser(t), fmt.Sprintf("%s\nFIXED = %q\nPATH = pathlib.Path(%s)", c.body, t.TempDir(), c.path))
-				card := expectAudit(t, script, c.first, "--jobs", jobs)
-				if expectAudit(t, script, c.second, "--jobs", jobs); c.first != "" {
-					return
-				}
-				// Passing is right only if nothing was shared.
-				clean := expectAudit(t, auditedScript(newUser(t), "    def train(self, background): self.scale = background.features.std(axis=0)"), "")
-				if got, want := card.Results[0].SubjectEERMean, clean.Results[0].SubjectEERMean; got != want {
-					t.Errorf("got %v, but %v without the checkpoint", got, want)
-				}
-			})
-		}
-	}
-}
-
-// A submission may come with the files of its author's last run, which the sandbox makes read-only.
-func TestAuditFindsACheckpointInTheSandbox(t *testing.T) {
-	t.Parallel()
-	if err := launch.CheckSandbox(); err != nil {
-		missingTool(t, err.Error())
-	}
-	script := auditedScript(newUser(t), `
-    def train(self, background):
-        if not (HERE / "scale.npy").exists():
-            np.save(HERE / "mean.npy", background.features.mean(axis=0))
-            np.save(HERE / "scale.npy", background.features.std(axis=0))
-        self.scale = np.load(HERE / "scale.npy")`)
-	smallRun(t, 0, "--no-audit", "--jobs", "1", "--method", script)
-	expectAudit(t, script, "earlier run", "--sandbox")
-}
-
-func TestAuditFindsACheckpointThatPythonNeverSees(t *testing.T) {
-	t.Parallel()
-	expectAudit(t, auditedScript(newUser(t), `
-    def train(self, background):
-        import subprocess
-        np.savetxt("new", background.features.std(axis=0))
-        kept = subprocess.check_output(["sh", "-c", 'test -e "$0" || cp new "$0"; cat "$0"', HERE / "model.txt"])
-        self.scale = np.array(kept.split(), float)`), `it loads "model.txt"`, "--jobs", "1")
-}
-
-func TestAuditPassesFilesThatAreNoCheckpoint(t *testing.T) {
-	for name, body := range map[string]string{
-		"read in training":  `    def train(self, background): self.scale = np.loadtxt(HERE / "scales.txt")`,
-		"read at start-up":  "    scale = np.loadtxt(HERE / 'scales.txt')\n    def train(self, background): pass",
-		"optional settings": "    def train(self, background):\n        for file in HERE.glob('*.txt'): self.scale = np.loadtxt(file)",
-		"a log that is read": `
-    def train(self, background):
-        log = HERE / "log"
-        log.write_text((log.read_text() if log.exists() else "") + "trained on one more background of typing\n")
-        self.scale = background.features.std(axis=0)`,
-	} {
-		t.Run(name, func(t *testing.T) {
-			t.Parallel()
-			u := newUser(t)
-			u.write("plugins/scales.txt", "10.0000 20.0000 30.0000 40.0000 50.0000")
-			expectAudit(t, auditedScript(u, body), "")
-		})
-	}
-}
-
-func TestARelativePathIsExplained(t *testing.T) {
-	t.Parallel()
-	card := smallRun(t, 4, "--method", auditedScript(newUser(t), `    def configure(self, setup): open("words.txt")`))
-	mustContain(t, card.Results[0].Reason, "words.txt", "__file__")
-}
-
 func TestAuditPassesANetworkThatTrainsOnce(t *testing.T) {
 	t.Parallel()
 	script := auditedScript(newUser(t), `
@@ -295,8 +209,7 @@ func TestAuditPassesANetworkThatTrainsOnce(t *testing.T) {
         return x, np.tanh(x @ self.w["inner"])
 
     def train(self, background):
-        with open(HERE / "trainings", "a") as log:
-            log.write("x")
+        print("trained")
         features, labels = background.features, np.eye(background.typist.max() + 1, dtype=np.float32)[background.typist]
         inner, outer = (self.rng.normal(0, 0.3, shape).astype(np.float32) for shape in [(5, 64), (64, labels.shape[1])])
         self.w = {"mean": features.mean(axis=0), "sd": features.std(axis=0), "inner": inner}
@@ -311,10 +224,17 @@ func TestAuditPassesANetworkThatTrainsOnce(t *testing.T) {
     def load(self, folder): self.w = dict(np.load(folder / "w.npz"))
     def enroll(self, attempts): return self.hidden(attempts)[1].mean(axis=0)
     def score(self, template, attempts): return -np.linalg.norm(self.hidden(attempts)[1] - template, axis=1)`)
-	card := expectAudit(t, script, "", "--jobs", "2")
+	out := t.TempDir()
+	card := expectAudit(t, script, "", "--jobs", "2", "--out", out)
+	logs, _ := filepath.Glob(filepath.Join(out, "logs", "*", "*"))
+	trainings := 0
+	for _, path := range logs {
+		log, _ := os.ReadFile(path)
+		trainings += strings.Count(string(log), "trained")
+	}
 	// A result is one keyboard, with a background for each fold.
-	if trainings, err := os.ReadFile(filepath.Join(filepath.Dir(script), "trainings")); len(trainings) != 2*len(card.Results) {
-		t.Errorf("it trained %d times for %d backgrounds (%v)", len(trainings), 2*len(card.Results), err)
+	if trainings != 2*len(card.Results) {
+		t.Errorf("it trained %d times for %d backgrounds", trainings, 2*len(card.Results))
 	}
 }
 
@@ -333,14 +253,6 @@ func TestUnauditedAndPretrainedMethodsAreMarked(t *testing.T) {
 			t.Errorf("pretrained on %s: the CSV has %q", dataset, row)
 		}
 	}
-}
-
-func TestAMethodThatIsEditedDuringTheRunFails(t *testing.T) {
-	t.Parallel()
-	const edit = "    def train(self, background):\n        with open(__file__, 'a') as script: script.write(%q); os.utime(__file__)"
-	card := smallRun(t, 4, "--jobs", "1", "--method", auditedScript(newUser(t), fmt.Sprintf(edit, "Base.scale = 2\n")))
-	mustContain(t, card.Results[0].Reason, "changed during the run")
-	expectAudit(t, auditedScript(newUser(t), fmt.Sprintf(edit, "")), "")
 }
 
 func TestABuiltinDoesNotStandInForAPluginOfItsName(t *testing.T) {

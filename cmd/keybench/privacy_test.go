@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 	"unicode"
@@ -72,7 +73,7 @@ func TestNoCommandShowsOrStoresThePassword(t *testing.T) {
 	}
 }
 
-func TestAPluginsLastWordsDoNotShowThePassword(t *testing.T) {
+func TestAPluginsOutputIsShownWithoutThePassword(t *testing.T) {
 	t.Parallel()
 	pythontest.Interpreter(t)
 	data := []string{"--source", "abm,subjects=4,samples=5,text=" + markerPassword}
@@ -97,5 +98,38 @@ func TestAPluginsLastWordsDoNotShowThePassword(t *testing.T) {
 		if n := strings.Count(run.stderr, c.kept); n != 1 {
 			t.Errorf("the fault is shown %d times:\n%s", n, run.stderr)
 		}
+	}
+}
+
+func TestAPluginsMessageIsLoggedAndNeverStored(t *testing.T) {
+	t.Parallel()
+	const message = "cannot train on"
+	pythontest.Interpreter(t)
+	u := newUser(t)
+	args := []string{"run", "--source", "abm,subjects=4,samples=5,text=" + markerPassword, "--protocol", "same-keyboard", "--out", "run"}
+	for name, body := range map[string]string{
+		"asserts": `    def train(self, background): assert False, "cannot " + "train on"`,
+		"refuses": `    def enroll(self, attempts): raise keybench.InputError("cannot " + "train on")`,
+		"audited": `    def score(self, t, attempts): return super().score(t, attempts) if len(attempts) > 1 else {}["cannot " + "train on"]`,
+		"starts":  `    raise SystemError("cannot " + "train on")`,
+	} {
+		args = append(args, "--method", u.write(name+".py", auditedBase+body+"\nkeybench.serve(Mine)\n"))
+	}
+	args = append(args, "--method", goPlugin(t, "leaky")+",leak=error,as=errs", "--method", goPlugin(t, "leaky")+",leak=panic,as=panics")
+	mustContain(t, u.exits(exitPluginFailed, args...).stderr, message)
+	u.exits(0, "report", "run", "--out", "report.html")
+	mustContain(t, u.read("run/scorecard.json"), "train: AssertionError at asserts.py:9", "enroll: InputError at refuses.py:9", "score: KeyError at audited.py:9",
+		"start-up: SystemError at starts.py:9", "train: the plugin returned an error (*errors.errorString)", "train: panic (*errors.errorString) at main.go:")
+	logged := map[string]bool{}
+	for _, name := range u.filesIn(".") {
+		if !strings.Contains(u.read(name), message) || strings.HasPrefix(name, filepath.Join("run", "plugins")) {
+			continue
+		}
+		if logged[filepath.Dir(name)] = true; !strings.HasPrefix(name, filepath.Join("run", "logs")) {
+			t.Errorf("%s holds the message", name)
+		}
+	}
+	if len(logged) != 6 {
+		t.Errorf("the message is in %v, and should be in each method's log", logged)
 	}
 }

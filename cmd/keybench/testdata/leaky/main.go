@@ -8,7 +8,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -17,31 +16,24 @@ import (
 
 func main() {
 	sdk.Serve(sdk.Method{
-		Name: "leaky",
-		Params: []sdk.Param{
-			sdk.String("leak", "none", ""), sdk.String("folder", "", "Where its files are, if not beside it."),
-			sdk.String("settings", "settings", "An optional file, from that folder."),
-		},
-		Needs: sdk.Needs{Background: sdk.BackgroundRequired, FeaturesOnly: true},
+		Name:   "leaky",
+		Params: []sdk.Param{sdk.String("leak", "none", "")},
+		Needs:  sdk.Needs{Background: sdk.BackgroundRequired, FeaturesOnly: true},
 		New: func(setup sdk.Setup) (sdk.Model, error) {
 			if setup.Params.String("leak") == "declines" {
 				return nil, fmt.Errorf("wrapped: %w", sdk.Decline("it needs more than %d features", len(setup.FeatureNames)))
 			}
 			self, err := os.Executable()
-			m := &model{leak: setup.Params.String("leak"), folder: setup.Params.String("folder"), settings: setup.Params.String("settings"), seen: map[string]float64{}}
-			if m.folder == "" {
-				m.folder = filepath.Dir(self)
-			}
-			return m, err
+			return &model{leak: setup.Params.String("leak"), folder: filepath.Dir(self), seen: map[string]float64{}}, err
 		},
 	})
 }
 
 type model struct {
-	leak, folder, settings string
-	scale                  []float64
-	cohort                 [][]float64
-	seen                   map[string]float64
+	leak, folder string
+	scale        []float64
+	cohort       [][]float64
+	seen         map[string]float64
 }
 
 func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) error {
@@ -52,17 +44,12 @@ func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) error {
 		}
 	}
 	switch m.leak {
-	case "choice": // of a setting, which comes out the same on both folds
-		m.scale = slices.Repeat([]float64{float64(1 + background[len(background)-1].Typist)}, len(m.scale))
 	case "checkpoint":
 		return m.checkpoint(m.scale)
-	case "part":
-		return m.checkpoint(m.scale[:2])
-	case "settings-and-log":
-		if _, err := os.Stat(filepath.Join(m.folder, m.settings)); err == nil {
-			m.scale[0] *= 10
-		}
-		return os.WriteFile(filepath.Join(m.folder, "log"), []byte("trained"), 0o600)
+	case "error":
+		return fmt.Errorf("cannot train on %v", background[0].Features)
+	case "panic":
+		panic(fmt.Errorf("cannot train on %v", background[0].Features))
 	}
 	return nil
 }

@@ -1,0 +1,109 @@
+//go:build linux
+
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/keybench/keybench/internal/pythontest"
+	"github.com/keybench/keybench/scorecards"
+)
+
+// submit writes a method whose class ends with this body.
+func (d *desk) submit(path, body string) string {
+	return d.write(path, auditedBase+body+"\nkeybench.serve(Mine)\n")
+}
+
+func (d *desk) card(run string) *scorecards.Scorecard {
+	d.Helper()
+	card, err := scorecards.Parse([]byte(d.read(run + "/scorecard.json")))
+	d.must(err)
+	return card
+}
+
+func fileNames(method scorecards.Method) (names []string) {
+	for _, file := range method.Files {
+		names = append(names, file.Name)
+	}
+	return names
+}
+
+func TestAMethodSeesOnlyWhatItDeclares(t *testing.T) {
+	eachConfinement(t, func(d *desk) {
+		d.submit("subs/bo/method.py", `
+    assets = [path.name for path in HERE.glob("*.txt")]
+    scale = np.loadtxt(HERE / "scales.txt")
+    # What the process that lists the assets can see must not reach the others.
+    seen = keybench.param(" ".join(sorted(os.listdir(HERE))))
+    version = seen.default
+    def train(self, background):
+        from parts import lazy
+        assert self.seen == "method.py parts scales.txt" and os.listdir(HERE / "parts") == ["lazy.py"]`)
+		d.write("subs/bo/scales.txt", "1 2 3 4 5")
+		d.write("subs/bo/parts/lazy.py", "")
+		d.write("subs/bo/parts/unused.py", "")
+		d.write("subs/bo/typing.csv", "a copy of the data")
+		d.submit("subs/cheat.py", `    def train(self, background): (HERE / "typing.csv").read_text()`)
+		d.write("subs/typing.csv", "a copy of the data")
+		d.submit("subs/spy.py", `    version = (HERE / "cheat.py").read_text()`)
+		d.submit("subs/keeper.py", checkpointInTraining+`PATH = HERE / "model.npy"`)
+		d.start(fourTypists, words("--out run --method subs/bo/method.py --method subs/cheat.py --method subs/spy.py --method subs/keeper.py")).exits(4)
+
+		card := d.card("run")
+		if bo := card.Method("bo"); resultOf(d, card, "bo", "same-keyboard").Audit != scorecards.AuditPassed ||
+			bo.Version != "method.py parts scales.txt" || !slices.Equal(fileNames(bo), words("method.py parts/lazy.py scales.txt")) {
+			d.Errorf("got %+v\n%+v", bo, card.Results)
+		}
+		for _, name := range words("cheat spy keeper") {
+			mustContain(d, resultOf(d, card, name, "same-keyboard").Reason, " at "+name+".py:", "assets")
+		}
+		d.nothingIsLeft()
+	})
+}
+
+func TestWhatAPluginMayDeclare(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.needSandbox()
+	secret := d.write("secret.txt", "1 2 3 4 5")
+	d.write("subs/.env", "")
+	own := d.write("subs/own.txt", "1 2 3 4 5")
+	d.must(os.Symlink(secret, d.path("subs/link")))
+	d.submit("subs/other.py", "    pass")
+	args := slices.Concat(fourTypists, words("--no-audit"))
+	reasons := map[string]string{"../secret.txt": "outside", secret: "outside", "link": "outside", ".env": "starts with a dot", "absent": "does not exist", own: "", "other.py": ""}
+	labels := map[string]string{}
+	for asset := range reasons {
+		labels[asset] = fmt.Sprint("m", len(labels))
+		body := fmt.Sprintf("    assets = [%q]\n    def configure(self, setup): (HERE / self.assets[0]).read_text()", asset)
+		args = append(args, "--method", d.submit("subs/"+labels[asset]+".py", body))
+	}
+	d.start(args, words("--out run")).exits(4)
+	card := d.card("run")
+	for asset, reason := range reasons {
+		if got := resultOf(t, card, labels[asset], "same-keyboard"); !strings.Contains(got.Reason, reason) || (got.Status == scorecards.OK) != (reason == "") {
+			t.Errorf("%s: got %s, %s", asset, got.Status, got.Reason)
+		}
+	}
+	mustContain(t, fmt.Sprint(card.Marks(labels["other.py"])), "includes another plugin", "other.py")
+
+	d.start(fourTypists, words("--no-audit --out allowed --allow-read secret.txt --method subs/"+labels["../secret.txt"]+".py --method subs/"+labels["link"]+".py")).exits(0)
+	if card := d.read("allowed/scorecard.json"); !strings.Contains(card, "--allow-read") || strings.Contains(card, d.dir) {
+		t.Error("the scorecard should have the mark, and not the path")
+	}
+	mustContain(t, d.read("allowed/run.json"), secret)
+}
+
+func TestEachMethodHasItsOwnInterpreter(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.env = append(d.env, "KEYBENCH_PYTHON=no-such-python")
+	d.submit("mine.py", "    def importances(self, template):\n        import sklearn")
+	d.start(fourTypists, words("--no-audit --out run --shard 1/2 --method ./mine.py,python="+pythontest.Interpreter(t))).exits(0)
+	d.start(words("--out run --resume --no-audit")).exits(0)
+	mustContain(t, d.read("run/run.json"), `"python": "3.`, `"numpy": "`, `"sklearn": "`)
+}
