@@ -1,13 +1,11 @@
 package datasets
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/keybench/keybench/datasets/keys"
 	"github.com/keybench/keybench/internal/suggest"
@@ -28,6 +26,7 @@ type Builder struct {
 	Synthetic bool
 	// SessionsByTime and SamplesByTime say that these labels carry no order.
 	SessionsByTime, SamplesByTime bool
+	Labels                        LabelOptions
 	Notes                         []Note
 
 	pieces   [][]Recording
@@ -47,7 +46,11 @@ func (b *Builder) Add(keyNames []string, pieces []Recording) error {
 	if b.piecesAdded += len(pieces); b.piecesAdded > MaxPieces {
 		return fmt.Errorf("the data has more than the limit of %d recordings, or pieces of them: if their rows are mixed, sort them by subject", MaxPieces)
 	}
-	for _, piece := range pieces {
+	for i := range pieces {
+		piece := &pieces[i]
+		for _, label := range []*string{&piece.Subject, &piece.Keyboard, &piece.Session} {
+			*label = escapeControls(*label)
+		}
 		if b.keystrokesAdded += piece.Len(); b.keystrokesAdded > MaxKeystrokes {
 			return fmt.Errorf("the data has more than the limit of %d keystrokes", MaxKeystrokes)
 		}
@@ -96,21 +99,11 @@ func (b *Builder) Build(password int) (*Dataset, error) {
 	if len(b.pieces) == 0 {
 		return nil, errors.New("the data holds no keystrokes")
 	}
-	sorted := sortByLabels(b.pieces)
-	b.pieces = nil
-	d := &Dataset{Synthetic: b.Synthetic, Notes: b.Notes, KeyNames: b.keyNames, Recordings: sorted[:0]}
-	runs(sorted, sameSample, func(pieces []Recording) { d.Recordings = append(d.Recordings, join(pieces)) })
-	d.dropRepeatedKeystrokes()
-	if b.SamplesByTime {
-		numberByTime(d.Recordings, sameSession, sameSample, func(r *Recording) *string { return &r.Sample })
-	}
-	if b.SessionsByTime {
-		numberByTime(d.Recordings, sameKeyboard, sameSession, func(r *Recording) *string { return &r.Session })
-	}
-	if err := d.trimCumulative(); err != nil {
+	d := &Dataset{Synthetic: b.Synthetic, Notes: b.Notes, KeyNames: b.keyNames}
+	if err := b.joinPieces(d); err != nil {
 		return nil, err
 	}
-	if err := d.dropRepeatedRecordings(); err != nil {
+	if err := b.clean(d); err != nil {
 		return nil, err
 	}
 	for i := range d.Recordings {
@@ -124,58 +117,54 @@ func (b *Builder) Build(password int) (*Dataset, error) {
 	d.listLabels()
 	d.sortKeys()
 	d.listChannels()
-	var hashing sync.WaitGroup
-	defer hashing.Wait()
-	hashing.Go(func() { d.Fingerprint = d.fingerprint() })
-	if err := d.check(); err != nil {
-		return nil, err
-	}
+	d.Fingerprint = d.fingerprint()
 	return d, nil
 }
 
-// join makes one recording of its pieces, in press order.
-func join(pieces []Recording) Recording {
-	whole := pieces[0]
-	if len(pieces) > 1 {
-		whole.Keystrokes = concat(pieces)
+// clean checks the times, orders sessions and drops repeats. Which of two copies is the repeat depends on the order.
+func (b *Builder) clean(d *Dataset) error {
+	d.dropRepeatedKeystrokes()
+	if err := d.checkTimes(); err != nil {
+		return err
 	}
-	if !slices.IsSorted(whole.Press) {
-		order := make([]int, whole.Len())
-		for i := range order {
-			order[i] = i
-		}
-		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(whole.Press[i], whole.Press[j]) })
-		// In place, since the piece shares its memory with others, which a copy would not free.
-		sorted := whole.Pick(order)
-		copy(whole.Keys, sorted.Keys)
-		copy(whole.Press, sorted.Press)
-		copy(whole.Release, sorted.Release)
-		whole.Channels = sorted.Channels
+	if d.dropImpossible(); len(d.Recordings) == 0 {
+		return errors.New("the data holds no keystrokes with possible times")
 	}
-	return whole
+	allByTime := b.Labels.Order == "time"
+	if b.SamplesByTime || allByTime {
+		d.orderSamplesByTime()
+	}
+	moved, err := d.orderSessions(b.Labels, allByTime || b.SessionsByTime && b.Labels.Order != "name")
+	if err != nil {
+		return err
+	}
+	if err := d.trimCumulative(); err != nil {
+		return err
+	}
+	if err := d.dropRepeatedRecordings(); err != nil {
+		return err
+	}
+	d.numberMovedSessions(moved)
+	return nil
 }
 
-func concat(pieces []Recording) Keystrokes {
-	total := 0
-	for _, piece := range pieces {
-		total += piece.Len()
-	}
-	whole := Keystrokes{
-		Keys: make([]uint16, 0, total), Press: make([]int64, 0, total), Release: make([]int64, 0, total),
-		Channels: map[string][]float64{},
-	}
-	for _, piece := range pieces {
-		for name, values := range piece.Channels {
-			if whole.Channels[name] == nil {
-				whole.Channels[name] = slices.Repeat([]float64{math.NaN()}, total)
-			}
-			copy(whole.Channels[name][whole.Len():], values)
+// joinPieces gives d its recordings, in the natural order of their labels.
+func (b *Builder) joinPieces(d *Dataset) error {
+	for _, role := range labelRoles {
+		merged, err := b.mergeSpellings(role)
+		if err != nil {
+			return err
 		}
-		whole.Keys = append(whole.Keys, piece.Keys...)
-		whole.Press = append(whole.Press, piece.Press...)
-		whole.Release = append(whole.Release, piece.Release...)
+		d.note("other spellings of a "+role.name+"'s label", merged, false)
 	}
-	return whole
+	sorted, jumped := sortByLabels(b.pieces), 0
+	b.pieces, d.Recordings = nil, sorted[:0]
+	runs(sorted, sameSample, func(pieces []Recording) {
+		whole, dropped := join(pieces)
+		d.Recordings, jumped = append(d.Recordings, whole), jumped+dropped
+	})
+	d.note("keystrokes after the clock jumped back", jumped, true)
+	return nil
 }
 
 func (k Keystrokes) startAtZero() {

@@ -74,6 +74,8 @@ type Dataset struct {
 	// Channels are those that every keystroke has; PartialChannels those that only some have.
 	Channels, PartialChannels []string
 	Notes                     []Note
+	// SessionOrder is nil if no subject has two sessions.
+	SessionOrder *SessionOrder
 	// Fingerprint is a SHA-256 of the recordings, in hex.
 	Fingerprint string
 }

@@ -25,7 +25,7 @@ func TestPressesInAnotherUnitThanTheHoldsAreRefused(t *testing.T) {
 		for i := range int64(200) {
 			r.Keys, r.Press, r.Release = append(r.Keys, 0), append(r.Press, i*gap), append(r.Release, i*gap+90_000)
 		}
-		if err := (&Dataset{Recordings: []Recording{r}}).check(); (err != nil) != refused {
+		if err := (&Dataset{Recordings: []Recording{r}}).checkTimes(); (err != nil) != refused {
 			t.Errorf("presses %d microseconds apart: got %v", gap, err)
 		}
 	}

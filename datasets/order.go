@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -72,32 +71,4 @@ func sortByLabels(batches [][]Recording) []Recording {
 
 func compareLabels(a, b Recording) int {
 	return cmp.Or(CompareNatural(a.Keyboard, b.Keyboard), CompareNatural(a.Session, b.Session), CompareNatural(a.Sample, b.Sample))
-}
-
-// numberByTime replaces the labels that carry no order with 1, 2, 3... by first press, so that an
-// export keeps the order. Within each run of the same parent, a run of the same part gets one number.
-func numberByTime(recordings []Recording, sameParent, samePart func(a, b *Recording) bool, label func(*Recording) *string) {
-	type part struct {
-		start      int64
-		recordings []Recording
-	}
-	runs(recordings, sameParent, func(siblings []Recording) {
-		var parts []part
-		runs(slices.Clone(siblings), samePart, func(run []Recording) {
-			start := run[0].Press[0]
-			for _, r := range run {
-				start = min(start, r.Press[0])
-			}
-			parts = append(parts, part{start, run})
-		})
-		slices.SortStableFunc(parts, func(a, b part) int { return cmp.Compare(a.start, b.start) })
-		for number, p := range parts {
-			for i := range p.recordings {
-				if text := label(&p.recordings[i]); *text != "" || len(parts) > 1 {
-					*text = strconv.Itoa(number + 1)
-				}
-			}
-			siblings = siblings[copy(siblings, p.recordings):]
-		}
-	})
 }

@@ -57,6 +57,7 @@ func (r *Run) load(ctx context.Context) (*Data, error) {
 		return nil, fmt.Errorf("source %s: %w", spec.Name, err)
 	}
 	data := &Data{Source: r.source.Identity, Program: request.Program, Spec: request.Spec, Versions: r.source.Description.Versions}
+	builder.Labels = r.source.Labels
 	if data.Dataset, err = builder.Build(settings.Password); err != nil {
 		return nil, settings.inData(err)
 	}

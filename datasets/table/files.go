@@ -9,6 +9,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -45,13 +46,15 @@ type Listing struct {
 	// others counts files that are not data by their names.
 	others   int
 	archives []io.Closer
+	layout   Layout
 	most     int
 }
 
 // List returns the file at root or, for a folder or zip archive, the data files at any depth in it.
-func List(root string) (*Listing, error) { return list(root, -1) }
+// A file that is named like a README or a license is data only if it has the layout.
+func List(root string, layout Layout) (*Listing, error) { return list(root, layout, -1) }
 
-func list(root string, most int) (*Listing, error) {
+func list(root string, layout Layout, most int) (*Listing, error) {
 	if root == "" {
 		return nil, errors.New("this source reads a file or folder: name it with --data")
 	}
@@ -59,7 +62,7 @@ func list(root string, most int) (*Listing, error) {
 	if err != nil {
 		return nil, err
 	}
-	l := &Listing{most: most}
+	l := &Listing{layout: layout, most: most}
 	switch {
 	case info.IsDir():
 		err = l.addFolder(root, []fs.FileInfo{info})
@@ -101,12 +104,15 @@ func isRun(folder string) bool {
 	return noManifest == nil && noTrials == nil
 }
 
+var documentName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(read_?me|licen[cs](es?|ing))([-_. ]|$)`) })
+
 func (l *Listing) add(file File) {
-	switch name := strings.ToLower(path.Base(file.Name())); {
-	case strings.HasPrefix(name, "readme") || strings.HasPrefix(name, "licen"):
-	case slices.Contains(extensions, file.Extension()):
+	name, isData := path.Base(file.Name()), slices.Contains(extensions, file.Extension())
+	isDocument := strings.ContainsAny(name[:1], "rRlL") && documentName().MatchString(name)
+	switch {
+	case isData && (!isDocument || file.fits(l.layout) == nil):
 		l.Files = append(l.Files, file)
-	default:
+	case !isDocument || isData && file.Extension() != ".txt":
 		l.others++
 	}
 }
@@ -181,7 +187,7 @@ func (l *Listing) addArchive(name string) error {
 // Recognize reports whether one of the first few data files at root has this layout.
 func Recognize(root string, layout Layout) bool {
 	const few = 8
-	l, err := list(root, few)
+	l, err := list(root, layout, few)
 	if err != nil {
 		return false
 	}

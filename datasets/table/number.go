@@ -5,9 +5,8 @@ import (
 	"math"
 	"regexp"
 	"strconv"
+	"strings"
 	"sync"
-
-	"github.com/keybench/keybench/plugins/params"
 )
 
 // Unit is a unit of time, as a power of ten of microseconds.
@@ -32,11 +31,6 @@ func UnitNamed(name string) (Unit, bool) {
 		}
 	}
 	return 0, false
-}
-
-// UnitParam declares the parameter "unit" of a source whose format has a unit of its own.
-func UnitParam(published string) params.Param {
-	return params.String("unit", published, "unit of the times").OneOf(UnitNames...)
 }
 
 // maxDigits is how many digits a time may have in microseconds, so that sums of a few cannot overflow.
@@ -127,7 +121,14 @@ func (r *Reader) Time(i int, unit Unit) int64 {
 	if shift := int(unit) - decimals; ok && shift >= 0 && digits < powersOfTen[maxDigits-shift] && r.admitsPoint(decimals) {
 		return signed(digits*powersOfTen[shift], negative)
 	}
-	cell := r.withPoint(i)
+	// No one groups the digits of whole seconds, and where semicolons part cells, points may group them.
+	mayGroup := ","
+	if unit == Seconds {
+		mayGroup = ""
+	} else if r.Separator() == ';' {
+		mayGroup = ",."
+	}
+	cell := r.withPoint(i, mayGroup)
 	micros, ok := ParseTime(cell, unit)
 	if !ok {
 		problem := "is not a number"
@@ -151,12 +152,16 @@ func (r *Reader) Float(i int) float64 {
 			return signed(float64(digits)/float64(powersOfTen[decimals]), negative)
 		}
 	}
-	if r.decimalMark == '.' {
+	if r.admitsPoint(1) {
 		if x, err := strconv.ParseFloat(string(raw), 64); err == nil {
 			return x
 		}
 	}
-	cell := r.withPoint(i)
+	mayGroup := ","
+	if r.Separator() == ';' {
+		mayGroup = ""
+	}
+	cell := r.withPoint(i, mayGroup)
 	if len(cell) == 0 {
 		return math.NaN()
 	}
@@ -176,12 +181,9 @@ func IsMissing(cell string) bool {
 	return word == "na" || word == "null" || word == "none"
 }
 
-// admitsPoint notes that the file has decimal points, unless it has shown decimal commas.
+// admitsPoint reports whether a number with this many decimals needs no look at its mark.
 func (r *Reader) admitsPoint(decimals int) bool {
-	if decimals > 0 && r.decimalMark == 0 {
-		r.decimalMark = '.'
-	}
-	return decimals == 0 || r.decimalMark == '.'
+	return decimals == 0 || r.decimalMark == '.' && r.markInDoubt == nil
 }
 
 var grouped = sync.OnceValue(func() *regexp.Regexp {
@@ -189,8 +191,9 @@ var grouped = sync.OnceValue(func() *regexp.Regexp {
 })
 
 // withPoint returns cell i with a decimal point and no grouping of digits. A file must keep to one
-// decimal mark, since otherwise 1,234 could be either of two numbers.
-func (r *Reader) withPoint(i int) []byte {
+// decimal mark, since otherwise 1,234 could be either of two numbers. If the mark is one of mayGroup,
+// the file must also have a number that shows it to be decimal.
+func (r *Reader) withPoint(i int, mayGroup string) []byte {
 	cell := r.Cell(i)
 	commas, points := bytes.Count(cell, []byte{','}), bytes.Count(cell, []byte{'.'})
 	var mark byte
@@ -199,8 +202,10 @@ func (r *Reader) withPoint(i int) []byte {
 		return cell
 	case commas+points == 1:
 		mark = ".,"[commas]
-		if commas == 1 && r.decimalMark == 0 && (r.delimited == nil || r.delimited.separator == ',') && grouped().Match(cell) {
-			r.Fail(i, "has a comma that may mark decimals or thousands: save the numbers with a decimal point and no grouping")
+		if strings.IndexByte(mayGroup, mark) < 0 || !grouped().Match(cell) {
+			r.markInDoubt = nil
+		} else if r.decimalMark == 0 {
+			r.markInDoubt = r.cellError(i, "has a mark that may stand before decimals or thousands: save the numbers with a decimal point and no grouping")
 		}
 	case !grouped().Match(cell):
 		return cell

@@ -14,6 +14,7 @@ package table
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -80,7 +81,7 @@ func (r *row) build(cells []string) {
 // blankFrom takes #DIV/0! as blank, since a spreadsheet shows it for the average of a blank row.
 func (r *row) blankFrom(first int) bool {
 	for i := first; i < r.width(); i++ {
-		if cell := trim(r.cell(i)); len(cell) > 0 && string(cell) != "#DIV/0!" {
+		if cell := trim(r.cell(i)); len(cell) > 0 && string(cell) != "#DIV/0!" && string(cell) != noValue {
 			return false
 		}
 	}
@@ -110,6 +111,8 @@ type Reader struct {
 	// replay says that the loaded row has yet to be given out.
 	replay      bool
 	decimalMark byte
+	// markInDoubt is the error for the end of the file, while every mark may be one of thousands.
+	markInDoubt error
 	// number is room to respell one.
 	number []byte
 	ending ending
@@ -118,7 +121,7 @@ type Reader struct {
 
 // Open reads the table in a file, or in the only data file of a folder or zip archive.
 func Open(path string, layout Layout) (*Reader, error) {
-	listing, err := List(path)
+	listing, err := List(path, layout)
 	if err != nil {
 		return nil, err
 	}
@@ -168,7 +171,7 @@ func (r *Reader) Next() bool {
 
 func (r *Reader) stop(err error) {
 	if errors.Is(err, io.EOF) {
-		r.err = io.EOF
+		r.err = cmp.Or(r.markInDoubt, io.EOF)
 		return
 	}
 	r.err = r.Errorf("%w", err)
@@ -218,12 +221,16 @@ func (r *Reader) Errorf(format string, args ...any) error {
 }
 
 // Fail ends the reading with what is wrong with cell i, such as "is empty".
-func (r *Reader) Fail(i int, problem string) {
-	if r.layout.Headerless || r.layout.PrivateHeader || i >= len(r.header) {
-		r.err = r.Errorf("column %d %s", i+1, problem)
-		return
+func (r *Reader) Fail(i int, problem string) { r.err = r.cellError(i, problem) }
+
+func (r *Reader) cellError(i int, problem string) error {
+	if string(r.Raw(i)) == noValue {
+		problem = "is a formula with no stored value: open the workbook in a spreadsheet program and save it"
 	}
-	r.err = r.Errorf("column %q %s", r.header[i], problem)
+	if r.layout.Headerless || r.layout.PrivateHeader || i >= len(r.header) {
+		return r.Errorf("column %d %s", i+1, problem)
+	}
+	return r.Errorf("column %q %s", r.header[i], problem)
 }
 
 // Line is where the row starts, from 1.
@@ -269,6 +276,8 @@ func (r *Reader) Label(i int, previous string) string {
 		r.Fail(i, fmt.Sprintf("is longer than the limit of %d bytes", MaxLabel))
 	case !utf8.Valid(cell):
 		r.Fail(i, "is not UTF-8: save the file as UTF-8")
+	case len(cell) > 0 && cell[0] == '#' && slices.Contains(spreadsheetErrors, string(cell)):
+		r.Fail(i, "is a spreadsheet's error, not a label")
 	default:
 		return norm.NFC.String(string(cell))
 	}

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/xuri/excelize/v2"
 
@@ -16,6 +17,11 @@ import (
 
 // MaxWorkbook is the most bytes that a workbook may unpack to, since it is read in memory.
 const MaxWorkbook = 1 << 30
+
+// noValue stands for a formula whose result was never stored. It is not UTF-8, so no reader takes it for a label, key or number.
+const noValue = "\xff="
+
+var spreadsheetErrors = []string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}
 
 func (r *Reader) openWorkbook(content io.Reader) error {
 	book, err := loadWorkbook(content)
@@ -79,6 +85,7 @@ func (r *Reader) openSheet(book *excelize.File, sheet string) error {
 		return fmt.Errorf("%s: %w", r.name, damaged(err))
 	}
 	r.line = 0
+	formulas := hasFormulas(book)
 	r.advance = func(into *row) error {
 		if !rows.Next() {
 			return cmp.Or(rows.Error(), io.EOF)
@@ -91,6 +98,14 @@ func (r *Reader) openSheet(book *excelize.File, sheet string) error {
 		if len(cells) > MaxColumns {
 			return errManyColumns
 		}
+		for i, cell := range cells {
+			if cell == "" && formulas {
+				name, _ := excelize.CoordinatesToCellName(i+1, into.line) // the cell was read from there
+				if formula, _ := book.GetCellFormula(sheet, name); formula != "" {
+					cells[i] = noValue
+				}
+			}
+		}
 		into.build(cells)
 		return nil
 	}
@@ -101,4 +116,15 @@ func (r *Reader) openSheet(book *excelize.File, sheet string) error {
 		}
 		return err
 	})
+}
+
+// hasFormulas spares most workbooks GetCellFormula, which holds a whole sheet in memory.
+func hasFormulas(book *excelize.File) (found bool) {
+	book.Pkg.Range(func(name, content any) bool {
+		if xml, ok := content.([]byte); ok && strings.Contains(fmt.Sprint(name), "worksheets/") {
+			found = bytes.Contains(xml, []byte("</f>")) || bytes.Contains(xml, []byte(":f>"))
+		}
+		return !found
+	})
+	return found
 }

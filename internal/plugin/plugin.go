@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
@@ -91,6 +92,8 @@ type Plugin struct {
 	Identity    scorecards.Plugin
 	// Failure is the plugin's fault in starting up.
 	Failure *launch.Failure
+	// Labels are the options that a source was given for its labels.
+	Labels datasets.LabelOptions
 }
 
 // Open fixes the plugin, unless it is given a snapshot, and checks the parameters. It returns the process that described
@@ -131,7 +134,13 @@ func (p *Plugin) Describe(process *launch.Process) error {
 	} else if description.Name == "" {
 		return process.Fail("start-up: the plugin has no name")
 	}
-	if p.Values, err = params.Resolve(declared, p.Given); err != nil {
+	given := p.Given
+	if description.GetSource() != nil {
+		if p.Labels, given, err = takeLabelOptions(given, description.Parameters, p.Program.External); err != nil {
+			return err
+		}
+	}
+	if p.Values, err = params.Resolve(declared, given); err != nil {
 		return err
 	}
 	if p.Program.IsPython() && description.Name == FileName(defaultScript) {

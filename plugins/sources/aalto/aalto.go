@@ -32,7 +32,7 @@ func Source() sdk.Source {
 func Recognizes(path string) bool { return table.Recognize(path, layout()) }
 
 func read(request sdk.Request, out sdk.Output) error {
-	listing, err := table.List(request.Path)
+	listing, err := table.List(request.Path, layout())
 	if err != nil {
 		return err
 	}

@@ -2,19 +2,18 @@
 package cmu
 
 import (
-	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
 	"github.com/keybench/keybench/plugins/sources/internal/wide"
 )
 
-var format = wide.Format{Subject: "subject", Session: "sessionIndex", Sample: "rep", Hold: "H.", PressToPress: "DD."}
+var format = wide.Format{Subject: "subject", Session: "sessionIndex", Sample: "rep", Hold: "H.", PressToPress: "DD.", Flight: "UD."}
 
 // Source returns the plugin.
 func Source() sdk.Source {
 	return sdk.Source{
 		Name: "cmu", Version: "1",
 		Summary: "The CMU password benchmark (Killourhy and Maxion 2009)",
-		Params:  []sdk.Param{table.UnitParam("s")},
+		Params:  wide.Params("s"),
 		Read:    format.Read,
 	}
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
+	"github.com/keybench/keybench/plugins/sources/internal/names"
 )
 
 // Source returns the plugin.
@@ -14,13 +15,13 @@ func Source() sdk.Source {
 	declared := []sdk.Param{
 		sdk.String("unit", "", "unit of the times, if their columns' names do not say: s, ms, us, ns, or days for date cells"),
 		sdk.String("dates", "ymd", "order of day, month and year in dates such as 01/02/2024").OneOf("ymd", "dmy", "mdy"),
-		sdk.String("names", "", "labels in the files' paths, such as {subject}/{session}.csv or {subject:3}{session:1}*.txt"),
+		names.Param(),
 		sdk.String("columns", "", "column names for files with no header, such as key+event+time"),
 		sdk.String("down", "", "what the event column holds for a press, if not a usual word"),
 		sdk.String("up", "", "what the event column holds for a release, if not a usual word"),
 		sdk.String("only", "", "read only the rows with one value in a column, as COLUMN:VALUE"),
 		sdk.String("sheet", "", "sheet of a workbook, if several hold typing"),
-		sdk.String("order", "name", "what orders sessions and samples").OneOf("name", "time"),
+		sdk.String("order", "auto", "what orders sessions: auto takes calendar times, or else what the labels mean; time also orders samples").OneOf("auto", "name", "time"),
 		sdk.Bool("synthetic", false, "no person typed this data"),
 	}
 	for _, r := range roles {
@@ -93,12 +94,16 @@ func (f Format) Recognizes(path string) bool {
 
 // Read writes the recordings in a file, folder or zip archive to out.
 func (f Format) Read(path string, out sdk.Output) error {
-	listing, err := table.List(path)
+	pattern, err := names.Compile(f.Names)
+	if err != nil {
+		return err
+	}
+	listing, err := table.List(path, f.layout(pattern.Labels()))
 	if err != nil {
 		return err
 	}
 	defer listing.Close()
-	files, named, err := f.pick(listing)
+	files, named, err := f.pick(listing, pattern)
 	if err != nil {
 		return err
 	}
@@ -117,13 +122,13 @@ func (f Format) Read(path string, out sdk.Output) error {
 }
 
 // pick returns the files to read, and the labels that each one's path gives.
-func (f Format) pick(listing *table.Listing) ([]table.File, []map[string]string, error) {
+func (f Format) pick(listing *table.Listing, pattern *names.Pattern) ([]table.File, []map[string]string, error) {
 	switch {
 	case f.OneTable:
 		file, err := listing.Choose(f.layout(nil))
 		return []table.File{file}, make([]map[string]string, 1), err
-	case f.Names != "":
-		return matchNames(f.Names, listing.Files)
+	case pattern != nil:
+		return pattern.Match(listing.Files)
 	}
 	return listing.Files, make([]map[string]string, len(listing.Files)), nil
 }

@@ -9,10 +9,8 @@ import (
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
+	"github.com/keybench/keybench/plugins/sources/internal/names"
 )
-
-// labelJoint stands between the parts of a label that comes from several columns.
-const labelJoint = "/"
 
 // fileReader reads one file.
 type fileReader struct {
@@ -69,21 +67,6 @@ func (r *fileReader) read() (err error) {
 	return r.report()
 }
 
-func (r *fileReader) explainNoHeader(err error) error {
-	var noHeader *table.NoHeaderError
-	if !errors.As(err, &noHeader) || len(noHeader.Missing) < 2 || len(r.format.Header)+len(r.format.Columns) > 0 {
-		return err
-	}
-	advice := "Parameters follow the source, as in --source events,key=COLUMN"
-	if !noHeader.JSON {
-		advice += "; a file with no header needs columns=key+event+time or the like"
-	}
-	if r.keepSpans {
-		advice += "; a pattern such as names=*.csv leaves other files out"
-	}
-	return fmt.Errorf("%w. %s", err, advice)
-}
-
 func (r *fileReader) prepare() error {
 	if r.header = r.format.Header; len(r.header) == 0 {
 		r.header = r.rows.Header()
@@ -128,7 +111,7 @@ func (r *fileReader) readRows() error {
 				return err
 			}
 		}
-		if r.only >= 0 && string(r.rows.Cell(r.only)) != r.format.OnlyValue {
+		if r.only >= 0 && string(r.rows.Cell(r.only)) != r.format.OnlyValue && table.TrimZeroDecimals(string(r.rows.Cell(r.only))) != r.format.OnlyValue {
 			r.filtered++
 			continue
 		}
@@ -228,7 +211,7 @@ func (r *fileReader) joinLabel(columns []int, cells []string) string {
 		r.refuseCutLabel(column, cells[i], label)
 		cells[i], parts = label, append(parts, table.Unescape(label))
 	}
-	return strings.Join(parts, labelJoint)
+	return strings.Join(parts, names.Joint)
 }
 
 func (r *fileReader) readChannels() []float64 {

@@ -2,14 +2,13 @@
 package meu
 
 import (
-	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
 	"github.com/keybench/keybench/plugins/sources/internal/wide"
 )
 
 func format() wide.Format {
 	return wide.Format{
-		Subject: "Subject", Hold: "Hold ", PressToPress: "DD ",
+		Subject: "Subject", Hold: "Hold ", PressToPress: "DD ", Flight: "UD ",
 		Channels: map[string]string{"Pressure ": "pressure", "Size ": "size"},
 	}
 }
@@ -19,7 +18,7 @@ func Source() sdk.Source {
 	return sdk.Source{
 		Name: "meu-mobile", Version: "1",
 		Summary: "A password on a tablet, with pressure and size (Al-Obaidi and Al-Jarrah 2016)",
-		Params:  []sdk.Param{table.UnitParam("ms")},
+		Params:  wide.Params("ms"),
 		Read:    format().Read,
 	}
 }

@@ -2,15 +2,15 @@
 package monaco
 
 import (
-	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
 	"github.com/keybench/keybench/plugins/sources/events"
+	"github.com/keybench/keybench/plugins/sources/internal/unit"
 )
 
 // format leaves the phone's channels to their usual names, since the other two sets have none.
-func format(unit string) events.Format {
+func format(timeUnit string) events.Format {
 	return events.Format{
-		Unit: unit, OneTable: true,
+		Unit: timeUnit, OneTable: true,
 		Columns: map[string]string{"subject": "user", "session": "session", "key": "keyname", "press": "timepress", "release": "timerelease"},
 	}
 }
@@ -20,7 +20,7 @@ func Source() sdk.Source {
 	return sdk.Source{
 		Name: "monaco", Version: "1",
 		Summary: "Free text, a keypad or a phone (Monaco and Tappert 2018)",
-		Params:  []sdk.Param{table.UnitParam("ms")},
+		Params:  []sdk.Param{unit.Param("ms")},
 		Read: func(request sdk.Request, out sdk.Output) error {
 			return format(request.Params.String("unit")).Read(request.Path, out)
 		},

@@ -38,7 +38,7 @@ func Recognizes(path string) bool { return table.Recognize(path, layout(1)) }
 
 func read(request sdk.Request, out sdk.Output) error {
 	phrase := request.Params.Int("phrase")
-	listing, err := table.List(request.Path)
+	listing, err := table.List(request.Path, layout(phrase))
 	if err != nil {
 		return err
 	}

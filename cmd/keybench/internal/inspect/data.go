@@ -17,9 +17,10 @@ import (
 
 type dataSummary struct {
 	scorecards.Dataset
-	Timings   []datasets.Timing `json:"timings_ms"`
-	Notes     []datasets.Note   `json:"notes"`
-	Protocols []fit             `json:"protocols"`
+	Timings      []datasets.Timing      `json:"timings_ms"`
+	Notes        []datasets.Note        `json:"notes"`
+	SessionOrder *datasets.SessionOrder `json:"session_order,omitempty"`
+	Protocols    []fit                  `json:"protocols"`
 }
 
 // fit says whether a protocol applies.
@@ -35,7 +36,7 @@ func Data(data *harness.Data, settings harness.Settings) (*document.Document, er
 	if err != nil {
 		return nil, err
 	}
-	s := dataSummary{Dataset: data.Describe(attempts), Timings: data.Timings(), Notes: append([]datasets.Note{}, data.Notes...)}
+	s := dataSummary{Dataset: data.Describe(attempts), Timings: data.Timings(), Notes: append([]datasets.Note{}, data.Notes...), SessionOrder: data.SessionOrder}
 	for _, protocol := range protocols.All() {
 		s.Protocols = append(s.Protocols, tryProtocol(attempts, protocol.Name))
 	}
@@ -69,6 +70,14 @@ func (s dataSummary) document(partialChannels []string) *document.Document {
 	table.Add("Subjects", document.Count(s.Subjects))
 	table.Add("Keyboards", cmp.Or(strings.Join(s.Keyboards, ", "), "1, unnamed"))
 	table.Add("Sessions", document.Count(s.Sessions)+" over all subjects and keyboards")
+	if order := s.SessionOrder; order != nil {
+		const shown = 20
+		labels := strings.Join(order.Sessions[:min(shown, len(order.Sessions))], ", ")
+		if len(order.Sessions) > shown {
+			labels += ", ..."
+		}
+		table.Add("Session order", fmt.Sprintf("by %s; subject %s has %s", order.By, order.Subject, labels))
+	}
 	table.Add("Recordings", document.Count(s.Recordings))
 	table.Add("Keystrokes", document.Count(s.Keystrokes))
 	table.Add("Text", fmt.Sprintf("%s; cut: %s", s.Text, s.Cut))
@@ -87,7 +96,11 @@ func (s dataSummary) document(partialChannels []string) *document.Document {
 		}
 	}
 	if !slices.ContainsFunc(s.Notes, func(n datasets.Note) bool { return n.Dropped }) {
-		doc.Paragraph("Nothing was dropped.")
+		if len(s.Notes) == 0 {
+			doc.Paragraph("Nothing was dropped.")
+		} else {
+			doc.Paragraph("Nothing was dropped from the files that were read.")
+		}
 	}
 	table = doc.Table("Protocol", "Applies")
 	for _, p := range s.Protocols {

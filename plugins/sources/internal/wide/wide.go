@@ -4,32 +4,54 @@ package wide
 
 import (
 	"fmt"
-	"strconv"
+	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/plugins/sdk"
+	"github.com/keybench/keybench/plugins/sources/internal/names"
+	"github.com/keybench/keybench/plugins/sources/internal/unit"
 )
 
 // Format names a dataset's columns.
 type Format struct {
-	// Subject, Session and Sample are whole names. With no Sample, a subject's rows are numbered in file order.
+	// Subject, Session and Sample are whole names. With no sample, a session's rows are numbered in file order.
 	Subject, Session, Sample string
-	// Hold and PressToPress start names: a hold's goes on with its key, the other's with both keys.
-	Hold, PressToPress string
+	// Hold, PressToPress and Flight start names: a hold's goes on with its key, the others' with both keys.
+	Hold, PressToPress, Flight string
 	// Channels map the start of a name, which goes on with a key, to a channel.
 	Channels map[string]string
 }
 
-// Recognizes reports whether the file or folder at path has this format.
-func (f Format) Recognizes(path string) bool { return table.Recognize(path, f.layout()) }
+// Params are those that Read needs.
+func Params(publishedUnit string) []sdk.Param {
+	return []sdk.Param{
+		unit.Param(publishedUnit),
+		names.Param(),
+		sdk.String("flights", "check", "whether the UD columns must agree with the holds and the DD columns").OneOf("check", "ignore"),
+	}
+}
 
-func (f Format) layout() table.Layout {
+// Recognizes reports whether the file or folder at path has this format.
+func (f Format) Recognizes(path string) bool { return table.Recognize(path, f.layout(nil)) }
+
+// layout asks for no label but the subject where paths hold labels.
+func (f Format) layout(pattern *names.Pattern) table.Layout {
+	required := []string{f.Subject, f.Session, f.Sample}
+	if _, inPath := pattern.Labels()["subject"]; inPath {
+		required = nil
+	} else if pattern != nil {
+		required = required[:1]
+	}
 	return table.Layout{PrivateHeader: true, Missing: func(h table.Header) (missing []string) {
-		for _, name := range []string{f.Subject, f.Session, f.Sample} {
+		for _, name := range required {
 			if name != "" && h.Index(name) < 0 {
 				missing = append(missing, "the column "+name)
 			}
+		}
+		if missing != nil {
+			missing[len(missing)-1] += " (or add names=PATTERN if paths hold the labels)"
 		}
 		for _, prefix := range []string{f.Hold, f.PressToPress} {
 			if columns, _ := starting(h, prefix); len(columns) == 0 {
@@ -43,6 +65,10 @@ func (f Format) layout() table.Layout {
 // starting returns the columns whose names start with prefix, and the rest of those names in lower case.
 func starting(h table.Header, prefix string) (columns []int, rests []string) {
 	for i, name := range h {
+		// pandas saves the second column of one name with ".1" after it.
+		if dot := strings.LastIndexByte(name, '.'); dot > 0 && isCount(name[dot+1:]) && slices.Contains(h, name[:dot]) {
+			name = name[:dot]
+		}
 		if rest, ok := strings.CutPrefix(strings.ToLower(name), strings.ToLower(prefix)); ok {
 			columns, rests = append(columns, i), append(rests, rest)
 		}
@@ -50,78 +76,41 @@ func starting(h table.Header, prefix string) (columns []int, rests []string) {
 	return columns, rests
 }
 
-// Read is an sdk.Source's Read. The source must declare table.UnitParam.
+func isCount(text string) bool { return len(text) == 1 && '1' <= text[0] && text[0] <= '9' }
+
+// Read is an sdk.Source's Read.
 func (f Format) Read(request sdk.Request, out sdk.Output) error {
-	listing, err := table.List(request.Path)
+	pattern, err := names.Compile(request.Params.String("names"))
+	if err != nil {
+		return err
+	}
+	layout := f.layout(pattern)
+	listing, err := table.List(request.Path, layout)
 	if err != nil {
 		return err
 	}
 	defer listing.Close()
-	file, err := listing.Choose(f.layout())
+	files, named := make([]table.File, 1), make([]map[string]string, 1)
+	if pattern == nil {
+		files[0], err = listing.Choose(layout)
+	} else {
+		// Rows with no sample are numbered through the files, so 10.csv must follow 9.csv.
+		slices.SortStableFunc(listing.Files, func(a, b table.File) int { return datasets.CompareNatural(a.Path, b.Path) })
+		files, named, err = pattern.Match(listing.Files)
+	}
 	if err != nil {
 		return err
 	}
-	out.Note(listing.LeftOut(1))
-	rows, err := file.Open(f.layout())
-	if err != nil {
-		return err
+	out.Note(listing.LeftOut(len(files)))
+	if request.Params.String("flights") == "ignore" {
+		f.Flight = ""
 	}
-	defer rows.Close()
-	password, err := f.findPassword(rows)
-	if err != nil {
-		return err
-	}
-	unit, _ := table.UnitNamed(request.Params.String("unit"))
-	return f.readEntries(rows, password, unit, out)
-}
-
-func (f Format) readEntries(rows *table.Reader, p password, unit table.Unit, out sdk.Output) error {
-	entry := sdk.Recording{Keystrokes: make([]sdk.Keystroke, len(p.keys)), Channels: map[string][]float64{}}
-	for channel := range p.channels {
-		entry.Channels[channel] = make([]float64, len(p.keys))
-	}
-	label := func(name string) func(*string) {
-		column := rows.Header().Index(name)
-		return func(value *string) {
-			if name == "" {
-				return
-			}
-			if *value = rows.Label(column, *value); *value == "" {
-				rows.Fail(column, "is empty")
-			}
-		}
-	}
-	subject, session, sample := label(f.Subject), label(f.Session), label(f.Sample)
-	entries, lines := map[string]int{}, map[[2]string]map[string]int{}
-	for rows.Next() {
-		if subject(&entry.Subject); table.IsSummary(entry.Subject) {
-			out.Drop(table.SummaryRows, 1)
-			continue
-		}
-		session(&entry.Session)
-		if sample(&entry.Sample); f.Sample == "" {
-			entries[entry.Subject]++
-			entry.Sample = strconv.Itoa(entries[entry.Subject])
-		}
-		// Many small maps are much quicker to fill than one large one.
-		ofSession := lines[[2]string{entry.Subject, entry.Session}]
-		if ofSession == nil {
-			ofSession = map[string]int{}
-			lines[[2]string{entry.Subject, entry.Session}] = ofSession
-		}
-		if line, twice := ofSession[entry.Sample]; twice {
-			return rows.Errorf("this entry has the same subject, session and repetition as line %d", line)
-		}
-		ofSession[entry.Sample] = rows.Line()
-		if p.fill(&entry, rows, unit); rows.Err() != nil {
-			break
-		}
-		if err := out.Write(entry); err != nil {
+	r := reader{format: f, layout: layout, out: out, sessions: map[[3]string]map[string]seen{}}
+	r.unit, _ = table.UnitNamed(request.Params.String("unit"))
+	for i, file := range files {
+		if err := r.read(file, named[i]); err != nil {
 			return err
 		}
 	}
-	if len(lines) == 0 {
-		return rows.Errorf("there are no rows below the header")
-	}
-	return rows.Err()
+	return nil
 }
