@@ -30,14 +30,14 @@ SAME_EER = {"random-forest": 0.015, "oc-svm": 0.002, "svm-rbf": 0.002}
 
 
 def write_scores(path: Path) -> None:
-    """Five million trials in bob's layout: 1,000 subjects, each tried 100 times by 50 typists."""
+    """Five million trials in bob's layout: 14,000 subjects, each tried 7 times by 51 typists, with every digit."""
     rng = random.Random(1)
     with path.open("w") as out:
         out.write("bio_ref_subject_id,probe_subject_id,probe_key,score\n")
-        for claimed in range(1000):
-            for step in range(50):
-                typist, mean = (claimed + 2 * step) % 1000, rng.gauss(0 if step else 2.5, 0.5)
-                out.writelines(f"{claimed},{typist},{typist}_{i},{rng.gauss(mean, 1):.6f}\n" for i in range(100))
+        for claimed in range(14_000):
+            for step in range(51):
+                typist, mean = (claimed + 2 * step) % 14_000, rng.gauss(0 if step else 2.5, 0.5)
+                out.writelines(f"{claimed},{typist},{typist}_{i},{rng.gauss(mean, 1)}\n" for i in range(7))
 
 
 def compare(work: str, data: Path, keybench: str, scratch: Path, rounds: int) -> None:

@@ -34,6 +34,9 @@ var Defaults = []string{SameKeyboard, CrossKeyboard, AttemptCount}
 // Default is the protocol that methods are ranked on wherever it has figures.
 const Default = SameKeyboard
 
+// DefaultLogins is the protocol that makes logins of several attempts from its scores.
+const DefaultLogins = AttemptCount
+
 // Protocol is a fixed way to try a method on a dataset. Any change to its trials needs a new Version.
 type Protocol struct {
 	Name    string

@@ -104,3 +104,11 @@ func TestExportChoosesOrListsTheOptions(t *testing.T) {
 	mustContain(t, u.exits(exitBadInput, "export", "run", "--method", leader).stderr, "2 results fit", "--keyboard laptop", "--keyboard mechanical")
 	mustContain(t, u.exits(exitBadInput, "export", "run", "--method", "median-vectr").stderr, "median-vector")
 }
+
+func TestExportKeepsTwoModelsApart(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	card := u.scorecard(0, "run", "--source", "abm,subjects=12,keystrokes=200", "--method", "svm-rbf", "--out", "run")
+	mustScoreBack(t, u, "run", card)
+	mustContain(t, u.exits(0, "export", "run").stdout, "keybench_models")
+}

@@ -54,8 +54,9 @@ func sortedEntries(scored *trials.Scored) []entry {
 	return entries
 }
 
-// sortEntries is a stable radix sort from the highest differing bit down, several times faster than
-// a comparison sort. The result ends up in from if inPlace, and otherwise in spare.
+// sortEntries is a stable radix sort from the highest differing bit down. Against slices.SortFunc, it takes
+// a fifth off the CPU time of scoring five million trials.
+// The result ends up in from if inPlace, and otherwise in spare.
 func sortEntries(from, spare []entry, inPlace bool) {
 	const digitBits, fewEntries = 11, 24
 	low, high := uint64(math.MaxUint64), uint64(0)

@@ -77,6 +77,14 @@ func compareSubjects(a, b subject) int {
 	return cmp.Or(cmp.Compare(a.number, b.number), datasets.CompareNatural(a.name, b.name))
 }
 
+// parts is how many groups of subjects have a threshold each: the folds, or with two models their halves.
+func (t *Trials) parts() int {
+	if t.TwoModels {
+		return 2 * trials.Folds
+	}
+	return trials.Folds
+}
+
 // orderSubjects names the subjects, and returns the number of each spelling.
 func (f *bobFile) orderSubjects(t *Trials) ([]int32, error) {
 	spelled, order := make([]subject, len(f.subjects.ends)), make([]int32, len(f.subjects.ends))
@@ -84,10 +92,7 @@ func (f *bobFile) orderSubjects(t *Trials) ([]int32, error) {
 		spelled[i], order[i] = parseSubject(f.subjects.at(i)), i
 	}
 	slices.SortFunc(order, func(a, b int32) int { return compareSubjects(spelled[a], spelled[b]) })
-	parts := trials.Folds
-	if t.TwoModels {
-		parts *= 2 // thresholds then go by quarters
-	}
+	parts := t.parts()
 	subjectOf, previous := make([]int32, len(spelled)), subject{number: -2}
 	for _, i := range order {
 		if s := spelled[i]; s != previous {
@@ -110,10 +115,7 @@ func (f *bobFile) noteClaims(t *Trials, subjectOf []int32) error {
 	}
 	slices.Sort(t.Unenrolled)
 	t.Unenrolled = slices.Compact(t.Unenrolled)
-	parts := trials.Folds
-	if t.TwoModels {
-		parts *= 2
-	}
+	parts := t.parts()
 	known := make([]bool, parts)
 	for spelling, threshold := range f.thresholds {
 		if t.Thresholds == nil {
@@ -197,34 +199,6 @@ func (f *bobFile) orderTrials(t *Trials, subjectOf, probeOf []int32) (probes, st
 		}
 	})
 	return probes, starts
-}
-
-// probeSorter keeps its room from one claimed subject to the next.
-type probeSorter struct {
-	probes []int32
-	scores []float64
-}
-
-// sort is a radix sort, so the trials of one probe keep the file's order.
-func (s *probeSorter) sort(probes []int32, scores []float64) {
-	if slices.IsSorted(probes) {
-		return
-	}
-	for shift, highest := 0, slices.Max(probes); shift < 32 && highest>>shift > 0; shift += 8 {
-		s.probes, s.scores = append(s.probes[:0], probes...), append(s.scores[:0], scores...)
-		var next [257]int32
-		for _, probe := range probes {
-			next[probe>>shift&0xff+1]++
-		}
-		for digit := range 256 {
-			next[digit+1] += next[digit]
-		}
-		for i, probe := range s.probes {
-			at := &next[probe>>shift&0xff]
-			probes[*at], scores[*at] = probe, s.scores[i]
-			*at++
-		}
-	}
 }
 
 func (t *Trials) makeStreams(probes, starts, typists []int32, hash *fingerprint) {

@@ -53,8 +53,8 @@ func (c Choice) Choose(card *scorecards.Scorecard) (result *scorecards.Result, n
 		return nil, "", fmt.Errorf("%s has no scores (%s): %s", flagsOf(fitting[0], nil), fitting[0].Status, document.OneLine(fitting[0].Reason))
 	}
 	scored = prefer(scored, func(r *scorecards.Result) bool { return r.Protocol == card.Ranking.Protocol })
-	// Any other protocol has either the same scores as attempt-count or ones that must be asked for.
-	scored = prefer(scored, func(r *scorecards.Result) bool { return r.Protocol != protocols.AttemptCount })
+	// Logins have no scores of their own.
+	scored = prefer(scored, func(r *scorecards.Result) bool { return r.Protocol != protocols.DefaultLogins })
 	switch {
 	case len(scored) == 1:
 		return scored[0], "", nil

@@ -80,7 +80,7 @@ func (m inMemory) Outcome(int, string) (*scorecards.Outcome, error) {
 }
 
 func (t *Trials) outline(s Settings) (scorecards.Outline, error) {
-	chosen, err := protocols.Choose([]params.Spec{{Name: protocols.SameKeyboard}, {Name: protocols.AttemptCount}})
+	chosen, err := protocols.Choose([]params.Spec{{Name: protocols.Default}, {Name: protocols.DefaultLogins}})
 	if err != nil {
 		return scorecards.Outline{}, err
 	}
@@ -101,9 +101,9 @@ func (t *Trials) outline(s Settings) (scorecards.Outline, error) {
 	}
 	pooled := t.plan(s, dataset.Subjects)
 	logins := pooled
-	logins.Protocol = protocols.AttemptCount
+	logins.Protocol = protocols.DefaultLogins
 	if pooled.Threshold == nil && pooled.Thresholds == "" {
-		logins = protocols.Planned{Protocol: protocols.AttemptCount, NotApplicable: "it needs a threshold"}
+		logins = protocols.Planned{Protocol: protocols.DefaultLogins, NotApplicable: "it needs a threshold"}
 	} else if t.Anonymous {
 		logins.Warnings = append(slices.Clone(logins.Warnings), "without subject ids, logins of several attempts cannot be measured")
 	}
@@ -116,7 +116,7 @@ func (t *Trials) outline(s Settings) (scorecards.Outline, error) {
 
 // plan settles where the thresholds come from, and says what the file cannot give.
 func (t *Trials) plan(s Settings, subjects int) protocols.Planned {
-	result := protocols.Planned{Protocol: protocols.SameKeyboard, Set: Name, Warnings: t.Notes}
+	result := protocols.Planned{Protocol: protocols.Default, Set: Name, Warnings: t.Notes}
 	warn := func(format string, args ...any) {
 		result.Warnings = append(result.Warnings, fmt.Sprintf(format, args...))
 	}
