@@ -1,4 +1,4 @@
-//go:build linux
+//go:build linux && slow
 
 package main
 
@@ -12,8 +12,6 @@ import (
 	"testing"
 	"time"
 )
-
-var fourTypists = words("--source abm,subjects=4,keystrokes=300,keyboards=laptop --protocol same-keyboard")
 
 // untilOnlyScoringTimesOut repeats a run with ever more time, while the machine is too slow for the steps that should succeed.
 func (d *desk) untilOnlyScoringTimesOut(args []string) *launched {

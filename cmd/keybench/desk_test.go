@@ -17,6 +17,8 @@ import (
 	"github.com/keybench/keybench/internal/pythontest"
 )
 
+var fourTypists = words("--source abm,subjects=4,keystrokes=300,keyboards=laptop --protocol same-keyboard")
+
 // A desk is a user's folder with the misbehaving plugins in it, for tests that watch keybench's processes.
 type desk struct {
 	*testing.T

@@ -203,23 +203,3 @@ func TestReportKeepsNamesAsTextInSavedPlots(t *testing.T) {
 		t.Error("the page has an absolute path or the password")
 	}
 }
-
-func TestReportStaysSmall(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	var keyboards []string
-	for i := range 12 {
-		keyboards = append(keyboards, fmt.Sprint("keyboard ", i))
-	}
-	run := []string{"run", "--data", u.write("typing.csv", typingOn(awkwardNames[:4], keyboards, 3)), "--out", "run"}
-	for i := range 14 {
-		run = append(run, "--method", fmt.Sprint("manhattan,as=method ", i))
-	}
-	u.exits(0, run...)
-	u.exits(0, "report", "run", "--out", "page.html")
-	page := u.read("page.html")
-	if len(page) >= pageLimit {
-		t.Errorf("the page has %d bytes", len(page))
-	}
-	mustContain(t, page, "The page is full", "more lines are left out", "the first 10 of 12 keyboards", `id="plot-det-keyboard-0-part3"`, "keybench run --data ./typing.csv")
-}

@@ -4,7 +4,6 @@ package main
 
 import (
 	"os"
-	"slices"
 	"strings"
 	"testing"
 )
@@ -46,30 +45,6 @@ func TestAnotherRunCannotJoinAFolder(t *testing.T) {
 	d.start(first, words("--source abm,subjects=4 --resume --seed 99")).exits(2).says("the seed")
 	d.write("unruly.py", d.read("unruly.py")+"# changed\n")
 	d.start(words("--resume --out run --no-audit")).exits(2).says("unruly")
-}
-
-func TestShardsGiveTheSameScorecard(t *testing.T) {
-	t.Parallel()
-	d := newDesk(t)
-	run := slices.Concat(stagedRun, words("--method ./unruly.py"))
-	d.start(run, words("--out whole")).exits(0)
-
-	var shards []*launched
-	for _, shard := range words("3/3 1/3 2/3 1/3") {
-		shards = append(shards, d.start(run, words("--out shared --shard "+shard)))
-	}
-	for _, shard := range shards {
-		shard.exits(0)
-	}
-	d.start(words("--resume --out shared")).exits(0)
-	d.sameScorecard("whole", "shared")
-
-	for _, shard := range words("1 2 3") {
-		d.start(run, words("--out part"+shard+" --shard "+shard+"/3")).exits(0)
-		d.startProgram("cp", "-R", "part"+shard+"/.", "copied").exits(0)
-	}
-	d.start(words("--resume --out copied")).exits(0)
-	d.sameScorecard("whole", "copied")
 }
 
 func TestResumeAsksForTheValuesOfVariables(t *testing.T) {

@@ -65,3 +65,27 @@ func TestAFullDiskGivesAClearErrorAndARunThatResumes(t *testing.T) {
 		d.sameScorecard("whole", out)
 	}
 }
+
+func TestShardsGiveTheSameScorecard(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	run := slices.Concat(stagedRun, words("--method ./unruly.py"))
+	d.start(run, words("--out whole")).exits(0)
+
+	var shards []*launched
+	for _, shard := range words("3/3 1/3 2/3 1/3") {
+		shards = append(shards, d.start(run, words("--out shared --shard "+shard)))
+	}
+	for _, shard := range shards {
+		shard.exits(0)
+	}
+	d.start(words("--resume --out shared")).exits(0)
+	d.sameScorecard("whole", "shared")
+
+	for _, shard := range words("1 2 3") {
+		d.start(run, words("--out part"+shard+" --shard "+shard+"/3")).exits(0)
+		d.startProgram("cp", "-R", "part"+shard+"/.", "copied").exits(0)
+	}
+	d.start(words("--resume --out copied")).exits(0)
+	d.sameScorecard("whole", "copied")
+}
