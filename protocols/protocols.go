@@ -114,6 +114,11 @@ func Named(name string) *Protocol {
 	return &Protocol{Name: name}
 }
 
+// Ranks reports whether a ranking uses the variant.
+func (p *Protocol) Ranks(variant string) bool {
+	return p.RankedVariant == "" || variant == p.RankedVariant
+}
+
 // SelectsTrials reports whether a result has only some of its set's trials, or has them combined.
 func (p *Protocol) SelectsTrials() bool { return p.selectTrials != nil }
 

@@ -55,6 +55,8 @@ func (o *Outline) Choice(planned protocols.Planned) (protocols.Choice, error) {
 // Entrant is a method with what decides which results it has.
 type Entrant struct {
 	Method
+	// Summary is the method's own line about itself.
+	Summary string `json:"summary,omitempty"`
 	// NotApplicable is why the method does not fit the dataset.
 	NotApplicable   string `json:"not_applicable,omitempty"`
 	NeedsBackground bool   `json:"needs_background,omitempty"`

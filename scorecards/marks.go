@@ -11,6 +11,12 @@ type Mark struct {
 	Unranked bool `json:"unranked,omitempty"`
 }
 
+// The names of the marks of a method that has seen some of the tested people, and of one that measures no typing.
+const (
+	PretrainedMark = "pretrained on this dataset"
+	ControlMark    = "control"
+)
+
 // Marks lists all of a method's, each once: those that it carries, and those that follow from its fields and results.
 func (s *Scorecard) Marks(label string) []Mark {
 	method := s.Method(label)
@@ -25,8 +31,8 @@ func (s *Scorecard) Marks(label string) []Mark {
 	}
 	failedAudit := has(func(r *Result) bool { return r.Audit == AuditFailed })
 	add(failedAudit, Mark{Name: "failed the audit", Unranked: true})
-	add(method.Pretrained, Mark{Name: "pretrained on this dataset", Unranked: true})
-	add(method.Control, Mark{Name: "control", Unranked: true})
+	add(method.Pretrained, Mark{Name: PretrainedMark, Unranked: true})
+	add(method.Control, Mark{Name: ControlMark, Unranked: true})
 	add(method.External && !failedAudit && has(func(r *Result) bool { return r.Status == OK && r.Audit != AuditPassed }), Mark{Name: "not audited"})
 	add(method.SelfReported, Mark{Name: "self-reported"})
 	for _, mark := range method.Marks {

@@ -70,10 +70,8 @@ func (s *Scorecard) rankedProtocol() string {
 
 // RankedCases lists the cases that a protocol is ranked on, if some method has an EER there.
 func (s *Scorecard) RankedCases(protocol string) []Case {
-	variant := protocols.Named(protocol).RankedVariant
-	measured := s.Select(func(r *Result) bool {
-		return r.Protocol == protocol && r.EER.Defined() && (variant == "" || r.Variant == variant)
-	})
+	named := protocols.Named(protocol)
+	measured := s.Select(func(r *Result) bool { return r.Protocol == protocol && r.EER.Defined() && named.Ranks(r.Variant) })
 	return Distinct(measured, func(r *Result) Case { return r.Case })
 }
 

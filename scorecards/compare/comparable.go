@@ -14,15 +14,15 @@ import (
 
 // NotComparableError says that two runs did not measure the same thing.
 type NotComparableError struct {
-	Differences []Difference
+	Mismatches []Mismatch
 }
 
-// Difference is one setting with its value in each of two runs.
-type Difference struct{ What, A, B string }
+// Mismatch is one setting with its value in each of two runs.
+type Mismatch struct{ What, A, B string }
 
 func (e *NotComparableError) Error() string {
 	var parts []string
-	for _, d := range e.Differences {
+	for _, d := range e.Mismatches {
 		parts = append(parts, fmt.Sprintf("%s differs (%s against %s)", d.What, d.A, d.B))
 	}
 	return "not comparable: " + document.OneLine(strings.Join(parts, "; "))
@@ -31,10 +31,10 @@ func (e *NotComparableError) Error() string {
 // Comparable returns a *NotComparableError unless both scorecards have the same data, cut into the
 // same attempts, and agree on every protocol that both ran. Seeds and methods may differ.
 func Comparable(a, b *scorecards.Scorecard) error {
-	var found []Difference
+	var found []Mismatch
 	check := func(what, a, b string) {
 		if a != b {
-			found = append(found, Difference{what, cmp.Or(a, "standard"), cmp.Or(b, "standard")})
+			found = append(found, Mismatch{what, cmp.Or(a, "standard"), cmp.Or(b, "standard")})
 		}
 	}
 	check("the dataset's fingerprint", cmp.Or(a.Dataset.Fingerprint, "none"), cmp.Or(b.Dataset.Fingerprint, "none"))

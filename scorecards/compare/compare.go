@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 	"strings"
 
@@ -47,16 +48,22 @@ type Comparison struct {
 // Standing is a method's place. Its Method is its Label, followed by its Run where several runs have that label.
 type Standing struct {
 	scorecards.Place
-	Run      string      `json:"run"`
-	Label    string      `json:"label"`
-	Interval *[2]float64 `json:"eer_interval"`
+	// Run is the first of the Runs, which differ only in their Seeds. The EER is the mean over those, and SD their sample SD.
+	Run      string            `json:"run"`
+	Runs     []string          `json:"runs"`
+	Seeds    []uint64          `json:"seeds"`
+	SD       scorecards.Figure `json:"eer_sd"`
+	Label    string            `json:"label"`
+	Interval *[2]float64       `json:"eer_interval"`
+
+	estimate *estimate
 }
 
 // Options may be left out.
 type Options struct {
 	// Protocol is by default same-keyboard, or else the first with figures that every run has.
 	Protocol string
-	// Observe is shown the sorted scores behind each EER, which saves reading and sorting them again.
+	// Observe is shown the sorted scores behind each EER of a method's first run, which saves reading and sorting them again.
 	Observe func(method string, c scorecards.Case, sorted *metrics.Sorted)
 }
 
@@ -73,20 +80,58 @@ func Compare(ctx context.Context, runs []Run, options Options) (*Comparison, err
 	if err != nil {
 		return nil, err
 	}
-	merged := header(runs, protocol)
-	entries := map[string]*entry{}
+	first := runs[0].Evidence.Outline()
+	merged := header(first, first.Protocols[slices.Index(protocolNames(runs[0].Card), protocol)])
+	for _, run := range runs {
+		outline := run.Evidence.Outline()
+		merged.Seed = min(merged.Seed, outline.Seed)
+		merged.Dataset.Synthetic = merged.Dataset.Synthetic || outline.Dataset.Synthetic
+	}
+	var entries []entry
+	groups := groupSeeds(runs)
+	for _, group := range groups {
+		e := entry{name: distinctName(groups, group[0], entries)}
+		for i, member := range group {
+			sample, err := member.Sample(ctx, member.method, protocol, merged.Seed, func(c scorecards.Case, sorted *metrics.Sorted) {
+				if i == 0 && options.Observe != nil {
+					options.Observe(e.name, c, sorted)
+				}
+			})
+			if err != nil {
+				return nil, err
+			} else if i > 0 && len(sample.Results) != len(e.samples[0].Results) {
+				return nil, member.disagreement("the results")
+			}
+			e.samples = append(e.samples, sample)
+		}
+		entries = append(entries, e)
+	}
+	return conclude(merged, entries), nil
+}
+
+// runMethod is one method of one run.
+type runMethod struct {
+	Run
+	method int
+}
+
+func (r runMethod) entrant() scorecards.Entrant { return r.Evidence.Outline().Entrants[r.method] }
+
+// groupSeeds puts together the methods that differ only in their run's seed. That says nothing of scores from a file.
+func groupSeeds(runs []Run) (groups [][]runMethod) {
 	for _, run := range runs {
 		for method, entrant := range run.Evidence.Outline().Entrants {
-			e := &entry{run: run, method: method, name: distinctName(runs, run, entrant.Label, entries), observe: options.Observe}
-			if err := e.measure(ctx, protocol, merged.Seed); err != nil {
-				return nil, err
+			i := slices.IndexFunc(groups, func(group []runMethod) bool {
+				return !entrant.SelfReported && reflect.DeepEqual(group[0].entrant().Method, entrant.Method) &&
+					!slices.ContainsFunc(group, func(other runMethod) bool { return other.Card.Seed == run.Card.Seed })
+			})
+			if i < 0 {
+				i, groups = len(groups), append(groups, nil)
 			}
-			entrant.Label, entries[e.name] = e.name, e
-			merged.Methods, merged.Results = append(merged.Methods, entrant.Method), append(merged.Results, e.results...)
+			groups[i] = append(groups[i], runMethod{run, method})
 		}
 	}
-	merged.Ranking = merged.Rank()
-	return conclude(merged, entries), nil
+	return groups
 }
 
 func checkRuns(runs []Run) error {
@@ -133,7 +178,7 @@ func chooseProtocol(runs []Run, asked string) (string, error) {
 		wanted := candidates[min(1, len(candidates)-1)]
 		a := runs[slices.IndexFunc(runs, func(run Run) bool { return slices.Contains(protocolNames(run.Card), wanted) })]
 		b := runs[without(wanted)]
-		return "", fmt.Errorf("%s and %s are %w", a.Name, b.Name, &NotComparableError{[]Difference{
+		return "", fmt.Errorf("%s and %s are %w", a.Name, b.Name, &NotComparableError{[]Mismatch{
 			{"the choice of protocols", strings.Join(protocolNames(a.Card), ", "), strings.Join(protocolNames(b.Card), ", ")},
 		}})
 	}
@@ -149,34 +194,22 @@ func chooseProtocol(runs []Run, asked string) (string, error) {
 }
 
 // header starts the merged scorecard.
-func header(runs []Run, protocol string) *scorecards.Scorecard {
-	first := runs[0].Evidence.Outline()
-	identity := first.Protocols[slices.Index(protocolNames(runs[0].Card), protocol)]
+func header(outline *scorecards.Outline, protocol protocols.Identity) *scorecards.Scorecard {
 	merged := &scorecards.Scorecard{
-		Schema: scorecards.Schema, Dataset: first.Dataset, Seed: first.Seed,
-		CustomSettings: first.CustomSettings, Protocols: []protocols.Identity{identity},
+		Schema: scorecards.Schema, Dataset: outline.Dataset, Seed: outline.Seed,
+		CustomSettings: outline.CustomSettings, Protocols: []protocols.Identity{protocol},
 	}
 	merged.Custom = scorecards.IsCustom(merged.CustomSettings, merged.Protocols)
-	for _, run := range runs {
-		outline := run.Evidence.Outline()
-		merged.Seed = min(merged.Seed, outline.Seed)
-		merged.Dataset.Synthetic = merged.Dataset.Synthetic || outline.Dataset.Synthetic
-	}
 	return merged
 }
 
-func distinctName(runs []Run, run Run, label string, taken map[string]*entry) string {
-	holders := 0
-	for _, other := range runs {
-		if slices.ContainsFunc(other.Evidence.Outline().Entrants, func(e scorecards.Entrant) bool { return e.Label == label }) {
-			holders++
-		}
-	}
-	if holders > 1 {
-		label += " (" + run.Name + ")"
+func distinctName(groups [][]runMethod, first runMethod, taken []entry) string {
+	label := first.entrant().Label
+	if holders := slices.DeleteFunc(slices.Clone(groups), func(g []runMethod) bool { return g[0].entrant().Label != label }); len(holders) > 1 {
+		label += " (" + first.Name + ")"
 	}
 	name := label
-	for n := 2; taken[name] != nil; n++ {
+	for n := 2; slices.ContainsFunc(taken, func(e entry) bool { return e.name == name }); n++ {
 		name = fmt.Sprintf("%s #%d", label, n)
 	}
 	return name

@@ -66,7 +66,7 @@ func TestOneRunKeepsItsRankingAndIntervals(t *testing.T) {
 
 func TestEqualScoresArePairedWhateverTheRunsSeeds(t *testing.T) {
 	reseeded := small.study(1)
-	reseeded.outline.Seed = 99
+	reseeded.outline.Seed, reseeded.outline.Entrants[0].Version = 99, "2"
 	c := compared(t, finish(t, "a", small.study(1)), finish(t, "b", reseeded))
 	i := slices.IndexFunc(c.Pairs, func(p compare.Pair) bool { return p.A == "m0 (a)" && p.B == "m0 (b)" })
 	if i < 0 || *c.Pairs[i].Interval != [2]float64{} || c.Pairs[i].Separated {

@@ -56,7 +56,7 @@ func (c *Comparison) AddPairs(doc *document.Document) {
 		if p.Separated {
 			separated = "yes"
 		}
-		table.Add(p.A, p.B, points(p.Difference), interval, separated)
+		table.Add(p.A, p.B, points(p.Value.Float()), interval, separated)
 	}
 	if c.NoIntervals == "" && len(c.Pairs) > 1 {
 		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", len(c.Pairs))
@@ -86,7 +86,7 @@ func (c *Comparison) records() *document.Table {
 		if p.Interval != nil {
 			separated = strconv.FormatBool(p.Separated)
 		}
-		add("difference", "", p.A, "", p.B, scorecards.Of(p.Difference), p.Interval, separated, c.NoIntervals)
+		add("difference", "", p.A, "", p.B, p.Value, p.Interval, separated, c.NoIntervals)
 	}
 	return table
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/keybench/keybench/scorecards"
 )
 
 func (c *Comparison) findings(ranked []Standing) []string {
@@ -43,4 +45,62 @@ func anyOf(names []string) string {
 		return names[0]
 	}
 	return strings.Join(names[:last], ", ") + " or " + names[last]
+}
+
+func (b *Board) findings() (findings []string) {
+	if first := b.Methods[0]; len(b.Pairs) > 0 {
+		var level []string
+		for _, pair := range b.Pairs {
+			if pair.Method == first.Method && !pair.Separated {
+				level = append(level, pair.Versus)
+			}
+		}
+		if len(level) > 0 {
+			findings = append(findings, fmt.Sprintf("Overall, the study cannot separate %s from %s.", first.Method, anyOf(level)))
+		} else {
+			findings = append(findings, "Overall, "+first.Method+" has a lower EER than every other ranked method.")
+		}
+	}
+	findings = append(findings, b.leads()...)
+	for _, control := range b.Methods {
+		if !slices.Contains(scorecards.MarkNames(control.Marks), scorecards.ControlMark) {
+			continue
+		}
+		for i, cell := range control.Cells {
+			var beaten []string
+			for _, m := range b.Methods {
+				if m.Cells[i].Rank.Defined() && cell.EER.Float() < m.Cells[i].EER.Float() {
+					beaten = append(beaten, m.Method)
+				}
+			}
+			if len(beaten) > 0 {
+				findings = append(findings, fmt.Sprintf("On %s, the control %s measures no typing and beats %s.", cell.Dataset, control.Method, strings.Join(beaten, ", ")))
+			}
+		}
+	}
+	return findings
+}
+
+// leads say on which datasets each method is first, and whether it is separated there from all others.
+func (b *Board) leads() (findings []string) {
+	for _, m := range b.Methods {
+		var beyond, within []string
+		for i, cell := range m.Cells {
+			pairs := slices.DeleteFunc(slices.Clone(b.Datasets[i].Pairs), func(p BoardPair) bool { return p.Method != m.Method })
+			if cell.Rank.Float() != 1 || len(pairs) == 0 {
+				continue
+			} else if slices.ContainsFunc(pairs, func(p BoardPair) bool { return !p.Separated }) {
+				within = append(within, cell.Dataset)
+			} else {
+				beyond = append(beyond, cell.Dataset)
+			}
+		}
+		if len(beyond) > 0 {
+			findings = append(findings, fmt.Sprintf("%s leads, and is separated from all others, on %s.", m.Method, strings.Join(beyond, ", ")))
+		}
+		if len(within) > 0 {
+			findings = append(findings, fmt.Sprintf("%s leads, but within chance, on %s.", m.Method, strings.Join(within, ", ")))
+		}
+	}
+	return findings
 }

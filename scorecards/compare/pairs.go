@@ -2,73 +2,117 @@ package compare
 
 import (
 	"cmp"
-	"math"
+	"fmt"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
 )
-
-// falseAlarms is the chance that any interval of a comparison misses its true difference.
-const falseAlarms = 0.05
 
 // Pair is two ranked methods, of which A is not behind B.
 type Pair struct {
 	A string `json:"a"`
 	B string `json:"b"`
-	// Difference is B's EER less A's.
-	Difference float64 `json:"difference"`
-	// Interval is widened, after Bonferroni, so that those of all pairs hold together with 95 % confidence.
-	Interval *[2]float64 `json:"interval"`
-	// Separated says that the interval lies above zero.
-	Separated bool `json:"separated"`
+	Difference
 }
 
-func conclude(merged *scorecards.Scorecard, entries map[string]*entry) *Comparison {
+// entry is one method under all its seeds.
+type entry struct {
+	name    string
+	samples []*Sample
+}
+
+// results has the mean EER of each case, and the worst that any seed met.
+func (e entry) results() []scorecards.Result {
+	results := slices.Clone(e.samples[0].Results)
+	for i := range results {
+		r := &results[i]
+		var eers []float64
+		for _, s := range e.samples {
+			own := s.Results[i]
+			if eers = append(eers, own.EER.Float()); own.Status != scorecards.OK {
+				r.Status, r.Reason = own.Status, own.Reason
+			}
+			if own.Audit != scorecards.AuditPassed && r.Audit != scorecards.AuditFailed {
+				r.Audit, r.AuditReason = own.Audit, own.AuditReason
+			}
+		}
+		r.Method, r.EER = e.name, scorecards.Of(stat.Mean(eers, nil))
+	}
+	return results
+}
+
+func (e entry) standing(place scorecards.Place) Standing {
+	first := e.samples[0]
+	s := Standing{Place: place, Run: first.Run, Label: first.Method.Label, Interval: first.Interval}
+	var eers []float64
+	for _, sample := range e.samples {
+		s.Runs, s.Seeds, eers = append(s.Runs, sample.Run), append(s.Seeds, sample.Seed), append(eers, sample.EER.Float())
+	}
+	if !place.EER.Defined() {
+		s.Interval = nil
+		return s
+	}
+	if s.estimate = overSeeds(e.samples); len(eers) > 1 {
+		s.SD, s.Interval = scorecards.Of(stat.StdDev(eers, nil)), s.estimate.interval()
+	} else if first.Deterministic {
+		s.SD = scorecards.Of(0)
+	}
+	return s
+}
+
+// conclude ranks the entries, given a scorecard with no method yet.
+func conclude(merged *scorecards.Scorecard, entries []entry) *Comparison {
+	for _, e := range entries {
+		method := e.samples[0].Method
+		method.Label = e.name
+		merged.Methods, merged.Results = append(merged.Methods, method), append(merged.Results, e.results()...)
+	}
+	merged.Ranking = merged.Rank()
 	c := &Comparison{
 		Schema: scorecards.Schema, Dataset: merged.Dataset, Custom: merged.Custom, Seed: merged.Seed,
 		Protocol: merged.Ranking.Protocol, Cases: merged.RankedCases(merged.Ranking.Protocol),
 		Pairs: []Pair{}, Notes: append([]string{}, render.Notes(merged)...), merged: merged,
 	}
-	for _, place := range merged.Ranking.Methods {
-		if e := entries[place.Method]; e.run.Card.Schema == 1 && e.entrant().NeedsBackground {
-			c.Notes = append(c.Notes, e.name+": the run is of schema 1, whose EER pools the two folds' models.")
-		}
-	}
 	var ranked []Standing
 	for _, place := range merged.Ranking.Methods {
-		e := entries[place.Method]
-		standing := Standing{place, e.run.Name, e.entrant().Label, e.interval(place.EER)}
-		c.Methods, c.NoIntervals = append(c.Methods, standing), cmp.Or(c.NoIntervals, e.noInterval)
+		e := entries[slices.IndexFunc(entries, func(e entry) bool { return e.name == place.Method })]
+		standing := e.standing(place)
+		c.Methods, c.NoIntervals = append(c.Methods, standing), cmp.Or(c.NoIntervals, e.samples[0].NoInterval)
 		if place.Rank > 0 {
 			ranked = append(ranked, standing)
 		}
 	}
-	chance := falseAlarms / float64(len(ranked)*(len(ranked)-1)/2)
+	c.Notes = append(c.Notes, seedNotes(c.Methods, entries)...)
 	for i, a := range ranked {
 		for _, b := range ranked[i+1:] {
-			pair := Pair{A: a.Method, B: b.Method, Difference: b.EER.Float() - a.EER.Float()}
-			if a.Interval != nil && b.Interval != nil {
-				reach := pairedReach(entries[a.Method], entries[b.Method], chance)
-				if b.EER.Float() == 0 {
-					reach = b.Interval[1] // no draw of flawless trials shows how either fails
-				}
-				pair.Interval = bounds(max(-1, pair.Difference-reach), min(1, pair.Difference+reach), !math.IsNaN(reach))
-				pair.Separated = pair.Difference-reach > scorecards.Noise
-			}
-			c.Pairs = append(c.Pairs, pair)
+			c.Pairs = append(c.Pairs, Pair{a.Method, b.Method, newDifference(b.EER.Float()-a.EER.Float(), a.estimate, b.estimate, len(ranked))})
 		}
 	}
 	c.Findings = c.findings(ranked)
 	return c
 }
 
-// pairedReach is half the width of the t interval on the differences within each draw.
-func pairedReach(a, b *entry, chance float64) float64 {
-	drawn := b.mean()
-	floats.Sub(drawn.EERs, a.mean().EERs)
-	return drawn.Quantile(chance) * stat.StdDev(slices.DeleteFunc(drawn.EERs, math.IsNaN), nil)
+// seedNotes say where an EER is a mean over seeds, and where it should be.
+func seedNotes(standings []Standing, entries []entry) (notes []string) {
+	var single []string
+	for _, e := range entries {
+		s := standings[slices.IndexFunc(standings, func(s Standing) bool { return s.Method == e.name })]
+		switch first := e.samples[0]; {
+		case !s.EER.Defined():
+		case first.Pooled:
+			notes = append(notes, e.name+": the run is of schema 1, whose EER pools the two folds' models.")
+		case len(e.samples) > 1:
+			notes = append(notes, fmt.Sprintf("%s: the EER is the mean over %d seeds, with an SD of %s.", e.name, len(e.samples), document.Percent(s.SD.Float())))
+		case !first.Deterministic && !first.Method.SelfReported:
+			single = append(single, e.name)
+		}
+	}
+	if len(single) > 0 {
+		notes = append(notes, fmt.Sprintf("With only one seed, no interval covers the random numbers of %s: run more seeds.", anyOf(single)))
+	}
+	return notes
 }

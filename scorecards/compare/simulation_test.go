@@ -34,6 +34,9 @@ type population struct {
 	outliers float64
 	// edge widens the gap for the first method.
 	edge float64
+	// seedSD is that of the change in the gap from one run of a method to the next, except for the first so many fixed methods.
+	seedSD float64
+	fixed  int
 }
 
 func (p population) trueEER() float64 {
@@ -112,9 +115,13 @@ func (s *study) Outcome(method int, name string) (*scorecards.Outcome, error) {
 		}
 		return 0
 	}
+	luck := 0.0
+	if method >= s.fixed {
+		luck = s.seedSD * stream(1_000_000*int(1+s.outline.Seed%1000)+method).NormFloat64()
+	}
 	owner, target, impostor := make([]float64, s.subjects), make([]float64, s.subjects), make([]float64, s.subjects)
 	for i := range s.subjects {
-		owner[i], target[i], impostor[i] = s.gap+ownerSD*trait()-outlier(), targetSD*trait(), impostorSD*trait()+outlier()
+		owner[i], target[i], impostor[i] = s.gap+luck+ownerSD*trait()-outlier(), targetSD*trait(), impostorSD*trait()+outlier()
 		if method == 0 {
 			owner[i] += s.edge
 		}
