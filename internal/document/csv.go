@@ -9,8 +9,11 @@ import (
 	"github.com/keybench/keybench/datasets/table"
 )
 
-// csvText keeps a spreadsheet from running a cell as a formula. Negative numbers stay numbers.
+// csvText keeps a spreadsheet from running a cell as a formula, and a terminal from obeying it. Negative numbers stay numbers.
 func csvText(cell string) string {
+	if line := OneLine(cell); line != cell {
+		cell = strings.TrimSpace(line)
+	}
 	if _, err := strconv.ParseFloat(cell, 64); err == nil && strings.Trim(cell, "-.0123456789") == "" {
 		return cell
 	}

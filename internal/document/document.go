@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strings"
-	"unicode"
 
 	"github.com/keybench/keybench/scorecards"
 )
@@ -31,7 +30,13 @@ type Document struct {
 	Data any
 	// Records are what CSV prints.
 	Records *Table
+	// Subject and Footnotes go with each LaTeX table, which is read apart from the rest. Subject is a few words, such as the dataset's name.
+	Subject   string
+	Footnotes []Footnote
 }
+
+// Footnote is a sentence under each table in which a cell ends with Sign.
+type Footnote struct{ Sign, Text string }
 
 // Block has one of its fields set.
 type Block struct {
@@ -41,26 +46,6 @@ type Block struct {
 	// Code is lines to copy, such as a command.
 	Code  string
 	Table *Table
-}
-
-// Table is rows of cells under a header.
-type Table struct {
-	Header []string
-	Rows   [][]string
-}
-
-// Add appends a row.
-func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
-
-// Numeric reports whether a column holds figures, which align to the right.
-func (t *Table) Numeric(column int) bool {
-	for _, row := range t.Rows {
-		cell := strings.TrimLeft(row[column], "+-")
-		if cell != "" && cell != Undefined && !unicode.IsDigit(rune(cell[0])) {
-			return false
-		}
-	}
-	return true
 }
 
 // Heading appends one.
@@ -102,8 +87,10 @@ func (d *Document) Write(w io.Writer, format string) error {
 		out.Write(text)
 	case CSV:
 		return writeCSV(w, d.Records)
+	case LaTeX:
+		writeLaTeX(&out, d)
 	default:
-		write := map[string]func(*strings.Builder, Block) error{Text: writeText, Markdown: writeMarkdown, LaTeX: writeLaTeX}[format]
+		write := map[string]func(*strings.Builder, Block) error{Text: writeText, Markdown: writeMarkdown}[format]
 		if write == nil {
 			return fmt.Errorf("unknown format %q", format)
 		}
@@ -128,11 +115,11 @@ func escapeAll(cells []string, escape func(string) string) []string {
 	return escaped
 }
 
-func byAlignment(t *Table, left, right string) []string {
-	marks := make([]string, len(t.Header))
-	for column := range marks {
-		if marks[column] = left; t.Numeric(column) {
-			marks[column] = right
+func byAlignment[T any](t *Table, columns []int, left, right T) []T {
+	marks := make([]T, len(columns))
+	for i, column := range columns {
+		if marks[i] = left; t.Numeric(column) {
+			marks[i] = right
 		}
 	}
 	return marks

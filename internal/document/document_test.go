@@ -69,42 +69,69 @@ func TestNamesStayTextInMarkdown(t *testing.T) {
 }
 
 func TestNamesStayTextInLaTeX(t *testing.T) {
-	escape := regexp.MustCompile(`\\text(backslash|asciitilde|asciicircum|less|greater|bar|asciigrave)\{\}|\\[{}%&_#$]|\{[][*]?\}`)
-	active := regexp.MustCompile("[][\\\\{}%&_#$~^<>|*`\n\r]")
-	skeleton := func(t *rapid.T, name string) []string {
-		text := written(t, everywhere(name), LaTeX)
-		if strings.Contains(text, "--") {
-			t.Fatalf("hyphens would become a dash in %s", text)
-		}
-		text = strings.ReplaceAll(text, `\footnotesize\setlength{\tabcolsep}{3pt}`, "")
-		return active.FindAllString(escape.ReplaceAllString(text, ""), -1)
-	}
+	escape := regexp.MustCompile(`\\text(backslash|asciitilde|asciicircum|less|greater|bar|asciigrave)\{\}|\\[{}%&_#$]|\{[][*]?\}|` +
+		`\\ifdefined\\Umathcode\{\}[^[:ascii:]]\\else\{\}|\\(fi|allowbreak)\{\}`)
 	rapid.Check(t, func(t *rapid.T) {
-		if got, want := skeleton(t, hostile.Draw(t, "name")), skeleton(t, "plain"); !slices.Equal(got, want) {
-			t.Fatalf("the markup is %q, want %q", got, want)
+		name := hostile.Draw(t, "name")
+		for _, text := range []string{latexText(name), latexProse(name)} {
+			if strings.Contains(text, "--") || strings.ContainsAny(escape.ReplaceAllString(text, ""), "[]\\{}%&_#$~^<>|*`\n\r") {
+				t.Fatalf("there is markup in %s", text)
+			}
 		}
 	})
 }
 
-func TestALargeTableStaysOnLaTeXsPage(t *testing.T) {
+func TestALaTeXTableIsReadyForAPaper(t *testing.T) {
+	d := Document{Subject: "cmu", Footnotes: []Footnote{{"b †", "b †: control."}, {"c †", "absent"}}}
+	d.Heading("Ranking")
+	table := d.Table("Rank", "Method", "EER", "Range", "Change")
+	table.Add("1", "a-1", MeanAndSD("4.10", "0.10"), "3.00-5.00%", "-0.31 to +0.20")
+	table.Add("-", "b †", MeanAndSD("2.00", Undefined), Undefined, "-1.00")
+	table.Add("2", "d", "9.00", Undefined, Undefined)
+	table.MarkLowest(2, map[int]float64{0: 4.1, 2: 9})
+	d.Paragraph("aside")
+	var out strings.Builder
+	if err := d.Write(&out, LaTeX); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		`\begin{table}`, `\caption{Ranking (cmu)}`, `\label{tab:cmu-ranking}`, `b $\dagger$: control.\par`, "\n% aside\n",
+		`1 & a-1 & \textbf{4.10 $\pm$ 0.10} & 3.00--5.00\% & $-$0.31 to +0.20 \\`, `-- & b $\dagger$ & 2.00 & n/a & $-$1.00 \\`,
+	} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("missing %s in\n%s", want, &out)
+		}
+	}
+}
+
+func TestALargeTableTakesSeveralFloats(t *testing.T) {
 	var d Document
-	table := d.Table(strings.Repeat("wide", 20))
+	table := d.Table(append([]string{"key"}, slices.Repeat([]string{"100.00%"}, 20)...)...)
 	for range 81 {
-		table.Add("cell")
+		table.Add(append([]string{"row"}, slices.Repeat([]string{"7"}, 20)...)...)
 	}
 	var out strings.Builder
 	if err := d.Write(&out, LaTeX); err != nil {
 		t.Fatal(err)
 	}
-	for part, want := range map[string]int{`\begin{tabular}`: 3, `\footnotesize`: 3, table.Header[0]: 3, "cell": 81} {
+	for part, want := range map[string]int{`\begin{table*}`: 4, "continued": 3, "key": 4, "row": 2 * 81, "& 7": 20 * 81} {
 		if got := strings.Count(out.String(), part); got != want {
 			t.Errorf("%s is there %d times, want %d", part, got, want)
 		}
 	}
 }
 
+func TestAWideTableKeepsItsNamesWhole(t *testing.T) {
+	var d Document
+	d.Table(append([]string{"Method"}, slices.Repeat([]string{"Nearest subject EER"}, 12)...)...).
+		Add(append([]string{"distance-vector"}, slices.Repeat([]string{"100.00%"}, 12)...)...)
+	var out strings.Builder
+	if err := d.Write(&out, Text); err != nil || strings.Count(out.String(), "distance-vector") != 2 || strings.Count(out.String(), "100.00%") != 12 {
+		t.Errorf("%v\n%s", err, &out)
+	}
+}
+
 func TestNamesStayTextInCSV(t *testing.T) {
-	asRead := strings.NewReplacer("\r\n", "\n").Replace
 	number := regexp.MustCompile(`^-[0-9.]+$`)
 	rapid.Check(t, func(t *rapid.T) {
 		name := hostile.Draw(t, "name")
@@ -114,7 +141,8 @@ func TestNamesStayTextInCSV(t *testing.T) {
 		}
 		for _, record := range records {
 			cell := record[0]
-			if cell != asRead(name) && cell != "'"+asRead(name) || strings.ContainsAny(cell[:1], "=+-@\t\r") && !number.MatchString(cell) {
+			same := func(text string) bool { return strings.TrimSpace(text) == strings.TrimSpace(OneLine(name)) }
+			if !same(cell) && !same(strings.TrimPrefix(cell, "'")) || strings.ContainsFunc(cell, unicode.IsControl) || strings.ContainsAny(cell[:1], "=+-@\t\r") && !number.MatchString(cell) {
 				t.Fatalf("the cell is %q", cell)
 			}
 		}

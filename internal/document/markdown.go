@@ -28,7 +28,7 @@ func writeMarkdown(out *strings.Builder, block Block) error {
 	case t != nil:
 		row := func(cells []string) { out.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
 		row(escapeAll(t.Header, markdownText))
-		row(byAlignment(t, "---", "--:"))
+		row(byAlignment(t, allColumns(t), "---", "--:"))
 		for _, cells := range t.Rows {
 			row(escapeAll(cells, markdownText))
 		}

@@ -6,10 +6,24 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
-// Undefined stands for a figure that has no value.
-const Undefined = "n/a"
+// Undefined stands for a figure that has no value, and Failed for one that a plugin's failure cost.
+const (
+	Undefined = "n/a"
+	Failed    = "failed"
+)
+
+const plusMinus = " ± "
+
+// MeanAndSD joins two spelled figures. An undefined SD is left out.
+func MeanAndSD(mean, sd string) string {
+	if sd == Undefined {
+		return mean
+	}
+	return mean + plusMinus + sd
+}
 
 // Percent spells a fraction, such as 0.0867 as "8.67%". A rate that is not 0 never reads as 0.
 func Percent(fraction float64) string {
@@ -47,14 +61,28 @@ func Count(n int) string {
 	return text
 }
 
-// OneLine replaces line breaks and other control characters, which could drive a terminal or break a table.
+// OneLine replaces line breaks and other control characters, which could drive a terminal or break a table or XML.
 func OneLine(text string) string {
 	return strings.Map(func(r rune) rune {
-		if unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) {
+		if unicode.IsControl(r) || r > unicode.MaxLatin1 && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp, unicode.Noncharacter_Code_Point) {
 			return ' '
 		}
 		return r
 	}, text)
+}
+
+// Slug keeps the ASCII letters and digits, which LaTeX and every system accept in a name.
+func Slug(text string) string {
+	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
+		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
+	})
+	return fmt.Sprintf("%.150s", strings.Join(words, "-"))
+}
+
+// Capitalize makes the first letter a capital.
+func Capitalize(text string) string {
+	_, size := utf8.DecodeRuneInString(text)
+	return strings.ToUpper(text[:size]) + text[size:]
 }
 
 // Command joins words so that a POSIX shell splits them again.

@@ -1,7 +1,6 @@
 package document
 
 import (
-	"slices"
 	"strings"
 
 	"github.com/olekukonko/tablewriter"
@@ -13,9 +12,9 @@ const (
 	// Width is the most columns that the text format takes.
 	Width = 100
 	gap   = "  "
-	// mostColumns leaves each the room for a percentage.
-	mostColumns = 12
 )
+
+var terminal = layout{width: twwidth.Width, room: Width, gap: len(gap), narrowest: 23}
 
 func writeText(out *strings.Builder, block Block) error {
 	switch {
@@ -27,101 +26,39 @@ func writeText(out *strings.Builder, block Block) error {
 		}
 	case block.Items != nil:
 		for _, item := range block.Items {
-			out.WriteString("- " + strings.Join(wrap(item, Width-2), "\n  ") + "\n")
+			out.WriteString("- " + strings.Join(terminal.wrap(item, Width-2), "\n  ") + "\n")
 		}
 	default:
-		out.WriteString(strings.Join(wrap(block.Heading+block.Paragraph, Width), "\n") + "\n")
+		out.WriteString(strings.Join(terminal.wrap(block.Heading+block.Paragraph, Width), "\n") + "\n")
 	}
 	return nil
 }
 
-// wrap breaks at spaces, and within a word that is too long.
-func wrap(text string, width int) []string {
-	lines := []string{""}
-	for _, word := range strings.Fields(OneLine(text)) {
-		last := &lines[len(lines)-1]
-		if *last != "" && twwidth.Width(*last+" "+word) <= width {
-			*last += " " + word
-			continue
-		}
-		if *last != "" {
-			lines = append(lines, "")
-		}
-		for _, r := range word {
-			if last := &lines[len(lines)-1]; len(word) <= width || twwidth.Width(*last+string(r)) <= width {
-				*last += string(r)
-			} else {
-				lines = append(lines, string(r))
-			}
-		}
-	}
-	return lines
-}
-
 // Fits reports whether the text format can print the table without wrapping a cell.
 func (t *Table) Fits() bool {
-	_, total := measure(t)
-	return total <= Width
+	_, fits := terminal.fit(terminal.measure(t), allColumns(t), natural)
+	return fits
 }
 
-func measure(t *Table) (widths []int, total int) {
-	widths, total = make([]int, len(t.Header)), -len(gap)
-	for column := range widths {
-		widths[column] = twwidth.Width(OneLine(t.Header[column]))
-		for _, row := range t.Rows {
-			widths[column] = min(Width, max(widths[column], twwidth.Width(OneLine(row[column]))))
-		}
-		total += widths[column] + len(gap)
-	}
-	return widths, total
-}
-
-// fit narrows the widest columns until the table is no wider than Width.
-func fit(t *Table) []int {
-	widths, total := measure(t)
-	for ; total > Width && slices.Max(widths) > 2; total-- {
-		widths[slices.Index(widths, slices.Max(widths))]--
-	}
-	return widths
-}
-
-// writeTextTable continues a table with too many columns below, under its first column again.
+// writeTextTable continues a table with too many columns below.
 func writeTextTable(out *strings.Builder, t *Table) error {
-	if len(t.Header) <= mostColumns || t.Fits() {
-		return drawTable(out, t)
-	}
-	for from := 1; from < len(t.Header); from += mostColumns - 1 {
-		columns := func(row []string) []string {
-			return slices.Concat(row[:1], row[from:min(from+mostColumns-1, len(row))])
-		}
-		part := &Table{Header: columns(t.Header)}
-		for _, row := range t.Rows {
-			part.Add(columns(row)...)
-		}
-		if from > 1 {
+	for i, p := range terminal.parts(t) {
+		if i > 0 {
 			out.WriteByte('\n')
 		}
-		if err := drawTable(out, part); err != nil {
+		if err := drawTable(out, t, p); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-func drawTable(out *strings.Builder, t *Table) error {
-	widths := fit(t)
-	wrapped := func(row []string) []string {
-		cells := make([]string, len(row))
-		for column, cell := range row {
-			cells[column] = strings.Join(wrap(cell, widths[column]), "\n")
+func drawTable(out *strings.Builder, t *Table, p part) error {
+	wrapped := func(row []string) (cells []string) {
+		for _, lines := range terminal.cells(row, p) {
+			cells = append(cells, strings.Join(lines, "\n"))
 		}
 		return cells
-	}
-	alignment := make(tw.Alignment, len(t.Header))
-	for column := range alignment {
-		if alignment[column] = tw.AlignLeft; t.Numeric(column) {
-			alignment[column] = tw.AlignRight
-		}
 	}
 	var drawn strings.Builder
 	table := tablewriter.NewTable(&drawn,
@@ -132,7 +69,7 @@ func drawTable(out *strings.Builder, t *Table) error {
 		}),
 		tablewriter.WithPadding(tw.PaddingNone),
 		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithAlignment(alignment))
+		tablewriter.WithAlignment(byAlignment(t, p.columns, tw.AlignLeft, tw.AlignRight)))
 	table.Header(wrapped(t.Header))
 	for _, row := range t.Rows {
 		if err := table.Append(wrapped(row)); err != nil {
