@@ -47,6 +47,7 @@ func TestBadValuesAreRefusedFromEveryPlace(t *testing.T) {
 	for _, c := range []struct{ args, variable, file, want string }{
 		{args: "--data a --data b", want: "--data takes only one value, and has 2: keybench study takes several"},
 		{args: "--seed 1 --seed 2", want: "keybench study takes several"},
+		{args: "--no-audit --no-audit --sandbox --sandbox=false", want: "--sandbox takes only one value"},
 		{args: "--seed 0x10", want: `"0x10" is not a whole decimal number`},
 		{args: "--seed 1_0", want: "decimal"},
 		{args: "--seed -1", want: `--seed: "-1"`},

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -65,11 +66,15 @@ func repeatable(flag *pflag.Flag) bool {
 // set gives a flag all its values. Errors begin with where the user wrote them.
 func (c *Config) set(flag *pflag.Flag, from Origin, values []Value) error {
 	_ = c.flags.SetAnnotation(flag.Name, origin, []string{string(from.Place), from.Where}) // the flag is there
+	if flag.Value.Type() == "bool" { // a switch that is given twice drops nothing
+		values = slices.CompactFunc(values, func(a, b Value) bool { return a.Text == b.Text })
+	}
 	switch {
 	case len(values) == 0:
 		return fmt.Errorf("%s is empty", from.Where)
 	case len(values) > 1 && !repeatable(flag):
-		return errors.New(strings.Join(append([]string{fmt.Sprintf("%s takes only one value, and has %d", from.Where, len(values))}, flag.Annotations[ForSeveral]...), ": "))
+		advice := append([]string{""}, flag.Annotations[ForSeveral]...)
+		return fmt.Errorf("%s takes only one value, and has %d%s", from.Where, len(values), strings.Join(advice, ": "))
 	}
 	for _, value := range values {
 		// A script's empty variable must not fall back on a default.
