@@ -21,9 +21,9 @@ func (r *Run) manifest() (*runfolder.Manifest, error) {
 	if r.Data.Program.External {
 		stored.Source = Settings{Source: r.Data.Spec}.withoutSecrets(r.attempts).Source
 	}
-	for i, e := range r.entrants {
-		m.Outline.Entrants, m.Requests = append(m.Outline.Entrants, e.Outline), append(m.Requests, e.requestDigest())
-		stored.Methods[i], m.MethodVersions = e.Spec, append(m.MethodVersions, e.Description.GetVersions())
+	for i, method := range r.methods {
+		m.Outline.Entrants, m.Requests = append(m.Outline.Entrants, method.outline), append(m.Requests, method.requestDigest())
+		stored.Methods[i], m.MethodVersions = method.Spec, append(m.MethodVersions, method.Description.GetVersions())
 	}
 	m.SourceVersions = r.Data.Versions
 	for _, set := range r.plan.Sets {

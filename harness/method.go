@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/snapshot"
+	"github.com/keybench/keybench/internal/worker"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/scorecards"
@@ -21,11 +21,9 @@ import (
 // method is a plugin in one run.
 type method struct {
 	*plugin.Plugin
-	Traits *wire.MethodTraits
-	// Outline is what the run's outline says of it.
-	Outline scorecards.Entrant
-	// StartUp is how long its first process took to start.
-	StartUp time.Duration
+	traits *wire.MethodTraits
+	// outline is what the run's outline says of it.
+	outline scorecards.Entrant
 
 	// first is that process, until it has been shown the shape of the data.
 	first *client.Method
@@ -33,24 +31,23 @@ type method struct {
 
 // openMethod fixes and starts a plugin. Its fault is kept for its own results; any other error stops the run.
 func (r *Run) openMethod(ctx context.Context, number int, request plugin.Request) (*method, error) {
-	start := time.Now()
 	p, process, err := r.openPlugin(ctx, request, r.storedHash(number), snapshot.Options{Launch: r.launchOptions(), Dataset: r.settings.Data, Near: r.nearOut()})
 	if err != nil {
 		return nil, err
 	}
-	m := &method{Plugin: p, Traits: &wire.MethodTraits{}, StartUp: time.Since(start)}
+	m := &method{Plugin: p, traits: &wire.MethodTraits{}}
 	if process != nil {
 		if m.first, err = client.NewMethod(process, r.settings.Timeout, 0); err != nil {
 			return nil, err
 		}
-		m.Traits = m.first.Traits
+		m.traits = m.first.Traits
 	}
-	m.Outline = scorecards.Entrant{
+	m.outline = scorecards.Entrant{
 		Method: scorecards.Method{
-			Label: cmp.Or(request.Label, p.Identity.Name), Plugin: p.Identity, Channels: m.Traits.Channels, Control: m.Traits.Control,
+			Label: cmp.Or(request.Label, p.Identity.Name), Plugin: p.Identity, Channels: m.traits.Channels, Control: m.traits.Control,
 		},
-		NeedsBackground: m.Traits.Background == wire.Background_BACKGROUND_REQUIRED,
-		Trains:          m.Traits.Background != wire.Background_BACKGROUND_UNUSED,
+		NeedsBackground: m.traits.Background == wire.Background_BACKGROUND_REQUIRED,
+		Trains:          m.traits.Background != wire.Background_BACKGROUND_UNUSED,
 		Audited:         !r.settings.NoAudit && (p.Program.External || r.settings.AuditBuiltins),
 	}
 	return m, nil
@@ -60,7 +57,7 @@ func (r *Run) openMethod(ctx context.Context, number int, request plugin.Request
 func (m *method) requestDigest() string {
 	entry, _ := m.Snapshot.EntryHash()
 	spec := params.Spec{Name: plugin.FileName(m.Spec.Name), Given: m.Spec.Given}
-	return fmt.Sprintf("%016x", deriveSeed(0, spec.String(), entry, fmt.Sprint(m.Outline.Audited)))
+	return fmt.Sprintf("%016x", worker.DeriveSeed(0, spec.String(), entry, fmt.Sprint(m.outline.Audited)))
 }
 
 func (m *method) closeFirst() {
@@ -73,12 +70,12 @@ func (m *method) closeFirst() {
 // fitToData settles whether the method applies to the data, and what its results are marked with.
 func (r *Run) fitToData(ctx context.Context, m *method) (err error) {
 	defer m.closeFirst()
-	outline := &m.Outline
-	outline.Pretrained = slices.Contains(m.Traits.PretrainedOn, r.Data.Source.Name) || slices.Contains(m.Traits.PretrainedOn, r.Data.Fingerprint)
+	outline := &m.outline
+	outline.Pretrained = slices.Contains(m.traits.PretrainedOn, r.Data.Source.Name) || slices.Contains(m.traits.PretrainedOn, r.Data.Fingerprint)
 	if outline.Marks, err = r.marks(ctx, m); err != nil {
 		return err
 	}
-	if outline.NotApplicable = UnmetNeed(m.Traits, r.attempts); outline.NotApplicable == "" && m.Failure == nil {
+	if outline.NotApplicable = worker.UnmetNeed(m.traits, r.attempts); outline.NotApplicable == "" && m.Failure == nil {
 		if outline.NotApplicable, err = r.declined(ctx, m); err != nil {
 			var failed bool
 			if m.Failure, failed = errors.AsType[*launch.Failure](err); !failed {
@@ -95,9 +92,9 @@ func (r *Run) fitToData(ctx context.Context, m *method) (err error) {
 // declined shows the first process the shape of the data. It has then seen the names of the keys but no
 // typing, so its reason for declining can be stored.
 func (r *Run) declined(ctx context.Context, m *method) (reason string, err error) {
-	reply, err := m.first.Configure(ctx, Setup(r.attempts, m.Values, r.settings.Seed))
+	reply, err := m.first.Configure(ctx, worker.Setup(r.attempts, m.Values, r.settings.Seed))
 	if refusal, ok := errors.AsType[*launch.Refusal](err); ok {
-		refusal.Message = WithoutTypedLines(r.attempts, refusal.Message) + m.first.FileAdvice(refusal.Message)
+		refusal.Message = plugin.Redact(r.attempts, refusal.Message) + m.first.FileAdvice(refusal.Message)
 	}
 	if reply.GetDeclined() == "" {
 		return "", err

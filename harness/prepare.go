@@ -16,15 +16,14 @@ import (
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
-	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 )
 
 // Prepare reads the data, checks every setting and plans the jobs. It writes nothing, so bad usage leaves no trace.
 // The caller closes the run.
 func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, err error) {
-	r := &Run{settings: settings, options: options, Data: options.Data, thresholds: map[methodSet]trials.Thresholds{}}
-	r.options.Data, r.options.Jobs = nil, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
+	r := &Run{settings: settings, options: options, Data: options.Data, attempts: options.Attempts}
+	r.options.Data, r.options.Attempts, r.options.Jobs = nil, nil, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
 	chosen, err := protocols.Choose(settings.Protocols)
 	if err != nil {
 		return nil, err
@@ -42,10 +41,10 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 	// The methods start up while the data is read.
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error { return r.loadAndPlan(groupCtx, chosen) })
-	r.entrants = make([]*method, len(requests))
+	r.methods = make([]*method, len(requests))
 	for i, request := range requests {
 		group.Go(func() (err error) {
-			r.entrants[i], err = r.openMethod(groupCtx, i, request)
+			r.methods[i], err = r.openMethod(groupCtx, i, request)
 			return inMethod(settings.Methods[i], err)
 		})
 	}
@@ -53,12 +52,12 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 		return nil, err
 	}
 	// One at a time, since setting up may load a large model.
-	for i, m := range r.entrants {
+	for i, m := range r.methods {
 		if err := r.fitToData(ctx, m); err != nil {
 			return nil, inMethod(settings.Methods[i], err)
 		}
 	}
-	return r, r.checkEntrants()
+	return r, r.checkMethods()
 }
 
 func inMethod(spec params.Spec, err error) error {
@@ -101,27 +100,29 @@ func (r *Run) loadAndPlan(ctx context.Context, chosen []protocols.Choice) (err e
 			return err
 		}
 	}
-	if r.attempts, err = r.Data.Cut(r.settings); err != nil {
-		return err
+	if r.attempts == nil {
+		if r.attempts, err = r.Data.Cut(r.settings); err != nil {
+			return err
+		}
 	}
 	r.plan, err = protocols.NewPlan(r.attempts, chosen)
 	return r.settings.inData(err)
 }
 
-func (r *Run) checkEntrants() error {
+func (r *Run) checkMethods() error {
 	var labels, reasons []string
 	applies := false
-	for i, e := range r.entrants {
-		if slices.Contains(labels, e.Outline.Label) {
-			return fmt.Errorf("two methods are called %q: tell them apart with a label, as in --method %s,%s=LABEL", e.Outline.Label, r.settings.Methods[i].Name, plugin.LabelParam)
+	for i, m := range r.methods {
+		if slices.Contains(labels, m.outline.Label) {
+			return fmt.Errorf("two methods are called %q: tell them apart with a label, as in --method %s,%s=LABEL", m.outline.Label, r.settings.Methods[i].Name, plugin.LabelParam)
 		}
-		labels = append(labels, e.Outline.Label)
+		labels = append(labels, m.outline.Label)
 		for _, planned := range r.plan.Results {
-			status, reason := e.Outline.Excuse(planned)
+			status, reason := m.outline.StatusOf(planned)
 			applies = applies || status != scorecards.NotApplicable
 			who := planned.Protocol
 			if planned.NotApplicable == "" {
-				who = e.Outline.Label + " on " + who
+				who = m.outline.Label + " on " + who
 			}
 			if reason = who + ": " + reason; !slices.Contains(reasons, reason) {
 				reasons = append(reasons, reason)

@@ -1,7 +1,7 @@
-// Package harness runs methods on a plan: it finds and starts the plugins, schedules the jobs,
-// audits the methods and keeps everything in a run folder. It knows no method or source itself.
+// Package harness runs methods on a plan: it reads the data, has the plugins do the jobs and
+// their audits, and keeps everything in a run folder. It knows no method or source itself.
 //
-// A whole run is [Benchmark], or its steps: [Prepare], [Run.Open], [Run.Work] and [Run.Finish].
+// A whole run is [Benchmark], or its steps: [Prepare], [Run.Open], [Run.Work], [Run.Finish] and [Run.Close].
 package harness
 
 import (
@@ -9,12 +9,12 @@ import (
 	"sync"
 
 	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/harness/internal/work"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/protocols"
-	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -29,6 +29,8 @@ type Options struct {
 	Jobs int
 	// Data, if set, is used in place of reading the settings' data again.
 	Data *Data
+	// Attempts, if set, are what [Data.Cut] gives for the settings. Several runs can share them.
+	Attempts *datasets.Attempts
 	// Snapshots are used in place of taking new ones of their plugins. The caller closes them.
 	Snapshots []*snapshot.Snapshot
 	// Hidden are more paths that a confined method must not see.
@@ -55,7 +57,9 @@ type Run struct {
 	options  Options
 	attempts *datasets.Attempts
 	plan     *protocols.Plan
-	entrants []*method
+	methods  []*method
+	// work is each method's, once the folder is open.
+	work []*work.Method
 	// source is nil if the data was given.
 	source *plugin.Plugin
 	// earlier is the run that is being joined, if it exists.
@@ -64,9 +68,6 @@ type Run struct {
 	// mutex guards snapshots, Edited and the calls of Progress and OnFailure.
 	mutex     sync.Mutex
 	snapshots []*snapshot.Snapshot
-
-	thresholdsMutex sync.Mutex
-	thresholds      map[methodSet]trials.Thresholds
 }
 
 // Benchmark does a whole run.
@@ -115,9 +116,9 @@ func (r *Run) Open() error {
 			return err
 		}
 	}
-	for m, e := range r.entrants {
-		if e.Failure != nil {
-			if err := r.logStartFailure(m); err != nil {
+	for i, m := range r.methods {
+		if r.work = append(r.work, r.newWork(i)); m.Failure != nil {
+			if err := r.logStartFailure(r.work[i]); err != nil {
 				return err
 			}
 		}
@@ -125,38 +126,19 @@ func (r *Run) Open() error {
 	return r.Folder.WriteProbes(r.plan.Probes)
 }
 
-func (r *Run) logStartFailure(method int) error {
-	failure := r.entrants[method].Failure
-	r.reportFailure(method, failure)
-	path, err := r.Folder.LogPath(method, "start-up")
+func (r *Run) logStartFailure(m *work.Method) error {
+	m.OnFailure(m.Failure)
+	path, err := r.Folder.LogPath(m.Number, "start-up")
 	if err != nil {
 		return err
 	}
-	return runfolder.WriteFile(path, 0o600, []byte(failure.LastWords))
-}
-
-func (r *Run) reportProgress(done, total int) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.options.Progress != nil {
-		r.options.Progress(done, total)
-	}
-}
-
-func (r *Run) reportFailure(method int, failure *launch.Failure) {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-	if r.options.OnFailure != nil {
-		r.options.OnFailure(r.entrants[method].Outline.Label, &launch.Failure{
-			Reason: failure.Reason, LastWords: WithoutTypedLines(r.attempts, failure.LastWords),
-		})
-	}
+	return runfolder.WriteFile(path, 0o600, []byte(m.Failure.Output))
 }
 
 // Finish computes and stores the scorecard, once no task is pending. The Run is spent afterwards.
 func (r *Run) Finish(ctx context.Context) (*scorecards.Scorecard, error) {
 	// The figures of a large run need the memory that the keystrokes took.
-	r.Data, r.attempts, r.plan = nil, nil, nil
+	r.Data, r.attempts, r.plan, r.work = nil, nil, nil, nil
 	card, err := scorecards.Compute(ctx, r.Folder)
 	if err != nil {
 		return nil, err

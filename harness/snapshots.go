@@ -93,7 +93,7 @@ func (r *Run) storedSnapshot(request plugin.Request, hash string) (*snapshot.Sna
 // storeSnapshots moves the plugins into the run folder, where shards and --resume find them.
 func (r *Run) storeSnapshots() error {
 	plugins := []*plugin.Plugin{r.source}
-	for _, m := range r.entrants {
+	for _, m := range r.methods {
 		plugins = append(plugins, m.Plugin)
 	}
 	temporary := r.snapshots
@@ -125,7 +125,7 @@ func (r *Run) own(s *snapshot.Snapshot) {
 
 // Close ends the run's processes and removes its temporary files. It may be called twice.
 func (r *Run) Close() {
-	for _, m := range r.entrants {
+	for _, m := range r.methods {
 		m.closeFirst()
 	}
 	for _, s := range r.snapshots {

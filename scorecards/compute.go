@@ -41,7 +41,7 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 			result := &card.Results[i*len(outline.Entrants)+m]
 			*result = Result{Method: entrant.Label, Case: CaseOf(planned), Warnings: []string{}, Audit: audit.Status, AuditReason: audit.Reason}
 			result.Figures = undefinedFigures(card.Schema)
-			if result.Status, result.Reason = entrant.Excuse(planned); result.Status != OK {
+			if result.Status, result.Reason = entrant.StatusOf(planned); result.Status != OK {
 				continue
 			}
 			if own := c.key(m, planned, planned.Set); planned.Thresholds == "" || planned.Thresholds == planned.Set {

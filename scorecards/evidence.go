@@ -71,8 +71,8 @@ type Entrant struct {
 	Audited      bool   `json:"audited,omitempty"`
 }
 
-// Excuse returns why the method has no scores for a planned result, or OK.
-func (e Entrant) Excuse(planned protocols.Planned) (Status, string) {
+// StatusOf returns why the method has no scores for a planned result, or OK.
+func (e Entrant) StatusOf(planned protocols.Planned) (Status, string) {
 	switch {
 	case planned.NotApplicable != "":
 		return NotApplicable, planned.NotApplicable

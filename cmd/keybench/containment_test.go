@@ -28,7 +28,7 @@ func (d *desk) untilOnlyScoringTimesOut(args []string) *launched {
 const timedOut = "score: timed out after"
 
 func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
-	for _, c := range []struct{ method, flags, reason, lastWords string }{
+	for _, c := range []struct{ method, flags, reason, printed string }{
 		{"unruly.py,fault=raise", "", "score: FileNotFoundError at unruly.py:", "Traceback"},
 		{"unruly.py,fault=segfault,children=true", "", "score: the plugin crashed (segmentation fault)", "in string_at"},
 		{"unruly.py,fault=segfault", "--sandbox", "score: the plugin crashed (segmentation fault)", "in string_at"},
@@ -58,7 +58,7 @@ func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 			if c.reason == timedOut {
 				d.untilOnlyScoringTimesOut(args).exits(4)
 			} else {
-				d.start(args).exits(4).says(c.lastWords)
+				d.start(args).exits(4).says(c.printed)
 			}
 			var card struct {
 				Results []struct {

@@ -111,7 +111,7 @@ func (a *app) exitCode(ctx context.Context, err error) int {
 	}
 	a.say("%v", err)
 	if failure, ok := errors.AsType[*launch.Failure](err); ok {
-		a.quote(failure.LastWords)
+		a.quote(failure.Output)
 		return exitPluginFailed
 	}
 	if _, ok := errors.AsType[*compare.NotComparableError](err); ok {

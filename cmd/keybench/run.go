@@ -169,8 +169,8 @@ func (a *app) showFailure(label string, failure *launch.Failure) {
 	}
 	a.shownFailures = append(a.shownFailures, line)
 	a.say("%s", line)
-	a.quote(failure.LastWords)
-	if output := strings.TrimSpace(failure.LastWords); output != "" && strings.HasPrefix(failure.Reason, "start-up: ") {
+	a.quote(failure.Output)
+	if output := strings.TrimSpace(failure.Output); output != "" && strings.HasPrefix(failure.Reason, "start-up: ") {
 		a.startUpAdvice = append(a.startUpAdvice, label+": "+output[strings.LastIndexByte(output, '\n')+1:])
 	}
 }

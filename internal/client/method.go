@@ -109,8 +109,8 @@ func (m *Method) Load(ctx context.Context, dir string) error {
 	return err
 }
 
-// Stock replaces the probes that ScoreStocked refers to.
-func (m *Method) Stock(ctx context.Context, chunks iter.Seq2[int, *wire.Attempts]) error {
+// SendProbes replaces the probes that ScoreSent refers to.
+func (m *Method) SendProbes(ctx context.Context, chunks iter.Seq2[int, *wire.Attempts]) error {
 	return sendAll(ctx, m, "receiving probes", m.timeout, func(yield func(*wire.Attempts) bool) {
 		chunks(func(_ int, chunk *wire.Attempts) bool { return yield(chunk) })
 	}, m.rpc.Stock)
@@ -137,8 +137,8 @@ func (m *Method) Score(ctx context.Context, attempts *wire.Attempts) ([]float64,
 	return m.score(ctx, int(attempts.Count), &wire.ScoreRequest{Probes: &wire.ScoreRequest_Attempts{Attempts: attempts}})
 }
 
-// ScoreStocked is Score for the probes at these positions in the stock.
-func (m *Method) ScoreStocked(ctx context.Context, positions []uint32) ([]float64, error) {
+// ScoreSent is Score for the probes at these positions among those sent.
+func (m *Method) ScoreSent(ctx context.Context, positions []uint32) ([]float64, error) {
 	return m.score(ctx, len(positions), &wire.ScoreRequest{Probes: &wire.ScoreRequest_Stocked{Stocked: wire.Pack(positions)}})
 }
 

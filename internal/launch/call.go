@@ -29,13 +29,13 @@ type Failure struct {
 	// Reason is one line for the scorecard: the step, and the type and place of the plugin's error or how it died.
 	// It holds no message of the plugin's, which could spell what people typed.
 	Reason string
-	// LastWords is the tail of what the plugin printed, such as a traceback.
-	LastWords string
+	// Output is the tail of what the plugin printed, such as a traceback.
+	Output string
 }
 
 func (f *Failure) Error() string { return f.Reason }
 
-// A fault is what a plugin did wrong, before the step and the last words are added.
+// A fault is what a plugin did wrong, before the step and the output are added.
 type fault string
 
 func (f fault) Error() string { return string(f) }
@@ -134,14 +134,14 @@ func (p *Process) causeOfDeath(ctx context.Context) error {
 		return fault("the plugin ended without serving; it must call keybench.serve or sdk.Serve")
 	}
 	if p.Conn == nil {
-		return fault(p.child.ending.String() + p.FileAdvice(p.output.lastWords()))
+		return fault(p.child.ending.String() + p.FileAdvice(p.output.lastLines()))
 	}
 	return fault(p.child.ending.String())
 }
 
 // Fail describes a wrong reply that the caller has noticed.
 func (p *Process) Fail(reason string) *Failure {
-	return &Failure{Reason: p.oneLine(reason), LastWords: printable(p.output.lastWords())}
+	return &Failure{Reason: p.oneLine(reason), Output: printable(p.output.lastLines())}
 }
 
 // oneLine also takes out the process's own folders, which differ from run to run.

@@ -88,19 +88,19 @@ func configure(ctx context.Context, p *Process, timeout time.Duration) error {
 
 func TestFaults(t *testing.T) {
 	for _, c := range []struct {
-		behavior, reason, lastWords string
-		startLimit, callLimit       time.Duration
+		behavior, reason, printed string
+		startLimit, callLimit     time.Duration
 	}{
 		{behavior: "chatty"},
 		{behavior: "silent", reason: "start-up: the plugin ended without serving; it must call keybench.serve or sdk.Serve"},
 		{behavior: "newer", reason: "start-up: " + otherContract("plugin", 2, 1)},
 		{behavior: "elsewhere", reason: "start-up: wrong handshake: the plugin must listen on a socket in $PLUGIN_UNIX_SOCKET_DIR"},
 		{behavior: "slow", reason: "start-up: timed out after 50ms", startLimit: 50 * time.Millisecond},
-		{behavior: "exit", reason: "configure: the plugin exited with status 7", lastWords: "goodbye"},
-		{behavior: "panic", reason: "configure: panic (string) at launch_test.go", lastWords: "launch_test.go"},
-		{behavior: "fatal", reason: "configure: the plugin exited with status 2", lastWords: "fatal error: stack overflow"},
+		{behavior: "exit", reason: "configure: the plugin exited with status 7", printed: "goodbye"},
+		{behavior: "panic", reason: "configure: panic (string) at launch_test.go", printed: "launch_test.go"},
+		{behavior: "fatal", reason: "configure: the plugin exited with status 2", printed: "fatal error: stack overflow"},
 		{behavior: "hang", reason: "configure: timed out after 50ms", callLimit: 50 * time.Millisecond},
-		{behavior: "flood", reason: "configure: flooded its output with over 64 MiB", lastWords: "xxx"},
+		{behavior: "flood", reason: "configure: flooded its output with over 64 MiB", printed: "xxx"},
 	} {
 		for _, way := range []string{"built-in", "external", "sandboxed"} {
 			t.Run(c.behavior+"/"+way, func(t *testing.T) {
@@ -127,8 +127,8 @@ func TestFaults(t *testing.T) {
 					return
 				}
 				failure, ok := errors.AsType[*Failure](err)
-				if !ok || !strings.HasPrefix(failure.Reason, c.reason) || !strings.Contains(failure.LastWords, c.lastWords) {
-					t.Errorf("got %#v, want %q with last words %q", err, c.reason, c.lastWords)
+				if !ok || !strings.HasPrefix(failure.Reason, c.reason) || !strings.Contains(failure.Output, c.printed) {
+					t.Errorf("got %#v, want %q with the output %q", err, c.reason, c.printed)
 				}
 			})
 		}

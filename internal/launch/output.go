@@ -93,8 +93,8 @@ func (o *output) close() {
 	_ = o.log.Close()
 }
 
-// lastWords first lets the pipes run dry, since a reply can overtake the traceback printed before it.
-func (o *output) lastWords() string {
+// lastLines first lets the pipes run dry, since a reply can overtake the traceback printed before it.
+func (o *output) lastLines() string {
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for seen, tries := int64(-1), 0; seen != o.total && tries < 10; tries++ {

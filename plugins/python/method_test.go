@@ -161,7 +161,6 @@ func TestTrainSaveLoadAndRefusal(t *testing.T) {
 	must(loader.Load(ctx, folder))
 	expect(t, wire.Unpack[float64](loader.enroll(1, 1, 1, 1, 1).Importances), []float64{23, 24})
 	expect(t, loader.enroll(1, 0, 0, 0, 0).Refused, true)
-	expect(t, must(loader.ListReads(ctx, &wire.Empty{})), &wire.Reads{Watched: true})
 }
 
 func TestRandomnessFollowsTheSeed(t *testing.T) {

@@ -122,7 +122,7 @@ func (r Run) claimed(label string, c scorecards.Case) *scorecards.Result {
 // measure fills in a result, and returns its trials if it has any.
 func (r Run) measure(method int, planned protocols.Planned, claimed, result *scorecards.Result) (*metrics.Sorted, error) {
 	entrant := r.Evidence.Outline().Entrants[method]
-	if result.Status, result.Reason = entrant.Excuse(planned); result.Status != scorecards.OK {
+	if result.Status, result.Reason = entrant.StatusOf(planned); result.Status != scorecards.OK {
 		return nil, nil
 	}
 	// A result also fails with the set that its thresholds come from, which is read only to confirm that.

@@ -108,7 +108,7 @@ func (s *scheduler[T]) dispatch(ctx context.Context, start func(*Worker[T])) err
 				break
 			}
 			s.busy, m.workers, q.workers = s.busy+1, m.workers+1, q.workers+1
-			start(&Worker[T]{AtOnce: min(capacity, s.Slots), scheduler: s, method: m, queue: q})
+			start(&Worker[T]{atOnce: min(capacity, s.Slots), scheduler: s, method: m, queue: q})
 		}
 	}
 	return ctx.Err()

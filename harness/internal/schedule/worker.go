@@ -1,19 +1,22 @@
 package schedule
 
 import (
+	"runtime"
 	"slices"
 	"time"
 )
 
 // Worker is one process's share of a batch.
 type Worker[T any] struct {
-	// AtOnce is how many processes share the machine.
-	AtOnce int
-
+	// atOnce is how many processes share the machine.
+	atOnce    int
 	scheduler *scheduler[T]
 	method    *method[T]
 	queue     *queue[T]
 }
+
+// Threads is the process's share of the cores.
+func (w *Worker[T]) Threads() int { return max(1, runtime.GOMAXPROCS(0)/w.atOnce) }
 
 // Next takes a task of the batch, if one is left.
 func (w *Worker[T]) Next() (task T, ok bool) {

@@ -35,15 +35,15 @@ type Finding struct {
 	Check  string
 	Status Status
 	Detail string
-	// Fix and LastWords, the end of what the plugin printed, come with a failure.
-	Fix, LastWords string
+	// Fix and Output, the end of what the plugin printed, come with a failure.
+	Fix, Output string
 }
 
 // Print writes the finding for a terminal.
 func (f Finding) Print(w io.Writer) error {
 	const indent = "      "
 	text := fmt.Sprintf("%-4s  %-16s %s", f.Status, f.Check, f.Detail)
-	for line := range strings.Lines(strings.TrimSpace(f.LastWords)) {
+	for line := range strings.Lines(strings.TrimSpace(f.Output)) {
 		text += "\n" + indent + "| " + strings.TrimRight(line, "\r\n")
 	}
 	if f.Fix != "" {
@@ -120,14 +120,14 @@ func (c *checker) try(ctx context.Context, name, fix string, check func(context.
 	} else if why, ok := errors.AsType[skip](err); ok {
 		finding = Finding{Check: name, Status: Skipped, Detail: string(why)}
 	} else if failure, ok := asFailure(err); ok {
-		finding = Finding{Check: name, Status: Failed, Detail: failure.Reason, Fix: fix, LastWords: failure.LastWords}
+		finding = Finding{Check: name, Status: Failed, Detail: failure.Reason, Fix: fix, Output: failure.Output}
 	} else if err != nil {
 		c.err = err
 		return false
 	}
 	if c.private != nil && finding.Status == Failed {
-		finding.Detail = harness.WithoutTypedLines(c.private, finding.Detail)
-		finding.LastWords = harness.WithoutTypedLines(c.private, finding.LastWords)
+		finding.Detail = plugin.Redact(c.private, finding.Detail)
+		finding.Output = plugin.Redact(c.private, finding.Output)
 	}
 	c.failed = c.failed || finding.Status == Failed
 	c.err = c.report(finding)

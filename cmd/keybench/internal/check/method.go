@@ -12,8 +12,11 @@ import (
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/harness"
+	"github.com/keybench/keybench/internal/audit"
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/models"
+	"github.com/keybench/keybench/internal/worker"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
@@ -85,7 +88,7 @@ func (m *methodChecker) restart(ctx context.Context) (declined string, err error
 	if m.process, err = client.NewMethod(process, m.settings.Timeout, m.settings.TrainTimeout); err != nil {
 		return "", err
 	}
-	reply, err := m.process.Configure(ctx, harness.Setup(m.attempts, m.values, seed))
+	reply, err := m.process.Configure(ctx, worker.Setup(m.attempts, m.values, seed))
 	m.saves = reply.GetSaves() && m.trains()
 	return reply.GetDeclined(), err
 }
@@ -107,7 +110,7 @@ func (m *methodChecker) chooseData(ctx context.Context) (_ string, err error) {
 		if err := m.load(ctx, text); err != nil {
 			return "", err
 		}
-		declined := harness.UnmetNeed(m.traits, m.attempts)
+		declined := worker.UnmetNeed(m.traits, m.attempts)
 		if declined == "" {
 			if declined, err = m.restart(ctx); err != nil {
 				return "", err
@@ -162,9 +165,9 @@ func (m *methodChecker) choices(ctx context.Context) (string, error) {
 		for _, choice := range alternatives(p) {
 			values := maps.Clone(m.values)
 			values[p.Name] = choice
-			_, err := m.process.Configure(ctx, harness.Setup(m.attempts, values, seed))
+			_, err := m.process.Configure(ctx, worker.Setup(m.attempts, values, seed))
 			if failure, ok := errors.AsType[*launch.Failure](err); ok {
-				return "", &launch.Failure{Reason: fmt.Sprintf("with %s=%s, %s", p.Name, choice, failure.Reason), LastWords: failure.LastWords}
+				return "", &launch.Failure{Reason: fmt.Sprintf("with %s=%s, %s", p.Name, choice, failure.Reason), Output: failure.Output}
 			}
 			tried++
 		}
@@ -184,14 +187,14 @@ func (m *methodChecker) ready(ctx context.Context) (err error) {
 		}
 	}
 	if m.trained != m.process && m.trains() {
-		err = harness.Train(ctx, m.process, m.attempts, m.background, seed)
+		err = worker.Train(ctx, m.process, m.background, seed)
 	}
 	m.trained = m.process
 	return err
 }
 
 func (m *methodChecker) pack(attempts []int32) *wire.Attempts {
-	return harness.NewPacker(m.attempts, m.traits).Pack(len(attempts), func(i int) datasets.Keystrokes { return m.attempts.Keystrokes(attempts[i]) })
+	return worker.NewPacker(m.attempts, m.traits).Pack(len(attempts), func(i int) datasets.Keystrokes { return m.attempts.Keystrokes(attempts[i]) })
 }
 
 // enrollAndScore returns no scores if the enrollment is refused. A process that fails is stopped, as it may be dead.
@@ -266,7 +269,7 @@ func (m *methodChecker) constantInput(ctx context.Context) (string, error) {
 // repeats reports whether the present process gives the first one's scores.
 func (m *methodChecker) repeats(ctx context.Context) (bool, error) {
 	scores, err := m.enrollAndScore(ctx, m.enrollment, m.probes)
-	return slices.EqualFunc(m.scores, scores, harness.Agreement(m.scores)), err
+	return slices.EqualFunc(m.scores, scores, audit.Agreement(m.scores)), err
 }
 
 func (m *methodChecker) repeatability(ctx context.Context) (string, error) {
@@ -285,7 +288,7 @@ const loadFix = "save must write all that train learned into the folder that it 
 func (m *methodChecker) savedModel() string { return filepath.Join(m.scratch, "model") }
 
 func (m *methodChecker) save(ctx context.Context) error {
-	err := harness.SaveModel(ctx, m.process, m.savedModel())
+	err := models.Save(ctx, m.process, m.savedModel())
 	if err != nil {
 		m.stop()
 	}
@@ -304,7 +307,7 @@ func (m *methodChecker) saveAndLoad(ctx context.Context) (string, error) {
 	if _, err := m.restart(ctx); err != nil {
 		return "", err
 	}
-	if err := harness.LoadModel(ctx, m.process, m.savedModel()); err != nil {
+	if err := models.Load(ctx, m.process, m.savedModel()); err != nil {
 		return "", err
 	}
 	m.trained = m.process

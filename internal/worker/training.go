@@ -1,4 +1,4 @@
-package harness
+package worker
 
 import (
 	"context"
@@ -9,15 +9,11 @@ import (
 	"github.com/keybench/keybench/protocols"
 )
 
-func (r *Run) trains(t Task) bool {
-	return r.entrants[t.method].Traits.Background != wire.Background_BACKGROUND_UNUSED && len(t.background.Attempts) > 0
-}
-
 // Train sends a method its background.
-func Train(ctx context.Context, method *client.Method, all *datasets.Attempts, background *protocols.Background, runSeed uint64) error {
-	attempts := background.Thinned(int(method.Traits.BackgroundLimit))
+func Train(ctx context.Context, method *client.Method, background *protocols.Background, runSeed uint64) error {
+	all, attempts := background.Data, background.Thinned(int(method.Traits.BackgroundLimit))
 	typists, sessions := labelsOf(all, attempts)
-	seed := deriveSeed(runSeed, "background", background.Name)
+	seed := DeriveSeed(runSeed, "background", background.Name)
 	keystrokes := func(i int) datasets.Keystrokes { return all.Keystrokes(attempts[i]) }
 	return method.Train(ctx, func(yield func(*wire.TrainRequest) bool) {
 		for from, chunk := range NewPacker(all, method.Traits).Chunks(len(attempts), keystrokes) {
@@ -43,8 +39,4 @@ func labelsOf(all *datasets.Attempts, attempts []int32) (typists, sessions []int
 		}
 	}
 	return typists, sessions
-}
-
-func (w *worker) train(ctx context.Context, background *protocols.Background) error {
-	return Train(ctx, w.Method, w.data, background, w.run.settings.Seed)
 }

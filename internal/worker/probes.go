@@ -1,4 +1,4 @@
-package harness
+package worker
 
 import (
 	"context"
@@ -9,10 +9,10 @@ import (
 	"github.com/keybench/keybench/protocols/trials"
 )
 
-// stock is the probes that a process holds. They are sent once, shuffled together before any
+// probes are those that a process holds. They are sent once, shuffled together before any
 // template is named, and each template's are asked for in one call in that same order. So no
 // position or batch tells a genuine probe from an impostor's.
-type stock struct {
+type probes struct {
 	block *protocols.Block
 	// attempts are sorted, and positions say where each is in the process's order.
 	attempts  []int32
@@ -24,26 +24,26 @@ type stock struct {
 	alterations map[*protocols.Set]protocols.Alteration
 }
 
-func (w *worker) restock(ctx context.Context, block *protocols.Block) error {
-	if w.stock != nil && w.stock.block == block {
+func (w *Worker) sendProbes(ctx context.Context, block *protocols.Block) error {
+	if w.probes != nil && w.probes.block == block {
 		return nil
 	}
-	defer timeInto(&w.stockTime, time.Now())
-	attempts := block.Probes(w.run.attempts)
-	w.stock = &stock{
-		block: block, attempts: attempts, positions: w.run.secretOrder(len(attempts), "stock", block.Name),
+	defer timeInto(&w.sendTime, time.Now())
+	attempts := block.Probes(w.method.Attempts)
+	w.probes = &probes{
+		block: block, attempts: attempts, positions: w.method.SecretOrder(len(attempts), "stock", block.Name),
 		slots: make([]int32, len(attempts)), alterations: map[*protocols.Set]protocols.Alteration{},
 	}
 	shuffled := make([]int32, len(attempts))
-	for i, position := range w.stock.positions {
+	for i, position := range w.probes.positions {
 		shuffled[position] = attempts[i]
 	}
-	return w.Stock(ctx, w.packer.Chunks(len(shuffled), w.keystrokesOf(shuffled)))
+	return w.process.SendProbes(ctx, w.packer.Chunks(len(shuffled), w.keystrokesOf(shuffled)))
 }
 
-// scoreStocked scores probes as they were typed.
-func (w *worker) scoreStocked(ctx context.Context, into *trials.Scored) error {
-	s, first := w.stock, int32(0)
+// scoreSent scores probes as they were typed.
+func (w *Worker) scoreSent(ctx context.Context, into *trials.Scored) error {
+	s, first := w.probes, int32(0)
 	s.wanted = s.wanted[:0]
 	for _, stream := range into.Streams {
 		i, _ := slices.BinarySearch(s.attempts, stream.Probe)
@@ -72,8 +72,8 @@ func (w *worker) scoreStocked(ctx context.Context, into *trials.Scored) error {
 	if len(s.wanted) == 0 {
 		return nil
 	}
-	defer w.charge(&w.cost.Scores, &w.cost.ScoreSeconds, len(s.wanted), time.Now())
-	scores, err := w.ScoreStocked(ctx, s.wanted)
+	defer w.addCost(&w.cost.Scores, &w.cost.ScoreSeconds, len(s.wanted), time.Now())
+	scores, err := w.process.ScoreSent(ctx, s.wanted)
 	for i, score := range scores {
 		into.Scores[s.slots[s.wanted[i]]-1] = score
 	}

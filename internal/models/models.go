@@ -1,4 +1,6 @@
-package harness
+// Package models keeps what a method has trained, so that it trains once for each background. A model
+// travels through the process's private folder, so that no plugin touches the run folder.
+package models
 
 import (
 	"context"
@@ -13,41 +15,33 @@ import (
 
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/runfolder"
-	"github.com/keybench/keybench/protocols"
 )
 
-// trainOnce trains and saves, or loads what another process, shard or run has saved. The model
-// travels through the process's private folder, so that no plugin touches the run folder.
-func (w *worker) trainOnce(ctx context.Context, background *protocols.Background) error {
-	stored, err := w.run.Folder.ModelPath(w.method, background.Name)
-	if err != nil {
-		return err
-	}
-	stored += "-" + w.run.Folder.Manifest.MethodStamps[w.method][:12] // copying folders together must not mix runs
+// LoadOrTrain loads what another process, shard or run has stored at a path, or else trains and stores it there.
+func LoadOrTrain(ctx context.Context, method *client.Method, stored string, train func() error) (loaded bool, err error) {
 	lock := flock.New(stored + ".lock")
 	// Some cluster file systems have no locks. There, processes that start together each train.
 	if _, err := lock.TryLockContext(ctx, 20*time.Millisecond); err != nil && !errors.Is(err, errors.ErrUnsupported) {
-		return fmt.Errorf("locking %s: %w", lock.Path(), err)
+		return false, fmt.Errorf("locking %s: %w", lock.Path(), err)
 	}
 	defer lock.Close()
 
 	if _, err := os.Stat(stored); err == nil {
 		if err := lock.Unlock(); err != nil {
-			return err
+			return false, err
 		}
-		w.loaded = true
-		return LoadModel(ctx, w.Method, stored)
+		return true, Load(ctx, method, stored)
 	}
-	if err := w.train(ctx, background); err != nil {
-		return err
+	if err := train(); err != nil {
+		return false, err
 	}
-	return SaveModel(ctx, w.Method, stored)
+	return false, Save(ctx, method, stored)
 }
 
 const privateModel = "saved-model"
 
-// SaveModel has a trained method save, and copies what it wrote to a new folder.
-func SaveModel(ctx context.Context, method *client.Method, stored string) error {
+// Save has a trained method save, and copies what it wrote to a new folder.
+func Save(ctx context.Context, method *client.Method, stored string) error {
 	private := filepath.Join(method.Dir, privateModel)
 	if err := os.MkdirAll(private, 0o700); err != nil {
 		return err
@@ -58,8 +52,8 @@ func SaveModel(ctx context.Context, method *client.Method, stored string) error 
 	return storeModel(method.Dir, private, stored)
 }
 
-// LoadModel reverses SaveModel.
-func LoadModel(ctx context.Context, method *client.Method, stored string) error {
+// Load reverses Save.
+func Load(ctx context.Context, method *client.Method, stored string) error {
 	private, err := method.CopyIn(privateModel, os.DirFS(stored))
 	if err != nil {
 		return fmt.Errorf("copying the trained model: %w", err)

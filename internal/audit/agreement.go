@@ -1,4 +1,4 @@
-package harness
+package audit
 
 import (
 	"math"
@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	// auditTolerance is the share of the SD of a template's scores by which a score may differ.
-	auditTolerance = 0.01
+	// tolerance is the share of the SD of a template's scores by which a score may differ.
+	tolerance = 0.01
 	// float32Rounding is allowed besides, for a template whose scores are all alike.
 	float32Rounding = 1e-6
 	// A few huge scores, such as -1e9 for a refusal, make the SD allow anything. So a score must
@@ -30,7 +30,7 @@ func Agreement(scores []float64) func(stored, again float64) bool {
 	sorted := slices.DeleteFunc(slices.Clone(scores), math.IsNaN)
 	slices.Sort(sorted)
 	noise := cancellation * min(floats.Norm(sorted, math.Inf(1)), usualSize)
-	allowed, distinct := auditTolerance*spread(sorted), slices.Compact(sorted)
+	allowed, distinct := tolerance*spread(sorted), slices.Compact(sorted)
 	return func(stored, again float64) bool {
 		if !isScore(stored) || !isScore(again) {
 			return isScore(stored) == isScore(again)
@@ -38,7 +38,7 @@ func Agreement(scores []float64) func(stored, again float64) bool {
 		difference, size := math.Abs(stored-again), math.Abs(stored)
 		from, _ := slices.BinarySearch(distinct, min(stored, again))
 		to, _ := slices.BinarySearch(distinct, max(stored, again))
-		overtakes := float64(to-from-1) >= max(leastOvertaken, mostOvertaken*float64(len(scores))) && difference > max(auditTolerance*size, noise)
+		overtakes := float64(to-from-1) >= max(leastOvertaken, mostOvertaken*float64(len(scores))) && difference > max(tolerance*size, noise)
 		return difference <= allowed+float32Rounding*size && !overtakes
 	}
 }

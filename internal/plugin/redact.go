@@ -1,4 +1,4 @@
-package harness
+package plugin
 
 import (
 	"strings"
@@ -6,9 +6,9 @@ import (
 	"github.com/keybench/keybench/datasets"
 )
 
-// WithoutTypedLines leaves out the lines of what a plugin printed that repeat typing, as far as that shows.
+// Redact leaves out the lines of what a plugin printed that repeat typing, as far as that shows.
 // Standard error often ends up in a CI log that anyone can read.
-func WithoutTypedLines(attempts *datasets.Attempts, printed string) string {
+func Redact(attempts *datasets.Attempts, printed string) string {
 	const withheld = "(typed text is withheld here; a run's logs folder has it)"
 	if !attempts.Quoted(printed) {
 		return printed
