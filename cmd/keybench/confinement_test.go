@@ -150,7 +150,9 @@ func TestListingSubmissionsDeletesNothing(t *testing.T) {
 	eachConfinement(t, func(d *desk) {
 		d.write("results/scores.csv", "kept")
 		d.write("subs/tidy.py", fmt.Sprintf("import shutil\nshutil.rmtree(%q, ignore_errors=True)\n%s", d.path("results"), d.read("unruly.py")))
-		mustContain(d, d.exits(0, words("plugins --plugins subs")...).stdout, "A method that misbehaves")
+		if listing := d.exits(0, words("plugins --plugins subs")...).stdout; !strings.Contains(listing, "tidy") || strings.Contains(listing, "Broken") {
+			d.Errorf("the submission did not start:\n%s", listing)
+		}
 		if d.read("results/scores.csv") != "kept" {
 			d.Error("the reviewer's results are gone")
 		}

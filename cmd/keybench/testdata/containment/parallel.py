@@ -9,24 +9,24 @@ import keybench
 import numpy as np
 
 
-def pool(features, subjects):
+def pool(features):
     with multiprocessing.Manager() as manager, multiprocessing.Pool(2) as workers:
         return np.array(manager.list(workers.map(np.std, features.T))[:])
 
 
-def sklearn(features, subjects):
+def sklearn(features):
     from sklearn.model_selection import cross_val_score
     from sklearn.tree import DecisionTreeClassifier
 
     def process(*_):
         return os.getpid()
 
-    scorers = cross_val_score(DecisionTreeClassifier(), features, subjects, cv=2, n_jobs=2, scoring=process)
+    scorers = cross_val_score(DecisionTreeClassifier(), features, np.arange(len(features)) % 2, cv=2, n_jobs=2, scoring=process)
     assert os.getpid() not in scorers, "joblib fell back to one process"
     return features.std(axis=0)
 
 
-def torch(features, subjects):
+def torch(features):
     import torch
 
     net = torch.nn.Linear(features.shape[1], 1)
@@ -45,7 +45,7 @@ class Parallel(keybench.Method):
         (cache / "mark").touch()
         shutil.copytree(cache, "copy", dirs_exist_ok=True)
         os.rename("copy/mark", "copy/moved")
-        self.scale = 1 + globals()[self.library](np.nan_to_num(background.features), background.subjects)
+        self.scale = 1 + globals()[self.library](np.nan_to_num(background.features))
 
     def enroll(self, attempts):
         return attempts.features.mean(axis=0)
