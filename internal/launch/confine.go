@@ -50,7 +50,7 @@ func confine(cmd command, needed []string, options Options, private folder, sock
 	for _, path := range options.Hidden {
 		a.Hidden = append(a.Hidden, realPath(path))
 	}
-	needed = slices.Concat(glob(systemPaths), needed, options.Readable, []string{string(private)})
+	needed = slices.Concat(glob(systemPaths), needed, options.Readable, []string{string(private), private.shortTemp()})
 	if options.Sandbox == nil || options.Sandbox.GPUs {
 		needed, a.Devices = append(needed, glob(gpuPaths)...), glob(gpuDevices)
 	}

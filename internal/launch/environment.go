@@ -50,7 +50,7 @@ func environment(host []string, options Options, private folder) []string {
 			env = append(env, variable)
 		}
 	}
-	env = append(env, "TMPDIR="+private.temp(), "TEMP="+private.temp(), "TMP="+private.temp(),
+	env = append(env, "TMPDIR="+private.shortTemp(), "TEMP="+private.temp(), "TMP="+private.temp(),
 		"PYTHONHASHSEED=0", "PYTHONUNBUFFERED=1", "PYTHONFAULTHANDLER=1")
 	if options.Threads > 0 {
 		for _, name := range threadVariables {

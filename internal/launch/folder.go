@@ -30,24 +30,44 @@ func newFolder() (folder, error) {
 		f.remove()
 		return "", err
 	}
+	if f.tooLongForSockets() {
+		_ = os.Symlink(f.temp(), f.tempLink()) // without it, only a plugin's own sockets fail
+	}
 	return f, nil
 }
 
 func (f folder) work() string { return filepath.Join(string(f), "work") }
 func (f folder) temp() string { return filepath.Join(string(f), "tmp") }
 
+// tooLongForSockets allows for go-plugin's socket, whose name is longer than those of Python's multiprocessing in TMPDIR.
+func (f folder) tooLongForSockets() bool {
+	const longestSocket = 103 // on macOS; Linux allows 107
+	return runtime.GOOS != "windows" && len(f)+len("/plugin-dir4294967295/plugin4294967295") > longestSocket
+}
+
+func (f folder) tempLink() string { return filepath.Join("/tmp", filepath.Base(string(f))) }
+
+// shortTemp spells the temporary folder so that sockets fit in it. PyTorch's DataLoader hangs where they do not.
+func (f folder) shortTemp() string {
+	if target, _ := os.Readlink(f.tempLink()); target == f.temp() {
+		return f.tempLink()
+	}
+	return f.temp()
+}
+
 // socketParent is where go-plugin makes its owner-only folder for the socket.
 func (f folder) socketParent() string {
-	const longestSocket = 103 // on macOS; Linux allows 107
-	tooLong := len(f)+len("/plugin-dir4294967295/plugin4294967295") > longestSocket
 	// gRPC reads a socket's path as a URL, and the handshake is one line of fields between bars.
-	if runtime.GOOS != "windows" && (tooLong || strings.ContainsAny(string(f), "%?#|\n")) {
+	if f.tooLongForSockets() || runtime.GOOS != "windows" && strings.ContainsAny(string(f), "%?#|\n") {
 		return "/tmp"
 	}
 	return string(f)
 }
 
 func (f folder) remove() {
+	if f.shortTemp() != f.temp() {
+		_ = os.Remove(f.tempLink())
+	}
 	if os.RemoveAll(string(f)) == nil {
 		return
 	}

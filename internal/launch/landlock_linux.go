@@ -81,7 +81,7 @@ func (f folder) makeHome(readable []string) (string, error) {
 	var names, linked []string
 	for _, path := range readable {
 		for _, spelling := range []string{home, realPath(home)} {
-			if name, err := filepath.Rel(spelling, path); err == nil && filepath.IsLocal(name) && path != string(f) {
+			if name, err := filepath.Rel(spelling, path); err == nil && filepath.IsLocal(name) && !within(realPath(path), string(f)) {
 				names = append(names, name)
 			}
 		}

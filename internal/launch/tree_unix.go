@@ -73,7 +73,7 @@ func (k kept) wait() ending {
 	return reported
 }
 
-// janitor starts a shell that removes this process's plugin folders once the returned pipe is closed
+// janitor starts a shell that removes this process's plugin folders, and their links in /tmp, once the returned pipe is closed
 // here and in every keeper, as it is even after SIGKILL. Without a shell it returns nil.
 var janitor = sync.OnceValue(func() *os.File {
 	end, pipe, err := os.Pipe()
@@ -81,7 +81,7 @@ var janitor = sync.OnceValue(func() *os.File {
 		return nil
 	}
 	defer closeAll(end)
-	const script = `read -r line; for folder in "$1"*; do if [ -d "$folder" ]; then rm -rf -- "$folder"; fi; done`
+	const script = `read -r line; rm -rf -- "$1"* /tmp/"${1##*/}"*`
 	cmd := exec.Command("/bin/sh", "-c", script, "keybench-janitor", folderPrefix())
 	cmd.Stdin, cmd.Dir, cmd.Env = end, "/", []string{"PATH=/usr/bin:/bin"}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
