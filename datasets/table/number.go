@@ -116,7 +116,6 @@ func parseAnyTime(cell []byte, unit Unit) (int64, bool) {
 
 // Time returns cell i, a number of some unit, in microseconds.
 func (r *Reader) Time(i int, unit Unit) int64 {
-	r.refuseLostDecimals(i)
 	digits, decimals, negative, ok := plainDecimal(r.Raw(i))
 	if shift := int(unit) - decimals; ok && shift >= 0 && digits < powersOfTen[maxDigits-shift] && r.admitsPoint(decimals) {
 		return signed(digits*powersOfTen[shift], negative)
@@ -144,7 +143,6 @@ func (r *Reader) Time(i int, unit Unit) int64 {
 
 // Float returns cell i as a number. An empty cell, NA, N/A, null and None are NaN.
 func (r *Reader) Float(i int) float64 {
-	r.refuseLostDecimals(i)
 	// Up to 2^53 both parts are exact, so their quotient is the nearest float.
 	raw := r.Raw(i)
 	if len(raw) <= maxDigits {

@@ -115,7 +115,6 @@ type Reader struct {
 	markInDoubt error
 	// number is room to respell one.
 	number []byte
-	ending ending
 	err    error
 }
 
@@ -163,7 +162,6 @@ func (r *Reader) Next() bool {
 		if r.blankFrom(0) || r.repeatsHeader() {
 			continue
 		}
-		r.ending.follow(r.cell(r.width()-1), r.Unterminated())
 		return r.width() == len(r.header) || r.layout.Ragged || r.fitWidth()
 	}
 	return false
@@ -235,6 +233,10 @@ func (r *Reader) cellError(i int, problem string) error {
 
 // Line is where the row starts, from 1.
 func (r *Reader) Line() int { return r.line }
+
+// Unterminated reports that the file ends in this row with no line end, as a truncated file does.
+// So do many whole ones.
+func (r *Reader) Unterminated() bool { return r.delimited != nil && r.delimited.unterminated }
 
 // Width is the number of cells in the row.
 func (r *Reader) Width() int { return r.width() }

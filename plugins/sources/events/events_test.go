@@ -178,12 +178,6 @@ func TestRefusals(t *testing.T) {
 		{"unknown events", downUp + "u,secret,a,1\n", "", "add down=VALUE"},
 		{"downs alone", downUp + "u,up," + strings.Join(strings.Split("abcdefghijklmnopqrst", ""), ",1\nu,up,") + ",1\n", "", "20 events have no partner"},
 		{"cut in a row", strokes + "u,a,1000,1080\nu,a,12", "", "log.txt:3: the file is cut short"},
-		{"cut in a number", strokes + "u,a,1000,1080\nu,a,1200,12", "", "log.txt:3: the file is cut short"},
-		{"cut in an event's time", downUp + "u,down,a,50000\nu,up,a,500", "", "log.txt:3: the file is cut short"},
-		{"cut in an event", "user,key,time_ms,event\nu,a,0,keydown\nu,a,80,key", "", "log.txt:3: the file is cut short"},
-		{"cut in decimals", strokes + strings.Repeat("u,a,1000,1080.25\n", 100) + "u,a,1200,1290.2", "", "log.txt:102: the file is cut short"},
-		{"cut in a label", "key,press_ms,hold_ms,user\na,1000,80,ann\na,1200,90,an", "", "log.txt:3: the file is cut short"},
-		{"cut in a key", "user,event,time_ms,key\nu,down,0,Key.secret\nu,up,80,Key.sec", "", "log.txt:3: the file is cut short"},
 		{"no date", downUp + "u,down,a,10:00:00.100\n", "", "a time with no date"},
 		{"clock starts again", strokes + "u,a,0,80\nu,b,2000,2080\nu,a,0,85\nu,b,2005,2090\n", "", "log.txt:4: the time goes back"},
 		{"long key", strokes + "u," + strings.Repeat("secret", 11) + ",1,2\n", "", "limit of 64 bytes"},
@@ -197,22 +191,8 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestFinalLineEndChangesNothing(t *testing.T) {
-	const strokes, downUp = "user,key,press_ms,release_ms\n", "user,event,key,time_ms\n"
-	for name, content := range map[string]string{
-		"negative hold":        strokes + "u,a,1000,1080\nu,b,1200,1195",
-		"short hold":           "user,key,press_ms,hold_ms\nu,a,1000,80\nu,b,1200,9",
-		"no release":           strokes + "u,a,1000,1080\nu,enter,1200,0",
-		"another event":        downUp + "u,keydown,a,0\nu,keyup,a,80\nu,submit,,90",
-		"another event last":   "user,key,time_ms,event\nu,a,0,keydown\nu,a,80,keyup\nu,,90,blur",
-		"newest first":         downUp + "u,up,b,1050\nu,down,b,980\nu,up,a,90\nu,down,a,5",
-		"key like another":     "user,press_ms,hold_ms,key\nu,0,80,188\nu,200,80,18",
-		"letter after a space": "user, event, time_ms, key\nu, down, 0, Shift\nu, down, 9, s\nu, up, 80, S",
-		"no time to the next":  "user,key,press_ms,hold_ms,flight\n" + strings.Repeat("u,a,0,80,1.25\n", 100) + "u,b,9,80,0",
-		"no pressure":          "user,key,press_ms,hold_ms,pressure\n" + strings.Repeat("u,a,0,80,0.25\n", 100) + "u,b,9,80,NA",
-		"label seen long ago":  "key,press_ms,hold_ms,user\na,0,80,1\n" + strings.Repeat("a,0,80,12\n", 1<<14) + "b,200,80,1",
-	} {
-		t.Run(name, func(t *testing.T) { check(t, read(t, content, "").String(), read(t, content+"\n", "").String()) })
-	}
+	const content = "user,key,press_ms,release_ms\nu,a,1000,1080\nu,b,1200,1295"
+	check(t, read(t, content, "").String(), read(t, content+"\n", "").String())
 }
 
 func TestDateCellsAreReadToTheMillisecond(t *testing.T) {

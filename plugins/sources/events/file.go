@@ -38,8 +38,6 @@ type fileReader struct {
 	// cells are the label columns as last read, and rowLabels what they make.
 	cells     [labelCount][]string
 	rowLabels labels
-	// finalLabels are those seen in the last column.
-	finalLabels map[string]bool
 
 	recordings  map[labels]*recording
 	current     *recording
@@ -80,7 +78,7 @@ func (r *fileReader) prepare() error {
 	r.openKeys()
 	r.rows.Verbatim(r.of[keyRole])
 	r.directions = newDirections(r.header, r.of[eventRole], r.format)
-	r.recordings, r.finalLabels, r.piece.Channels = map[labels]*recording{}, map[string]bool{}, map[string][]float64{}
+	r.recordings, r.piece.Channels = map[labels]*recording{}, map[string][]float64{}
 	for role := range r.rowLabels {
 		r.rowLabels[role], r.cells[role] = r.named[roles[role].name], make([]string, len(r.labels[role]))
 	}
@@ -154,7 +152,6 @@ func (r *fileReader) readKeystroke() (err error) {
 	if r.of[holdRole] >= 0 {
 		s.release += s.press
 	}
-	r.refuseCutRelease(s)
 	s.key, _ = r.readKey()
 	s.channels = r.readChannels()
 	rec := r.recordingOf(r.readLabels(), s.press)
@@ -164,13 +161,9 @@ func (r *fileReader) readKeystroke() (err error) {
 
 func (r *fileReader) readEvent() (err error) {
 	e := event{direction: r.directions.read(r.rows)}
-	switch e.direction {
-	case neither:
-		r.refuseCutDirection()
+	if e.direction == neither {
 		r.otherEvents++
 		return nil
-	case up:
-		r.refuseCutKey()
 	}
 	if e.press, err = r.start.read(r.rows); err != nil {
 		return err
@@ -180,7 +173,6 @@ func (r *fileReader) readEvent() (err error) {
 		e.channels = r.readChannels()
 	}
 	rec := r.recordingOf(r.readLabels(), e.press)
-	r.refuseCutTime(e, rec)
 	if e.press < rec.pairedUntil {
 		return r.rows.Errorf("this event is over %d rows from its place in time: sort the rows by time", waitingEvents)
 	}
@@ -208,7 +200,6 @@ func (r *fileReader) joinLabel(columns []int, cells []string) string {
 	parts := make([]string, 0, 2)
 	for i, column := range columns {
 		label := r.rows.Label(column, cells[i])
-		r.refuseCutLabel(column, cells[i], label)
 		cells[i], parts = label, append(parts, table.Unescape(label))
 	}
 	return strings.Join(parts, names.Joint)
