@@ -29,10 +29,16 @@ import (
 // Languages are those that Write knows.
 var Languages = []string{"go", "python"}
 
+// The kinds of plugin that Write knows.
+const (
+	Method = "method"
+	Source = "source"
+)
+
 // The templates are ordinary programs, so that the linters and tests see them.
 // go.mod and go.sum end in .txt, since a folder with a go.mod cannot be embedded.
 //
-//go:embed templates/go templates/python/*.py templates/python/pytest.ini
+//go:embed templates/go templates/go-source templates/python/*.py templates/python-source/*.py templates/python/pytest.ini templates/sample.csv
 var templates embed.FS
 
 const (
@@ -46,8 +52,8 @@ type Step struct {
 	Command, Purpose string
 }
 
-// Write puts a method, its test and a copy of the SDK in dir. If any of the files exists, it writes none.
-func Write(language, dir string) ([]Step, error) {
+// Write puts a plugin, its test and a copy of the SDK in dir. If any of the files exists, it writes none.
+func Write(kind, language, dir string) ([]Step, error) {
 	if !slices.Contains(Languages, language) {
 		return nil, suggest.Unknown("language", language, Languages)
 	}
@@ -56,14 +62,14 @@ func Write(language, dir string) ([]Step, error) {
 		return nil, err
 	}
 	name := pluginName(filepath.Base(absolute))
-	files, err := contents(language, name)
+	files, err := contents(kind, language, name)
 	if err != nil {
 		return nil, err
 	}
 	if err := writeNew(dir, files); err != nil {
 		return nil, err
 	}
-	return steps(language, dir, name), nil
+	return steps(kind, language, dir, name), nil
 }
 
 // pluginName is fit for a label, a module path and a file name.
@@ -73,11 +79,17 @@ func pluginName(folder string) string {
 }
 
 // contents maps paths, with slashes, to what they hold.
-func contents(language, name string) (map[string][]byte, error) {
+func contents(kind, language, name string) (map[string][]byte, error) {
 	files := map[string][]byte{}
-	err := eachFile(templates, "templates/"+language, func(file string, content []byte) {
+	add := func(file string, content []byte) {
 		files[strings.TrimSuffix(path.Base(file), ".txt")] = bytes.ReplaceAll(content, []byte(placeholder), []byte(name))
-	})
+	}
+	err := eachFile(templates, "templates/"+language, add)
+	if kind == Source {
+		// A source has a method's other files, with its own program and test.
+		maps.DeleteFunc(files, func(file string, _ []byte) bool { return path.Ext(file) == ".py" || path.Ext(file) == ".go" })
+		err = errors.Join(err, eachFile(templates, "templates/"+language+"-source", add), eachFile(templates, "templates/sample.csv", add))
+	}
 	if language == "python" {
 		return files, errors.Join(err, eachFile(python.SDK, ".", func(file string, content []byte) {
 			if file != "launch.py" {
@@ -126,9 +138,9 @@ func writeNew(dir string, files map[string][]byte) error {
 	return nil
 }
 
-func steps(language, dir, name string) []Step {
+func steps(kind, language, dir, name string) []Step {
 	var next []Step
-	program, test := "method.py", quote(cmp.Or(os.Getenv(python.Variable), "python3"))+" -m pytest "+argument(dir)
+	program, test := kind+".py", quote(cmp.Or(os.Getenv(python.Variable), "python3"))+" -m pytest "+argument(dir)
 	if language == "go" {
 		if program, test = name, "go test -C "+argument(dir); runtime.GOOS == "windows" {
 			program += ".exe"
@@ -136,6 +148,13 @@ func steps(language, dir, name string) []Step {
 		next = []Step{{"go build -C " + argument(dir) + " -o " + program, "Build it, now and after each change"}}
 	}
 	program = argument(filepath.Join(dir, program))
+	if kind == Source {
+		data := " --data " + argument(filepath.Join(dir, "sample.csv"))
+		return append(next,
+			Step{"keybench data inspect --source " + program + data, "See what it reads from the sample, then change it to read your data"},
+			Step{"keybench check " + program + data, "Look for common mistakes"},
+			Step{test, "Run its test"})
+	}
 	return append(next,
 		Step{"keybench run --method " + program, "Score it on generated typing, or add --data FILE"},
 		Step{"keybench check " + program, "Look for common mistakes"},

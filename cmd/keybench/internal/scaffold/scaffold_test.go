@@ -70,7 +70,7 @@ func TestRequirementsMatchOurs(t *testing.T) {
 
 func TestGoPluginPassesItsTestOffline(t *testing.T) {
 	dir := filepath.Join(t.TempDir(), "My méthode")
-	next, err := Write("go", dir)
+	next, err := Write(Method, "go", dir)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -86,11 +86,13 @@ func TestGoPluginPassesItsTestOffline(t *testing.T) {
 
 func TestPythonPluginPassesItsTest(t *testing.T) {
 	interpreter, parent := pythontest.Interpreter(t), t.TempDir()
-	if _, err := Write("python", filepath.Join(parent, "mine")); err != nil {
-		t.Fatal(err)
-	}
-	if output := run(t, parent, interpreter, "-m", "pytest", "./mine"); !strings.Contains(output, "1 passed") {
-		t.Errorf("no test ran:\n%s", output)
+	for _, kind := range []string{Method, Source} {
+		if _, err := Write(kind, "python", filepath.Join(parent, kind)); err != nil {
+			t.Fatal(err)
+		}
+		if output := run(t, parent, interpreter, "-m", "pytest", "./"+kind); !strings.Contains(output, "1 passed") {
+			t.Errorf("no test ran:\n%s", output)
+		}
 	}
 }
 
@@ -100,12 +102,12 @@ func TestNothingIsOverwritten(t *testing.T) {
 	if err := os.WriteFile(own, []byte("mine"), 0o666); err != nil {
 		t.Fatal(err)
 	}
-	_, err := Write("python", dir)
+	_, err := Write(Method, "python", dir)
 	entries, _ := os.ReadDir(dir)
 	if err == nil || !strings.Contains(err.Error(), own) || len(entries) != 1 || read(t, own) != "mine" {
 		t.Errorf("got %v, and the folder holds %v", err, entries)
 	}
-	if _, err := Write("pyhton", dir); err == nil || !strings.Contains(err.Error(), `did you mean "python"`) {
+	if _, err := Write(Method, "pyhton", dir); err == nil || !strings.Contains(err.Error(), `did you mean "python"`) {
 		t.Errorf("got %v", err)
 	}
 }
