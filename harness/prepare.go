@@ -75,6 +75,9 @@ func (r *Run) checkSettings() (requests []plugin.Request, err error) {
 	if len(r.settings.Methods) == 0 {
 		return nil, errors.New("there is no method to run")
 	}
+	if err := r.readEarlier(); err != nil {
+		return nil, err
+	}
 	requests = make([]plugin.Request, len(r.settings.Methods))
 	for i, spec := range r.settings.Methods {
 		if requests[i], err = r.options.Catalog.Request(Method, spec); err != nil {
@@ -91,7 +94,7 @@ func (r *Run) checkSettings() (requests []plugin.Request, err error) {
 			return nil, err
 		}
 	}
-	return requests, r.readEarlier()
+	return requests, nil
 }
 
 func (r *Run) loadAndPlan(ctx context.Context, chosen []protocols.Choice) (err error) {

@@ -12,14 +12,15 @@ import (
 	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/internal/snapshot"
+	"github.com/keybench/keybench/plugins/params"
 )
 
 // This file decides which snapshot a run's plugin runs from.
 
-// nearOut is a folder that exists on the way to the run folder.
+// nearOut is the nearest folder above the run folder that exists.
 func (r *Run) nearOut() string {
-	near, _ := filepath.Abs(cmp.Or(r.options.Out, runfolder.DefaultParent)) // without it, large files are copied twice
-	for ; near != filepath.Dir(near); near = filepath.Dir(near) {
+	near, _ := filepath.Abs(cmp.Or(r.options.Out, filepath.Join(runfolder.DefaultParent, "new"))) // without it, large files are copied twice
+	for near = filepath.Dir(near); near != filepath.Dir(near); near = filepath.Dir(near) {
 		if _, err := os.Stat(near); err == nil {
 			break
 		}
@@ -36,7 +37,9 @@ func (r *Run) readEarlier() error {
 	if errors.Is(err, runfolder.ErrNoRun) {
 		return nil
 	}
-	r.earlier = folder
+	if r.earlier = folder; err == nil {
+		r.options.Catalog = r.options.Catalog.WithGone(append([]params.Spec{r.settings.Source}, r.settings.Methods...))
+	}
 	return err
 }
 

@@ -1,12 +1,15 @@
 package plugin
 
 import (
+	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/client"
@@ -56,6 +59,8 @@ func (p *Plugin) FileWithRecordings(ctx context.Context, catalog Catalog, data D
 	for _, file := range p.Snapshot.Copies() {
 		if isCopyOf(file, data.Path) {
 			return file.Name, nil
+		} else if isOtherArchive(file.Path) {
+			continue
 		}
 		for _, r := range readers {
 			recordings, err := r.read(ctx, file.Path, options)
@@ -82,6 +87,17 @@ func isCopyOf(file snapshot.Copy, path string) bool {
 	}
 	sum, _ := snapshot.HashFile(path) // a folder has none
 	return sum == file.SHA256
+}
+
+// isOtherArchive is true of weights as PyTorch and NumPy save them, which each source would read whole as a workbook.
+func isOtherArchive(path string) bool {
+	archive, err := zip.OpenReader(path)
+	if err != nil {
+		return false
+	}
+	defer archive.Close()
+	isWorkbook := slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" })
+	return !isWorkbook && !strings.EqualFold(filepath.Ext(path), ".zip")
 }
 
 // read returns no error for a file that is no typing.

@@ -11,6 +11,8 @@ import (
 
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/suggest"
+	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/plugins/python"
 )
 
 // Kind is "method" or "source".
@@ -137,9 +139,28 @@ func programAt(path string) (launch.Program, error) {
 		}
 		return launch.Program{}, fmt.Errorf("it is a folder with neither %s.py nor an executable %[1]s in it", name)
 	case strings.HasSuffix(path, ".py"), strings.HasSuffix(path, ".exe"), runtime.GOOS != "windows" && info.Mode()&0o111 != 0:
-		return launch.Program{Path: path, External: true}, nil
+		return external(path), nil
 	}
 	return launch.Program{}, errors.New("it is neither an executable nor a .py file")
+}
+
+func external(path string) launch.Program {
+	program := launch.Program{Path: path, External: true}
+	if program.IsPython() {
+		program.Python = python.Beside(path)
+	}
+	return program
+}
+
+// WithGone adds those of these plugins whose files no longer exist, for a run that has snapshots of them.
+func (c Catalog) WithGone(specs []params.Spec) Catalog {
+	c = slices.Clone(c)
+	for _, spec := range specs {
+		if _, err := os.Stat(spec.Name); err != nil && filepath.IsAbs(spec.Name) {
+			c = append(c, Installed{Name: spec.Name, Kind: AnyKind, Program: external(spec.Name)})
+		}
+	}
+	return c
 }
 
 // Recognize returns the first source that can read the data. If none says so, it is the last that

@@ -15,7 +15,6 @@ import (
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
-	"github.com/keybench/keybench/plugins/python"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -70,7 +69,7 @@ func (c Catalog) Request(kind Kind, spec params.Spec) (Request, error) {
 		}
 		r.Spec.Given[PythonParam] = interpreter
 	}
-	r.Program.Python = cmp.Or(interpreter, python.Beside(program.Path))
+	r.Program.Python = cmp.Or(interpreter, program.Python)
 	return r, nil
 }
 

@@ -135,7 +135,9 @@ func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
 	if len(differences) == 0 {
 		differ("the jobs, which this version of keybench cuts differently", m.Jobs, other.Jobs)
 		for i, before := range was.Entrants {
-			switch after := now.Entrants[i]; {
+			after := now.Entrants[i]
+			after.Trains = after.Trains && was.Schema != 1 // which pooled the models, and is finished as it began
+			switch {
 			case m.Requests[i] != other.Requests[i]:
 				differences = append(differences, fmt.Sprintf("the file, parameters or audit of method %q", before.Label))
 			case after.StartFailure != "": // its jobs will fail in turn

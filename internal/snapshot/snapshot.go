@@ -40,8 +40,6 @@ type contents struct {
 	Files []file `json:"files"`
 	// Folders are the declared ones, which may be empty.
 	Folders []string `json:"folders,omitempty"`
-	// InPlace are files that the plugin names by their original, absolute path, and so reads there.
-	InPlace []string `json:"in_place,omitempty"`
 }
 
 type file struct {
@@ -51,6 +49,8 @@ type file struct {
 	Size int64 `json:"size"`
 	// Modified is in Unix nanoseconds.
 	Modified int64 `json:"modified"`
+	// InPlace says that the plugin names the file by its original, absolute path, and so reads it there.
+	InPlace bool `json:"in_place,omitempty"`
 }
 
 // mirror gives the place under dir of an absolute path.
@@ -130,10 +130,13 @@ func (s *Snapshot) Start(ctx context.Context, options launch.Options) (*launch.P
 	if !program.External {
 		return launch.Start(ctx, program, options)
 	}
+	options.Readable = slices.Clip(options.Readable)
 	for _, f := range s.Files {
-		if _, inPlace := slices.BinarySearch(s.InPlace, f.Path); inPlace && f.edited() {
+		if f.InPlace && f.edited() {
 			return nil, &launch.Failure{Reason: fmt.Sprintf("start-up: its asset %s has changed, and it reads the original: "+
 				"declare and open the asset by a path from the plugin's own folder", f.Name)}
+		} else if f.InPlace {
+			options.Readable = append(options.Readable, f.Path)
 		}
 	}
 	dir := s.dir
@@ -143,28 +146,30 @@ func (s *Snapshot) Start(ctx context.Context, options launch.Options) (*launch.P
 		if dir, err = s.newTemporary(s.scratchParent(filepath.Dir(s.dir))); err != nil {
 			return nil, err
 		}
-		if err := s.duplicateInto(dir); err != nil {
+		if err := s.duplicateInto(dir, s.isLarge()); err != nil {
 			return nil, err
 		}
 	}
 	program.Path = mirror(dir, s.Entry)
-	options.Readable = slices.Concat(options.Readable, []string{mirror(dir, "")}, s.InPlace)
+	options.Readable = append(options.Readable, mirror(dir, ""))
 	return launch.Start(ctx, program, options)
 }
 
-// largeCopy is the size from which files are copied once and then linked.
-const largeCopy = 4 << 20
-
-// scratchParent keeps large files on the file system of near, where they can be linked, and out of a /tmp that may be memory.
-func (s *Snapshot) scratchParent(near string) string {
+// isLarge reports whether the files should be linked where they are needed again, and never copied.
+func (s *Snapshot) isLarge() bool {
 	var size int64
 	for _, f := range s.Files {
 		size += f.Size
 	}
-	if size < 16*largeCopy {
-		return ""
+	return size >= 64<<20
+}
+
+// scratchParent keeps large files on the file system of near, where they can be linked, and out of a /tmp that may be memory.
+func (s *Snapshot) scratchParent(near string) string {
+	if s.isLarge() {
+		return near
 	}
-	return near
+	return ""
 }
 
 // newTemporary makes a folder under parent or, where that is empty or cannot be written to, under the system's.

@@ -22,7 +22,7 @@ func storedName(original launch.Program, hash string) string {
 	return fmt.Sprintf("%.12s-%.3x", hash, sha256.Sum256([]byte(original.Path)))
 }
 
-// Store returns a copy that lasts, in a folder under parent that only the owner can reach. Large files are linked.
+// Store returns a copy that lasts, in a folder under parent that only the owner can reach. The files are linked if they can be.
 func (s *Snapshot) Store(parent string) (*Snapshot, error) {
 	stored := &Snapshot{Original: s.Original, contents: s.contents}
 	if !s.Original.External {
@@ -41,7 +41,7 @@ func (s *Snapshot) Store(parent string) (*Snapshot, error) {
 	}
 	defer os.RemoveAll(partial)
 	text, err := json.MarshalIndent(s.contents, "", "  ")
-	if err = errors.Join(err, s.duplicateInto(partial), os.WriteFile(filepath.Join(partial, contentsFile), text, 0o600)); err != nil {
+	if err = errors.Join(err, s.duplicateInto(partial, true), os.WriteFile(filepath.Join(partial, contentsFile), text, 0o600)); err != nil {
 		return nil, fmt.Errorf("storing the plugin's files: %w", err)
 	}
 	if err := os.Rename(partial, stored.dir); err != nil {
@@ -79,7 +79,10 @@ func (s *Snapshot) verify(hash string) error {
 		return errors.New("it lists other files than the run")
 	}
 	sums := map[string]string{}
-	for _, f := range s.Files {
+	for i, f := range s.Files {
+		if f.InPlace {
+			s.Files[i].Modified = 0 // the list opens an original only if that has the copy's content
+		}
 		sums[mirror(s.dir, f.Path)] = f.SHA256
 	}
 	err := filepath.WalkDir(mirror(s.dir, ""), func(path string, entry fs.DirEntry, err error) error {
@@ -101,10 +104,10 @@ func (s *Snapshot) verify(hash string) error {
 	return err
 }
 
-func (s *Snapshot) duplicateInto(dir string) error {
+func (s *Snapshot) duplicateInto(dir string, link bool) error {
 	for _, f := range s.Files {
 		from, to := mirror(s.dir, f.Path), mirror(dir, f.Path)
-		if f.Size >= largeCopy && os.MkdirAll(filepath.Dir(to), 0o700) == nil && os.Link(from, to) == nil {
+		if link && os.MkdirAll(filepath.Dir(to), 0o700) == nil && os.Link(from, to) == nil {
 			continue
 		}
 		if _, err := copyFile(from, to); err != nil {

@@ -75,15 +75,12 @@ func (t *taker) take(ctx context.Context) (*launch.Process, error) {
 
 // findInPlace notes the files that are declared by their original path.
 func (t *taker) findInPlace(declared []string) {
-	t.InPlace = nil
 	originals := slices.DeleteFunc(slices.Clone(declared), func(path string) bool { return within(path, t.dir) })
 	for i, path := range originals {
 		originals[i] = t.rules.original(path)
 	}
-	for _, f := range t.Files {
-		if f.Path != t.Entry && withinAny(f.Path, originals) {
-			t.InPlace = append(t.InPlace, f.Path)
-		}
+	for i, f := range t.Files {
+		t.Files[i].InPlace = f.Path != t.Entry && withinAny(f.Path, originals)
 	}
 }
 

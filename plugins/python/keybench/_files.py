@@ -24,7 +24,7 @@ class Files:
     @cached_property
     def _roots(self) -> dict[str, Path]:
         """Map each spelling of a part of the folder to the plain one: keybench shows the neighbors through links."""
-        links = {os.path.realpath(path): path for path in self.folder.iterdir() if path.is_symlink()}
+        links = {os.path.realpath(path): path for path in self.folder.glob("*") if path.is_symlink()}
         return {str(self.folder): self.folder, **links}
 
     def own(self, file: str) -> Path | None:

@@ -14,9 +14,9 @@ import (
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
-	"github.com/keybench/keybench/plugins/python"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
 )
@@ -32,14 +32,14 @@ type listing struct {
 }
 
 func describe(ctx context.Context, program launch.Program, options launch.Options) (listing, error) {
-	if program.IsPython() {
-		program.Python = python.Beside(program.Path)
-	}
-	fixed, process, err := snapshot.Take(ctx, program, snapshot.Options{Launch: options})
+	request := plugin.Request{Program: program, Spec: params.Spec{Name: program.Path}}
+	opened, process, err := plugin.Open(ctx, request, nil, snapshot.Options{Launch: options})
 	if err != nil {
 		return listing{}, err
+	} else if opened.Failure != nil {
+		return listing{}, opened.Failure
 	}
-	defer fixed.Close()
+	defer opened.Snapshot.Close()
 	defer process.Close()
 	d := process.Description
 	l := listing{Name: d.Name, Kind: string(harness.Source), Version: d.Version, Summary: d.Summary}
@@ -86,6 +86,9 @@ func Plugins(ctx context.Context, catalog harness.Catalog, options launch.Option
 				return err
 			} else if err != nil {
 				listings[i] = listing{Kind: "broken", Summary: err.Error()}
+			}
+			if failure, ok := errors.AsType[*launch.Failure](err); ok && failure.Output != "" {
+				listings[i].Summary += ": " + failure.Output[strings.LastIndexByte(failure.Output, '\n')+1:]
 			}
 			listings[i].Name = installed.Name
 			return ctx.Err()
