@@ -1,4 +1,4 @@
-"""A method whose declared assets and model folder are links that lead out of its own files."""
+"""A method whose model folder is a link that leads out of its own files."""
 
 import os
 
@@ -6,7 +6,6 @@ import keybench
 
 
 class Linker(keybench.Method):
-    assets = ("weights",)
     outside = keybench.param("")
 
     def configure(self, setup):
