@@ -66,7 +66,8 @@ func repeatable(flag *pflag.Flag) bool {
 // set gives a flag all its values. Errors begin with where the user wrote them.
 func (c *Config) set(flag *pflag.Flag, from Origin, values []Value) error {
 	_ = c.flags.SetAnnotation(flag.Name, origin, []string{string(from.Place), from.Where}) // the flag is there
-	if flag.Value.Type() == "bool" {                                                       // a switch that is given twice drops nothing
+	// A switch that is given twice drops nothing.
+	if flag.Value.Type() == "bool" {
 		values = slices.CompactFunc(values, func(a, b Value) bool { return a.Text == b.Text })
 	}
 	switch {
