@@ -44,7 +44,7 @@ func TestAnotherRunCannotJoinAFolder(t *testing.T) {
 	d.start(first, words("--source abm,subjects=5 --shard 2/2")).exits(2).says("the data")
 	d.start(first, words("--source abm,subjects=4 --resume --seed 99")).exits(2).says("the seed")
 	d.write("unruly.py", d.read("unruly.py")+"# changed\n")
-	d.start(words("--resume --out run --no-audit")).exits(2).says("unruly")
+	d.start(words("--resume --out run --no-audit")).exits(0).says("as they were when it began")
 }
 
 func TestResumeAsksForTheValuesOfVariables(t *testing.T) {

@@ -99,7 +99,7 @@ func TestConfigAsPeopleWriteIt(t *testing.T) {
 	t.Parallel()
 	home := t.TempDir()
 	u := newUser(t, "HOME="+home, "USERPROFILE="+home)
-	u.write("keybench.yml", "---\nsource: "+smallData+"\nmethod: manhattan\nno-audit: yes\nout: ~/run\n---\n")
+	u.write("keybench.yml", "---\nsource: "+smallData+"\nmethod: manhattan\nresume: yes\nout: ~/run\n---\n")
 	u.exits(0, "run")
 	u.exits(0, "verify", filepath.Join(home, "run"))
 	for text, want := range map[string]string{"seed: 1\n---\nseed: 2": `keybench.yaml:2: the settings after this "---"`, "method: [oc-svm,nu=0.1]": "unless it is quoted"} {
