@@ -54,31 +54,39 @@ func expectAudit(t *testing.T, script, reason string, more ...string) *scorecard
 	return card
 }
 
-func TestAuditVerdicts(t *testing.T) {
-	const leak = "leak: an attempt's score depends"
-	for _, c := range []struct{ name, reason, body string }{
-		{"normalizes over the batch", leak, `
+// pythonLeaks have the names of the same leaks in testdata/leaky.
+var pythonLeaks = map[string]string{
+	"batch": `
     def score(self, template, attempts):
         scores = super().score(template, attempts)
-        return (scores - scores.mean()) / (scores.std() or 1)`},
-		{"learns from probes", leak, `
+        return (scores - scores.mean()) / (scores.std() or 1)`,
+	"probes": `
     def score(self, template, attempts):
         scores = super().score(template, attempts)
         template += 0.05 * (attempts.features[scores.argmax()] - template)
-        return scores`},
-		{"uses other enrollments", leak, `
+        return scores`,
+	"enrollments": `
     cohort = []
     def enroll(self, attempts):
         self.cohort.append(super().enroll(attempts))
         return self.cohort[-1]
     def score(self, template, attempts):
-        return super().score(template, attempts) - np.mean([Base.score(self, t, attempts) for t in self.cohort], axis=0)`},
-		{"counts sightings", leak, `
+        return super().score(template, attempts) - np.mean([Base.score(self, t, attempts) for t in self.cohort], axis=0)`,
+	"sightings": `
     seen = collections.Counter()
     def score(self, template, attempts):
         rows = [row.tobytes() for row in attempts.features]
         self.seen.update(rows)
-        return super().score(template, attempts) - [self.seen[row] for row in rows]`},
+        return super().score(template, attempts) - [self.seen[row] for row in rows]`,
+}
+
+func TestAuditVerdicts(t *testing.T) {
+	const leak = "leak: an attempt's score depends"
+	for _, c := range []struct{ name, reason, body string }{
+		{"normalizes over the batch", leak, pythonLeaks["batch"]},
+		{"learns from probes", leak, pythonLeaks["probes"]},
+		{"uses other enrollments", leak, pythonLeaks["enrollments"]},
+		{"counts sightings", leak, pythonLeaks["sightings"]},
 		{"normalizes among huge scores", leak, `
     def score(self, template, attempts):
         scores = super().score(template, attempts)

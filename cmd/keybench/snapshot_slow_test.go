@@ -72,3 +72,21 @@ func TestAnEndlessTrainingKeepsNoOtherMethodWaiting(t *testing.T) {
 		}
 	})
 }
+
+func TestEachLeakIsCaughtOrImpossible(t *testing.T) {
+	leaky := goPlugin(t, "leaky")
+	eachConfinement(t, func(d *desk) {
+		args := slices.Concat(fourTypists, words("--out run"))
+		for name, body := range pythonLeaks {
+			args = append(args, "--method", d.submit("py-"+name+".py", body), "--method", leaky+",as=go-"+name+",leak="+name)
+		}
+		d.start(args, words("--method "+leaky+",as=checkpoint,leak=checkpoint")).exits(4)
+		for _, got := range d.card("run").Results {
+			if got.Method == "checkpoint" {
+				mustContain(d, got.Reason, "writes only in its working folder")
+			} else {
+				mustContain(d, got.Method+": "+got.AuditReason, "leak: ")
+			}
+		}
+	})
+}

@@ -73,12 +73,20 @@ func (c Catalog) Request(kind Kind, spec params.Spec) (Request, error) {
 	return r, nil
 }
 
-// Name is the one that the plugin's file gives it. A method.py goes by its folder's.
-func (r Request) Name() string {
+// fileName is the one that the plugin's file gives it. A method.py goes by its folder's.
+func (r Request) fileName() string {
 	if folder := filepath.Dir(r.Program.Path); filepath.Base(r.Program.Path) == defaultScript && filepath.Dir(folder) != folder {
 		return filepath.Base(folder)
 	}
 	return FileName(r.Spec.Name)
+}
+
+// NameOf is the name that the plugin gives itself, unless that is only the default script's.
+func (r Request) NameOf(description *wire.Description) string {
+	if r.Program.IsPython() && description.Name == FileName(defaultScript) {
+		return r.fileName()
+	}
+	return description.Name
 }
 
 // Plugin is a method or source that has been fixed and has described itself.
@@ -119,7 +127,7 @@ func Open(ctx context.Context, request Request, fixed *snapshot.Snapshot, option
 	if p.Failure, failed = errors.AsType[*launch.Failure](err); !failed {
 		return nil, nil, err
 	}
-	p.Identity = scorecards.Plugin{Name: request.Name(), Parameters: map[string]any{}, External: request.Program.External}
+	p.Identity = scorecards.Plugin{Name: request.fileName(), Parameters: map[string]any{}, External: request.Program.External}
 	p.Identity.Hash, p.Identity.Files = p.Snapshot.EntryHash()
 	return p, nil, nil
 }
@@ -142,10 +150,7 @@ func (p *Plugin) Describe(process *launch.Process) error {
 	if p.Values, err = params.Resolve(declared, given); err != nil {
 		return err
 	}
-	if p.Program.IsPython() && description.Name == FileName(defaultScript) {
-		description.Name = p.Name()
-	}
-	p.Description = description
+	p.Description, description.Name = description, p.NameOf(description)
 	p.Identity = scorecards.Plugin{Name: description.Name, Version: description.Version, Parameters: map[string]any{}, External: p.Program.External}
 	for name, value := range p.Values {
 		if text, isText := value.(string); isText && filepath.IsAbs(text) {

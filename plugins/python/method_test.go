@@ -25,7 +25,10 @@ func expect(t *testing.T, got, want any) {
 
 func TestScoresStockedAndSentAttempts(t *testing.T) {
 	p := start(t, writePlugin(t, imports+"import os\nprint('early'); os.write(1, b'raw\\n')\n"+manhattan+serve, nil))
-	expect(t, must(p.Describe(ctx, &wire.Empty{})), &wire.Description{
+	description := must(p.Describe(ctx, &wire.Empty{}))
+	expect(t, description.Versions["python"][:2], "3.")
+	description.Versions = nil
+	expect(t, description, &wire.Description{
 		Name: "mine", Kind: &wire.Description_Method{Method: &wire.MethodTraits{Contract: wire.MethodContract}},
 	})
 	expect(t, must(p.Configure(ctx, setup)), &wire.Configured{})
@@ -206,9 +209,9 @@ func TestExceptionsBecomeStatuses(t *testing.T) {
 `+serve, nil))
 	must(p.Configure(ctx, setup))
 	p.enroll(1, 1, 1, 1, 1)
-	for i, want := range []string{"ValueError: éé", "score returned 2 numbers", "SystemExit: enough", "pip install no_such_library", "score returned None"} {
+	for i, want := range []string{"ValueError at mine.py:12\néé", "score returned 2 numbers", "SystemExit at mine.py:14\nenough", "install the library", "score returned None"} {
 		_, err := p.Score(ctx, scoreRequest(float64(i), 0))
-		if status.Code(err) != codes.Unknown || !strings.Contains(err.Error(), want) {
+		if status.Code(err) != codes.Aborted || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 	}

@@ -95,9 +95,9 @@ class Mine(keybench.Source):
 		{"", "", "--data", codes.InvalidArgument},
 		{filepath.Join(t.TempDir(), "absent.csv"), "", "absent.csv: No such file", codes.InvalidArgument},
 		{script, "nan", "time is missing", codes.InvalidArgument},
-		{script, "uneven", "ValueError: a recording's release has the shape (2,) for 1 keys", codes.Unknown},
+		{script, "uneven", "ValueError\na recording's release has the shape (2,) for 1 keys", codes.Aborted},
 		{script, "nobody", "no subject", codes.InvalidArgument},
-		{script, "tuple", "must yield a keybench.Recording", codes.Unknown},
+		{script, "tuple", "must yield a keybench.Recording", codes.Aborted},
 	} {
 		if _, err := p.read(c.path, c.mode); status.Code(err) != c.code || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("got %v, want %v with %q", err, c.code, c.want)

@@ -155,7 +155,7 @@ func (c *checker) handshake(ctx context.Context) (_ string, err error) {
 	if description.GetMethod() != nil {
 		kind = harness.Method
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s %s %s", kind, description.Name, description.Version)), nil
+	return strings.TrimSpace(fmt.Sprintf("%s %s %s", kind, c.request.NameOf(description), description.Version)), nil
 }
 
 const declarationsFix = "give the plugin a name, and keep each default within its own limits"
