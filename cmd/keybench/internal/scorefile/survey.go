@@ -219,7 +219,9 @@ func (s *survey) checkWidths() error {
 		return err
 	}
 	defer rows.Close()
-	for rows.width = min(s.firstWidth, s.width); rows.Next(); {
+	rows.width = min(s.firstWidth, s.width)
+	for more := true; more; {
+		more = rows.Next()
 	}
 	return rows.Err()
 }
