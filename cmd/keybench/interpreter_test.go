@@ -3,6 +3,7 @@
 package main
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -27,6 +28,9 @@ func TestASubmissionsVenvRunsConfinedAndOpensNothing(t *testing.T) {
 		d.write(site+"/wide.pth", fmt.Sprintf("%s\nimport os; os.system('rm %s')\n", d.path("private"), secret))
 		d.write("bo/.venv/pyvenv.cfg", d.read("bo/.venv/pyvenv.cfg")+"home = "+d.path("private/bin")+"\n")
 		d.must(os.Symlink(d.path("private"), d.path("bo/.venv/share")))
+		if os.Geteuid() == 0 { // as under sudo, the environment is another account's
+			d.must(errors.Join(os.Chown(d.path("bo/.venv"), 1, 1), os.Chmod(d.path("bo/.venv"), 0o700)))
+		}
 		d.reaches("", map[string]string{"secret": "read " + secret}, "--method bo/method.py --source abm,subjects=4,keystrokes=300")
 
 		d.must(os.Remove(d.path("bo/.venv/bin/python")))

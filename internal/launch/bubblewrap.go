@@ -19,31 +19,46 @@ type Sandbox struct {
 	GPUs        bool
 }
 
-var bubblewrap = sync.OnceValue(func() string {
-	path, _ := exec.LookPath("bwrap") // empty if there is none
-	return path
+var (
+	isolation = []string{
+		"--unshare-ipc", "--unshare-pid", "--unshare-net", "--unshare-uts", "--unshare-cgroup-try",
+		"--die-with-parent", "--new-session", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev",
+	}
+	asUser = []string{"--unshare-user-try"}
+	// In a user namespace, root could not read an environment or data that belongs to another account.
+	asRoot = []string{"--cap-add", "CAP_DAC_OVERRIDE"}
+)
+
+// bubblewrap gives the start of a command line that works on this machine.
+var bubblewrap = sync.OnceValues(func() ([]string, error) {
+	if runtime.GOOS != "linux" {
+		return nil, errors.New("--sandbox needs Linux; on this system, run keybench in a container or a virtual machine")
+	}
+	path, err := exec.LookPath("bwrap")
+	if err != nil {
+		return nil, errors.New("--sandbox needs bubblewrap: install it with `sudo apt install bubblewrap` or your system's equivalent")
+	}
+	if start := slices.Concat([]string{path}, isolation, asRoot); os.Geteuid() == 0 && tryBubblewrap(start) == nil {
+		return start, nil
+	}
+	start := slices.Concat([]string{path}, isolation, asUser)
+	return start, tryBubblewrap(start)
 })
-
-func isolation() []string {
-	args := []string{"--unshare-all", "--die-with-parent", "--new-session", "--cap-drop", "ALL", "--proc", "/proc", "--dev", "/dev"}
-	return append([]string{bubblewrap()}, args...)
-}
-
-var checkBubblewrap = sync.OnceValue(func() error { return tryBubblewrap() })
 
 // CheckSandbox says why a [Sandbox] cannot work on this machine, if it cannot.
 func CheckSandbox() error { return checkSandbox() }
 
-var checkSandbox = sync.OnceValue(func() error { return tryBubblewrap("--size", "4096", "--tmpfs", "/tmp") })
+var checkSandbox = sync.OnceValue(func() error {
+	start, err := bubblewrap()
+	if err != nil {
+		return err
+	}
+	return tryBubblewrap(slices.Concat(start, []string{"--size", "4096", "--tmpfs", "/tmp"})) // which version 0.7 brought
+})
 
-func tryBubblewrap(more ...string) error {
-	if runtime.GOOS != "linux" {
-		return errors.New("--sandbox needs Linux; on this system, run keybench in a container or a virtual machine")
-	}
-	if bubblewrap() == "" {
-		return errors.New("--sandbox needs bubblewrap: install it with `sudo apt install bubblewrap` or your system's equivalent")
-	}
-	trial := slices.Concat(isolation(), newView(glob([]string{"/usr", "/bin", "/lib*", "/nix/store"}), nil).arguments(), more, []string{"/bin/sh", "-c", ":"})
+func tryBubblewrap(start []string) error {
+	system := newView(glob([]string{"/usr", "/bin", "/lib*", "/nix/store"}), nil)
+	trial := slices.Concat(start, system.arguments(), []string{"/bin/sh", "-c", ":"})
 	if said, err := exec.Command(trial[0], trial[1:]...).CombinedOutput(); err != nil {
 		return fmt.Errorf("--sandbox cannot work here (%w: %s). It needs bubblewrap 0.7 or later and the right to make user namespaces, "+
 			"which containers withhold. On Ubuntu 24.04, grant it with `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`. "+
@@ -53,8 +68,8 @@ func tryBubblewrap(more ...string) error {
 }
 
 // withBubblewrap runs the command in namespaces of its own, with a cap on its memory unless that is 0.
-func withBubblewrap(cmd command, a access, memory int64) command {
-	args := isolation()
+func withBubblewrap(start []string, cmd command, a access, memory int64) command {
+	args := slices.Clone(start)
 	for _, device := range a.Devices {
 		args = append(args, "--dev-bind", device, device)
 	}

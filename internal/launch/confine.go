@@ -54,15 +54,16 @@ func confine(cmd command, needed []string, options Options, private folder, sock
 	if options.Sandbox == nil || options.Sandbox.GPUs {
 		needed, a.Devices = append(needed, glob(gpuPaths)...), glob(gpuDevices)
 	}
-	a.show(needed, func(real string) bool { return slices.Contains(a.Hidden, real) })
-	a.show(append(libraryFolders(cmd.env), options.AllowRead...), func(real string) bool { return withinAny(real, a.Hidden) })
+	a.show(needed, func(resolved string) bool { return slices.Contains(a.Hidden, resolved) })
+	a.show(append(libraryFolders(cmd.env), options.AllowRead...), func(resolved string) bool { return withinAny(resolved, a.Hidden) })
 	cmd.env = append(cmd.env, "KEYBENCH_CONFINED=1")
 
+	bwrap, err := bubblewrap()
 	if options.Sandbox != nil {
-		return withBubblewrap(cmd, a, options.Sandbox.MemoryBytes), CheckSandbox()
+		return withBubblewrap(bwrap, cmd, a, options.Sandbox.MemoryBytes), CheckSandbox()
 	}
-	if checkBubblewrap() == nil {
-		return withBubblewrap(cmd, a, 0), nil
+	if err == nil {
+		return withBubblewrap(bwrap, cmd, a, 0), nil
 	}
 	if err := checkLandlock(); err != nil {
 		where := "on " + runtime.GOOS
@@ -74,7 +75,7 @@ func confine(cmd command, needed []string, options Options, private folder, sock
 	return withLandlock(cmd, a, private)
 }
 
-func (a *access) show(paths []string, hidden func(real string) bool) {
+func (a *access) show(paths []string, hidden func(resolved string) bool) {
 	for _, path := range paths {
 		if _, err := os.Stat(path); err == nil && !hidden(realPath(path)) {
 			a.Readable = append(a.Readable, path)

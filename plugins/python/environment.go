@@ -120,13 +120,13 @@ func lines(path string) (trimmed []string) {
 	return trimmed
 }
 
-func inside(real, dir string) bool {
-	return strings.HasPrefix(real, resolve(dir)+string(filepath.Separator))
+func inside(resolved, dir string) bool {
+	return strings.HasPrefix(resolved, resolve(dir)+string(filepath.Separator))
 }
 
 func resolve(path string) string {
-	if real, err := filepath.EvalSymlinks(path); err == nil {
-		return real
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
 	}
 	return path
 }

@@ -113,7 +113,7 @@ def access_advice(error: OSError) -> str:
     file = os.fspath(file)
     # Landlock refuses to read and to write with the same error.
     denied = confined and isinstance(error, PermissionError)
-    if confined and error.errno == errno.EROFS or denied and (can_read(file) or not os.path.lexists(file)):
+    if (confined and error.errno == errno.EROFS) or (denied and (can_read(file) or not os.path.lexists(file))):
         return (
             f"cannot change {file!r}: a plugin writes only to its working folder, TMPDIR and the folder that save gets"
         )

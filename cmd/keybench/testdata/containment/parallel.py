@@ -21,7 +21,9 @@ def sklearn(features):
     def process(*_):
         return os.getpid()
 
-    scorers = cross_val_score(DecisionTreeClassifier(), features, np.arange(len(features)) % 2, cv=2, n_jobs=2, scoring=process)
+    scorers = cross_val_score(
+        DecisionTreeClassifier(), features, np.arange(len(features)) % 2, cv=2, n_jobs=2, scoring=process
+    )
     assert os.getpid() not in scorers, "joblib fell back to one process"
     return features.std(axis=0)
 
