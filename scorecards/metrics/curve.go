@@ -25,6 +25,14 @@ type Curve struct {
 	Genuine, Impostor Side
 }
 
+// NewCurve sorts copies of the scores, which are finite, or NaN for a failed trial.
+func NewCurve(genuine, impostor []float64) Curve {
+	side := func(scores []float64) Side {
+		return Side{slices.DeleteFunc(slices.Sorted(slices.Values(scores)), math.IsNaN), len(scores)}
+	}
+	return Curve{side(genuine), side(impostor)}
+}
+
 // Defined reports whether there are trials of both kinds.
 func (c Curve) Defined() bool { return c.Genuine.Trials > 0 && c.Impostor.Trials > 0 }
 

@@ -95,8 +95,5 @@ func gather(trials []Trial, d design, relation Relation) Group {
 
 // eer is that of telling the values that should be higher from those that should be lower.
 func eer(higher, lower []float64) float64 {
-	side := func(values []float64) metrics.Side {
-		return metrics.Side{Scores: slices.Sorted(slices.Values(values)), Trials: len(values)}
-	}
-	return metrics.Curve{Genuine: side(higher), Impostor: side(lower)}.EER()
+	return metrics.NewCurve(higher, lower).EER()
 }
