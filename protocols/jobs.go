@@ -54,22 +54,26 @@ func (b *Block) Probes(attempts *datasets.Attempts) []int32 {
 	return slices.Compact(probes)
 }
 
+// makeJobs keeps each enrollment's jobs in the order of its templates, since a set's scores are those of its jobs, end to end.
 func (p *planner) makeJobs() {
 	var backgrounds []*Background
-	blocks := map[*Background][]*Block{}
+	blocks := map[*Background]*[trials.Folds][]*Block{}
 	for _, e := range p.enrollments {
 		for fold, background := range e.backgrounds {
 			templates := slices.DeleteFunc(slices.Clone(e.Templates), func(t Template) bool { return trials.Fold(t.Subject) != fold })
-			if !slices.Contains(backgrounds, background) {
-				backgrounds = append(backgrounds, background)
+			if blocks[background] == nil {
+				backgrounds, blocks[background] = append(backgrounds, background), &[trials.Folds][]*Block{}
 			}
 			size := jobSize(len(templates))
 			for from := 0; from < len(templates); from += size {
-				if from/blockTemplates == len(blocks[background]) {
-					name := fmt.Sprintf("%s-block%d", background.Name, from/blockTemplates+1)
-					blocks[background] = append(blocks[background], &Block{Name: name})
+				own, number := &blocks[background][fold], from/blockTemplates
+				if background.oneBlock {
+					own, number = &blocks[background][0], 0
 				}
-				block := blocks[background][from/blockTemplates]
+				if number == len(*own) {
+					*own = append(*own, &Block{Name: fmt.Sprintf("%s-block%d", background.Name, number+1)})
+				}
+				block := (*own)[number]
 				block.jobs = append(block.jobs, &Job{
 					Name:       fmt.Sprintf("%s-%s%d", e.Name, trials.FoldName(fold), from/size+1),
 					Enrollment: e, Templates: templates[from:min(from+size, len(templates))],
@@ -79,7 +83,7 @@ func (p *planner) makeJobs() {
 		}
 	}
 	for _, background := range backgrounds {
-		for _, block := range blocks[background] {
+		for _, block := range slices.Concat(blocks[background][:]...) {
 			p.Jobs = append(p.Jobs, block.jobs...)
 		}
 	}

@@ -101,6 +101,9 @@ type Background struct {
 	Data *datasets.Attempts
 	// Attempts are other people's, in order. A protocol without background leaves them empty.
 	Attempts []int32
+
+	// oneBlock is for templates that all meet the same probes.
+	oneBlock bool
 }
 
 // Thinned returns at most limit attempts, evenly spread; a limit of 0 returns them all.

@@ -117,6 +117,14 @@ func TestLargeFoldsAreCutIntoBlocks(t *testing.T) {
 	wantEqual(t, []int32{int32(len(last)), last[0].Typist, last[1].Typist, last[50].Typist}, "[51 1100 0 98]")
 }
 
+func TestFoldsThatShareABackgroundKeepTheirScoresInOrder(t *testing.T) {
+	var layout strings.Builder
+	for subject := range 1040 {
+		fmt.Fprintf(&layout, "%d=%s ", subject, strings.Repeat(".", 15))
+	}
+	checkJobs(t, planOf(t, layout.String(), "typenet"))
+}
+
 func TestThinningIsEven(t *testing.T) {
 	b := Background{Attempts: []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}}
 	wantEqual(t, b.Thinned(4), "[0 2 5 7]")

@@ -81,7 +81,7 @@ func (p *planner) typeNetSplits(values params.Values) (splits []typeNetSplit) {
 		}
 		name := fmt.Sprintf("%s-tested%d-length%d", k.tag, len(tested), length)
 		background := p.background(name, func(b *Background) {
-			b.Data = p.truncated(length)
+			b.Data, b.oneBlock = p.truncated(length), true
 			for _, t := range everyone {
 				if t.Subject < tested[0].Subject || len(t.Attempts) < typeNetAttempts {
 					b.Attempts = append(b.Attempts, t.Attempts...)
