@@ -25,6 +25,8 @@ type measurement struct {
 	once     sync.Once
 	common   Figures
 	warnings []string
+	// listedIn has the protocol that lists the subjects, for each set that gives thresholds.
+	listedIn map[string]string
 }
 
 func (m *measurement) warn(format string, args ...any) {
@@ -33,7 +35,7 @@ func (m *measurement) warn(format string, args ...any) {
 
 func (m *measurement) measure() {
 	totals, schema := m.Totals(), m.outline.schema()
-	m.common = undefinedFigures(schema)
+	m.common, m.listedIn = undefinedFigures(schema), map[string]string{}
 	m.common.Trials, m.common.FRRAtFAR = &Trials{totals.Genuine(), totals.Impostor()}, &FRRAtFAR{}
 	defined := !math.IsNaN(m.EER())
 	if defined {
@@ -146,6 +148,7 @@ func (m *measurement) fill(r row, thresholds trials.Thresholds, evidence Evidenc
 			result.Attempts = append(result.Attempts, Login{K: k + 1})
 		}
 	}
+	result.BySubject = m.bySubject(r, outcome.Thresholds)
 	if len(protocols.Named(planned.Protocol).Figures) == 0 {
 		return nil
 	}

@@ -74,6 +74,8 @@ type Figures struct {
 	Importances   []Importance `json:"importances,omitempty"`
 	// Unresolved names the metrics at a FAR that the impostor trials are too few to show.
 	Unresolved []string `json:"unresolved,omitempty"`
+	// BySubject is nil in schema 1, without subject ids and without an EER.
+	BySubject *BySubject `json:"by_subject,omitempty"`
 	// More has the other [Metrics] by name.
 	More map[string]Figure `json:"-"`
 }

@@ -11,6 +11,7 @@ import (
 var addedIn = withMetrics(map[string]int{
 	"methods.self_reported": 2,
 	"methods.distances":     2,
+	"results.by_subject":    2,
 })
 
 // Revision counts the releases that added fields.

@@ -11,7 +11,7 @@ import (
 
 func (a *app) loadConfig(cmd *cobra.Command, _ []string) (err error) {
 	// A standing update would turn every gate into a pass.
-	a.config, err = config.Load(cmd, config.Rules{Sections: []string{"slurm"}, Reaches: reaches, TypedOnly: []string{"update"}})
+	a.config, err = config.Load(cmd, config.Rules{Sections: []string{"slurm"}, Reaches: reaches, TypedOnly: []string{"update", "force"}})
 	if err == nil && a.config.Path != "" {
 		a.say("using the config file %s", a.config.Path)
 	}

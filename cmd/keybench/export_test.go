@@ -37,6 +37,7 @@ func mustScoreBack(t *testing.T, u *user, run string, card *scorecards.Scorecard
 			mustEqualFigure(t, "the EER of mean scores", got.EER, want.EER.Float())
 			continue // it has no thresholds, and the export gets its own
 		}
+		got.BySubject, figures.BySubject = back.SubjectsOf(&back.Results[0]), card.SubjectsOf(want)
 		figures.Keystrokes, figures.Importances = nil, nil // scores alone do not tell these
 		if diff := cmp.Diff(mustJSON(t, figures), mustJSON(t, got)); diff != "" {
 			t.Errorf("%+v (-run +export):\n%s", want.Case, diff)
