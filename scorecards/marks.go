@@ -13,8 +13,9 @@ type Mark struct {
 
 // The names of the marks of a method that has seen some of the tested people, and of one that measures no typing.
 const (
-	PretrainedMark = "pretrained on this dataset"
-	ControlMark    = "control"
+	PretrainedMark  = "pretrained on this dataset"
+	FailedAuditMark = "failed the audit"
+	ControlMark     = "control"
 )
 
 // Marks lists all of a method's, each once: those that it carries, and those that follow from its fields and results.
@@ -30,7 +31,7 @@ func (s *Scorecard) Marks(label string) []Mark {
 		}
 	}
 	failedAudit := has(func(r *Result) bool { return r.Audit == AuditFailed })
-	add(failedAudit, Mark{Name: "failed the audit", Unranked: true})
+	add(failedAudit, Mark{Name: FailedAuditMark, Unranked: true})
 	add(method.Pretrained, Mark{Name: PretrainedMark, Unranked: true})
 	add(method.Control, Mark{Name: ControlMark, Unranked: true})
 	add(method.External && !failedAudit && has(func(r *Result) bool { return r.Status == OK && r.Audit != AuditPassed }), Mark{Name: "not audited"})

@@ -1,11 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
-	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards/compare"
 )
@@ -18,17 +18,25 @@ func (a *app) compareCommand() *cobra.Command {
 		Args:    cobra.MinimumNArgs(1),
 	}
 	protocol := cmd.Flags().String("protocol", "", "the `NAME` of the protocol to rank on (default: same-keyboard, or else the first that the runs share)")
-	format := formatFlag(cmd, document.Formats...)
+	var output outputFlags
+	output.add(cmd, metricColumns)
 	cmd.RunE = func(cmd *cobra.Command, dirs []string) error {
 		runs, err := openFinishedRuns(dirs)
-		if err != nil {
+		if err = cmp.Or(err, output.checkMetrics()); err != nil {
 			return err
 		}
 		comparison, err := compare.Compare(cmd.Context(), runs, compare.Options{Protocol: *protocol})
 		if err != nil {
 			return err
 		}
-		return comparison.Document().Write(a.stdout, *format)
+		name := dataName(runs[0].Evidence.(*runfolder.Folder))
+		doc := comparison.Document(name)
+		if output.columns != nil {
+			if doc, err = comparison.ChosenDocument(cmd.Context(), name, runs, output.columns); err != nil {
+				return err
+			}
+		}
+		return doc.Write(a.stdout, *output.format)
 	}
 	return cmd
 }

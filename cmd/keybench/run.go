@@ -37,7 +37,7 @@ type runFlags struct {
 	pluginFlags
 	out, shard string
 	on         string
-	format     *string
+	output     outputFlags
 	jobs       int
 	resume     bool
 }
@@ -63,7 +63,7 @@ func (a *app) runCommand() *cobra.Command {
 	f.on = "local"
 	flags.Var(choice{&f.on, []string{"local", "slurm"}}, "on", "`WHERE` the jobs run: local, or slurm as the config's slurm section says")
 	complete(cmd, "on", []string{"local", "slurm"})
-	f.format = formatFlag(cmd, document.Formats...)
+	f.output.add(cmd, metricColumns)
 	annotate(cmd, config.ForSeveral, "keybench study takes several", "data", "seed")
 	var methods, protocolNames []string
 	for _, method := range plugins.Methods() {
@@ -119,7 +119,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 	if err != nil {
 		return unfinished(ctx, run, cluster != nil, err)
 	}
-	if err := a.printScorecard(run.Folder, card, *f.format); err != nil {
+	if err := a.printScorecard(run.Folder, card, f.output, true); err != nil {
 		return err
 	}
 	if f.out == "" {
@@ -134,7 +134,7 @@ func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*ha
 		return nil, errors.New("--resume and --shard need --out, the run's folder")
 	}
 	settings, catalog, err := f.resolve()
-	if err = cmp.Or(err, checkJobs(f.jobs)); err != nil {
+	if err = cmp.Or(err, checkJobs(f.jobs), f.output.checkMetrics()); err != nil {
 		return nil, err
 	}
 	if len(settings.Methods) == 0 {

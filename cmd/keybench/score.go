@@ -11,8 +11,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/keybench/keybench/cmd/keybench/internal/scorefile"
-	"github.com/keybench/keybench/internal/document"
-	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -21,7 +19,7 @@ type scoreFlags struct {
 	settings           scorefile.Settings
 	genuine, impostors string
 	threshold          float64
-	format             *string
+	output             outputFlags
 }
 
 func (a *app) scoreCommand() *cobra.Command {
@@ -41,11 +39,11 @@ func (a *app) scoreCommand() *cobra.Command {
 	flags.StringVar(&s.Label, "label", scorefile.Name, "the method's `NAME` in the scorecard")
 	flags.Uint64Var(&s.Seed, "seed", 0, "seeds the intervals")
 	flags.StringVar(&s.Out, "out", "", "the run's `DIR` (default: a new one under "+runfolder.DefaultParent+"/)")
-	f.format = formatFlag(cmd, document.Formats...)
+	f.output.add(cmd, metricColumns)
 	cmd.RunE = func(cmd *cobra.Command, files []string) error {
 		s.Version, s.Command = version(), append([]string{"score"}, files...)
 		flags.Visit(func(flag *pflag.Flag) {
-			if !slices.Contains([]string{"out", "format", "config"}, flag.Name) {
+			if !slices.Contains([]string{"out", "format", "columns", "config"}, flag.Name) {
 				s.Command = append(s.Command, "--"+flag.Name+"="+flag.Value.String())
 			}
 		})
@@ -74,6 +72,9 @@ func (f *scoreFlags) read(files []string) (*scorefile.Trials, error) {
 }
 
 func (a *app) score(ctx context.Context, f *scoreFlags, files []string) error {
+	if err := f.output.checkMetrics(); err != nil {
+		return err
+	}
 	trials, err := f.read(files)
 	if err != nil {
 		return err
@@ -82,7 +83,7 @@ func (a *app) score(ctx context.Context, f *scoreFlags, files []string) error {
 	if err != nil {
 		return err
 	}
-	if err := render.Scorecard(card).Write(a.stdout, *f.format); err != nil {
+	if err := a.printScorecard(folder, card, f.output, false); err != nil {
 		return err
 	}
 	if backwards := slices.Contains(card.Results[0].Warnings, scorecards.BackwardsWarning); backwards && f.settings.Distances {

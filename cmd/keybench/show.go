@@ -8,24 +8,23 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/internal/document"
-	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/internal/runfolder"
-	"github.com/keybench/keybench/scorecards"
 )
 
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "show RUN",
 		Short:   "Print a run's scorecard again, or as much as an unfinished run has; needs no data and writes nothing",
-		Example: "  keybench show runs/first\n  keybench show runs/first --format latex",
+		Example: "  keybench show runs/first\n  keybench show runs/first --format latex --columns eer,far,frr",
 		Args:    cobra.ExactArgs(1),
 	}
-	format := formatFlag(cmd, document.Formats...)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0], *format) }
+	var output outputFlags
+	output.add(cmd, metricColumns)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0], output) }
 	return cmd
 }
 
-func (a *app) show(ctx context.Context, dir, format string) error {
+func (a *app) show(ctx context.Context, dir string, output outputFlags) error {
 	folder, err := runfolder.Open(dir)
 	if err != nil {
 		return err
@@ -37,13 +36,13 @@ func (a *app) show(ctx context.Context, dir, format string) error {
 			return err
 		}
 		defer a.say("the run is unfinished; finish it with: %s", resumeCommand(folder))
-		return a.printScorecard(folder, card, format)
+		return a.printScorecard(folder, card, output, false)
 	}
 	card, err := folder.ReadScorecard()
 	if err != nil {
 		return err
-	} else if format != document.JSON {
-		return a.printScorecard(folder, card, format)
+	} else if *output.format != document.JSON {
+		return a.printScorecard(folder, card, output, false)
 	}
 	// The stored text keeps the schema and fields of the release that wrote it.
 	text, err := runfolder.ReadRegular(path)
@@ -51,12 +50,4 @@ func (a *app) show(ctx context.Context, dir, format string) error {
 		_, err = a.stdout.Write(text)
 	}
 	return err
-}
-
-func (a *app) printScorecard(folder *runfolder.Folder, card *scorecards.Scorecard, format string) error {
-	costs, err := folder.SchemeCosts(card)
-	if err != nil {
-		return err
-	}
-	return render.Scorecard(card, costs...).Write(a.stdout, format)
 }

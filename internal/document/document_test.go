@@ -95,8 +95,8 @@ func TestALaTeXTableIsReadyForAPaper(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		`\begin{table}`, `\caption{Ranking (cmu)}`, `\label{tab:cmu-ranking}`, `b $\dagger$: control.\par`, "\n% aside\n",
-		`1 & a-1 & \textbf{4.10 $\pm$ 0.10} & 3.00--5.00\% & $-$0.31 to +0.20 \\`, `-- & b $\dagger$ & 2.00 & n/a & $-$1.00 \\`,
+		`\begin{table}`, `\caption{Ranking (cmu)}`, `\label{tab:cmu-ranking}`, `b$^\dagger$: control.\par`, "\n% aside\n",
+		`1 & a-1 & \textbf{4.10 $\pm$ 0.10} & 3.00--5.00\% & $-$0.31 to +0.20 \\`, `-- & b$^\dagger$ & 2.00 & n/a & $-$1.00 \\`,
 	} {
 		if !strings.Contains(out.String(), want) {
 			t.Errorf("missing %s in\n%s", want, &out)

@@ -9,7 +9,7 @@ import (
 
 // IEEEtran has columns of 252 pt on a page of 516 pt, and sets tables in 8 pt. These are in hundredths of that em.
 var (
-	oneColumn  = layout{width: timesWidth, room: 3130, gap: 75, narrowest: 1400}
+	oneColumn  = layout{width: timesWidth, room: 3130, gap: 62, narrowest: 1400}
 	twoColumns = layout{width: timesWidth, room: 6420, gap: 62, narrowest: 1000, stackSD: true}
 )
 

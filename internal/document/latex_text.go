@@ -13,12 +13,12 @@ import (
 var latexEscapes = strings.NewReplacer(
 	`\`, `\textbackslash{}`, "{", `\{`, "}", `\}`, "%", `\%`, "&", `\&`, "_", `\_`, "#", `\#`, "$", `\$`,
 	"~", `\textasciitilde{}`, "^", `\textasciicircum{}`, "<", `\textless{}`, ">", `\textgreater{}`, "|", `\textbar{}`,
-	"[", "{[}", "]", "{]}", "*", "{*}", "--", "-{}-", "`", `\textasciigrave{}`,
+	"[", "{[}", "]", "{]}", "*", "{*}", "--", "-{}-", " †", "†", "`", `\textasciigrave{}`,
 )
 
 var (
 	latexSymbols = map[rune]string{
-		'±': `$\pm$`, '†': `$\dagger$`, '…': `\ldots{}`, '–': `\textendash{}`, '—': `\textemdash{}`, '’': "'", '×': `$\times$`,
+		'±': `$\pm$`, '†': `$^\dagger$`, '…': `\ldots{}`, '–': `\textendash{}`, '—': `\textemdash{}`, '’': "'", '×': `$\times$`,
 		'α': `$\alpha$`, 'β': `$\beta$`, 'γ': `$\gamma$`, 'δ': `$\delta$`, 'ε': `$\varepsilon$`, 'η': `$\eta$`, 'θ': `$\theta$`,
 		'λ': `$\lambda$`, 'μ': `$\mu$`, 'ν': `$\nu$`, 'ρ': `$\rho$`, 'σ': `$\sigma$`, 'τ': `$\tau$`, 'χ': `$\chi$`, 'Δ': `$\Delta$`,
 	}

@@ -20,8 +20,8 @@ type layout struct {
 type part struct{ columns, widths []int }
 
 var (
-	// A sign stays with the number after it.
-	words     = regexp.MustCompile(`± \S+|\S+`)
+	// A sign stays with its number or name.
+	words     = regexp.MustCompile(`(± )?\S+( †| \(!\))?`)
 	fragments = regexp.MustCompile(`[^-_,=/]*[-_,=/]+|.+`)
 	letters   = regexp.MustCompile(`.`)
 )

@@ -36,12 +36,15 @@ func Percent(fraction float64) string {
 	return fmt.Sprintf("%.2f%%", 100*fraction)
 }
 
+// Points is Percent without its sign, for a table whose heading has it.
+func Points(fraction float64) string { return strings.TrimSuffix(Percent(fraction), "%") }
+
 // Interval spells two fractions as in "7.10-10.52%".
 func Interval(bounds *[2]float64) string {
 	if bounds == nil {
 		return Undefined
 	}
-	return strings.TrimSuffix(Percent(bounds[0]), "%") + "-" + Percent(bounds[1])
+	return Points(bounds[0]) + "-" + Percent(bounds[1])
 }
 
 // Number spells a value with so many decimals; -1 gives as many as it takes to read it back.

@@ -10,6 +10,8 @@ import (
 type Table struct {
 	Header []string
 	Rows   [][]string
+	// Compact marks a matrix of signs, which a page sets closely.
+	Compact bool
 	// best has the row and column of each cell that LaTeX and pages set in bold.
 	best map[[2]int]bool
 }

@@ -7,22 +7,6 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// Label is a result's method, marked if it failed the audit.
-func Label(r *scorecards.Result) string {
-	if r.Audit == scorecards.AuditFailed {
-		return r.Method + " (!)"
-	}
-	return r.Method
-}
-
-// MethodLabel is the Label of a method's results.
-func MethodLabel(card *scorecards.Scorecard, method string) string {
-	if i := slices.IndexFunc(card.Results, func(r scorecards.Result) bool { return r.Method == method }); i >= 0 {
-		return Label(&card.Results[i])
-	}
-	return method
-}
-
 // Where names a case's keyboards and variant; it is empty for the one unnamed keyboard.
 func Where(c scorecards.Case) string {
 	keyboards := c.EnrollKeyboard

@@ -15,12 +15,23 @@ import (
 const unresolvedSign = "*"
 
 // Notes says once each what is missing or doubtful, and whom that concerns.
-func Notes(card *scorecards.Scorecard) []string {
+func Notes(card *scorecards.Scorecard) []string { return notes(card, otherMetrics(nil)) }
+
+// ChosenNotes go with tables that have these columns, and none for notes.
+func ChosenNotes(card *scorecards.Scorecard, columns []string) (texts []string) {
+	for _, remark := range remarks(card) {
+		texts = append(texts, remark.Text)
+	}
+	return append(texts, notes(card, columns)...)
+}
+
+// notes explains the unresolvedSign if it follows any of the metrics shown.
+func notes(card *scorecards.Scorecard, shown []string) []string {
 	var texts []string
 	concerned := map[string][]*scorecards.Result{}
 	for i := range card.Results {
 		r := &card.Results[i]
-		for _, text := range notesOn(card, r) {
+		for _, text := range notesOn(card, r, shown) {
 			if concerned[text] == nil {
 				texts = append(texts, text)
 			}
@@ -56,7 +67,7 @@ func markNotes(card *scorecards.Scorecard) (notes []string) {
 	return notes
 }
 
-func notesOn(card *scorecards.Scorecard, r *scorecards.Result) []string {
+func notesOn(card *scorecards.Scorecard, r *scorecards.Result, shown []string) []string {
 	notes := slices.Clone(r.Warnings)
 	switch {
 	case r.Status == scorecards.Failed:
@@ -64,10 +75,10 @@ func notesOn(card *scorecards.Scorecard, r *scorecards.Result) []string {
 	case r.Status == scorecards.NotApplicable:
 		notes = append(notes, "not applicable: "+r.Reason)
 	case r.Audit == scorecards.AuditFailed:
-		notes = append(notes, "FAILED THE AUDIT, and is marked (!): "+r.AuditReason)
+		notes = append(notes, "FAILED THE AUDIT, and is marked"+AuditSign+": "+r.AuditReason)
 	}
 	layout := protocols.Named(r.Protocol).Layout
-	if layout.Full() && slices.ContainsFunc(otherMetrics(nil), func(name string) bool { return slices.Contains(r.Unresolved, name) }) {
+	if layout.Full() && slices.ContainsFunc(shown, func(name string) bool { return slices.Contains(r.Unresolved, name) }) {
 		notes = append(notes, "an FRR marked "+unresolvedSign+" is at a FAR that the impostor trials are too few to resolve")
 	}
 	if en := r.EN50133; en != nil && (layout.Full() || layout.Diagonal != "") {

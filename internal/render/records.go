@@ -3,6 +3,8 @@ package render
 import (
 	"cmp"
 	"fmt"
+	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -11,21 +13,55 @@ import (
 )
 
 // Records has a row for each result, with fractions in full. An undefined figure is an empty cell.
-func Records(card *scorecards.Scorecard) *document.Table {
+func Records(card *scorecards.Scorecard, dataset string) *document.Table {
 	mostAttempts := 0
 	for _, r := range card.Results {
 		mostAttempts = max(mostAttempts, len(r.Attempts))
 	}
 	table := &document.Table{}
+	origins := map[string][]string{}
+	for _, m := range card.Methods {
+		origins[m.Label] = Origin(dataset, card.Dataset, []uint64{card.Seed}, m.Plugin, card.Marks(m.Label))
+	}
 	for i := range card.Results {
 		var row []string
 		table.Header = table.Header[:0]
 		record(card, &card.Results[i], mostAttempts, func(name, cell string) {
 			table.Header, row = append(table.Header, name), append(row, cell)
 		})
-		table.Add(row...)
+		table.Add(append(row, origins[card.Results[i].Method]...)...)
 	}
+	table.Header = append(table.Header, OriginColumns...)
 	return table
+}
+
+// OriginColumns end the rows of every CSV of figures, so that those of several files can be put together.
+var OriginColumns = []string{"dataset", "source", "fingerprint", "seed", "parameters", "marks"}
+
+// Origin fills the OriginColumns.
+func Origin(name string, data scorecards.Dataset, seeds []uint64, plugin scorecards.Plugin, marks []scorecards.Mark) []string {
+	return []string{name, data.Source, data.Fingerprint, strings.Trim(fmt.Sprint(seeds), "[]"), Parameters(plugin, ","), MarkList(marks)}
+}
+
+// Parameters lists a plugin's as in "C=1,kernel=rbf".
+func Parameters(plugin scorecards.Plugin, separator string) string {
+	var pairs []string
+	for _, name := range slices.Sorted(maps.Keys(plugin.Parameters)) {
+		value := plugin.Parameters[name]
+		if number, ok := value.(float64); ok {
+			value = document.Number(number, -1) // as a whole number reads before it is stored
+		}
+		pairs = append(pairs, fmt.Sprintf("%s=%v", name, value))
+	}
+	return strings.Join(pairs, separator)
+}
+
+// Bounds spells an interval for CSV.
+func Bounds(interval *[2]float64) (low, high string) {
+	if interval == nil {
+		return "", ""
+	}
+	return Cell(scorecards.Of(interval[0])), Cell(scorecards.Of(interval[1]))
 }
 
 // Cell spells a figure for CSV.
@@ -38,10 +74,8 @@ func Cell(f scorecards.Figure) string {
 
 func record(card *scorecards.Scorecard, r *scorecards.Result, mostAttempts int, text func(name, cell string)) {
 	figure := func(name string, f scorecards.Figure) { text(name, Cell(f)) }
-	var low, high, genuine, impostor scorecards.Figure
-	if r.EERInterval != nil {
-		low, high = scorecards.Of(r.EERInterval[0]), scorecards.Of(r.EERInterval[1])
-	}
+	low, high := Bounds(r.EERInterval)
+	var genuine, impostor scorecards.Figure
 	if r.Trials != nil {
 		genuine, impostor = scorecards.Of(float64(r.Trials.Genuine)), scorecards.Of(float64(r.Trials.Impostor))
 	}
@@ -60,8 +94,8 @@ func record(card *scorecards.Scorecard, r *scorecards.Result, mostAttempts int, 
 	figure("impostor_trials", impostor)
 	for _, m := range scorecards.Metrics {
 		if figure(m.Name, m.Of(r)); m.Name == "eer" {
-			figure("eer_low", low)
-			figure("eer_high", high)
+			text("eer_low", low)
+			text("eer_high", high)
 		}
 	}
 	text("en50133", string(cmp.Or(r.EN50133, &scorecards.EN50133{}).Verdict))

@@ -22,6 +22,7 @@ func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecar
 	if len(card.Scheme) == 0 {
 		return
 	}
+	signed := Labels(card)
 	for _, keyboard := range card.Dataset.Keyboards {
 		var labels []string
 		var columns [][]reading
@@ -34,7 +35,7 @@ func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecar
 			if j := slices.IndexFunc(costs, func(c scorecards.Cost) bool { return c.Method == place.Method && c.Keyboard == keyboard }); j >= 0 {
 				cost = costs[j]
 			}
-			labels, columns = append(labels, MethodLabel(card, place.Method)), append(columns, readings(card.Scheme[i], cost))
+			labels, columns = append(labels, signed[place.Method]), append(columns, readings(card.Scheme[i], cost))
 		}
 		doc.Heading("%s: the nine requirements, and device independence", join(", ", "evaluation scheme", keyboard))
 		for len(labels) > 0 {

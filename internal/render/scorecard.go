@@ -2,30 +2,51 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/scorecards"
 )
 
+// Options may be left out.
+type Options struct {
+	// Dataset is its name, by default that of its source.
+	Dataset string
+	// Columns, if any, are the only figures in the tables. They are among the [ColumnNames].
+	Columns []string
+	Costs   []scorecards.Cost
+}
+
 // Scorecard leads with the ranking, then has a section for each protocol, the scheme and the notes.
-func Scorecard(card *scorecards.Scorecard, costs ...scorecards.Cost) *document.Document {
-	doc := &document.Document{Data: card, Records: Records(card)}
+func Scorecard(card *scorecards.Scorecard, options Options) *document.Document {
+	name := cmp.Or(options.Dataset, card.Dataset.Source)
+	doc := &document.Document{Data: card, Records: Records(card, name), Subject: name, Footnotes: Footnotes(card)}
+	if options.Columns != nil {
+		Chosen(doc, card, options.Columns, nil)
+		About(doc, card)
+		AddNotes(doc, ChosenNotes(card, options.Columns))
+		return doc
+	}
 	Ranking(doc, card, soleIntervals(card))
 	About(doc, card)
 	for _, protocol := range card.Protocols {
 		Protocol(doc, card, protocol.Name)
 	}
-	Scheme(doc, card, costs)
-	if notes := Notes(card); len(notes) > 0 {
+	Scheme(doc, card, options.Costs)
+	AddNotes(doc, Notes(card))
+	return doc
+}
+
+// AddNotes adds them under a heading, if there are any.
+func AddNotes(doc *document.Document, notes []string) {
+	if len(notes) > 0 {
 		doc.Heading("Notes")
 		doc.List(notes)
 	}
-	return doc
 }
 
 func percent(f scorecards.Figure) string { return document.Percent(f.Float()) }
@@ -45,64 +66,75 @@ func rankingTitle(card *scorecards.Scorecard) string {
 	return title
 }
 
+// Spread is the uncertainty of a place's EER. SD is over seeds, and undefined for one.
+type Spread struct {
+	Interval *[2]float64
+	SD       scorecards.Figure
+}
+
 // soleIntervals are those of the ranking. A scorecard has none for a mean over several cases.
-func soleIntervals(card *scorecards.Scorecard) []*[2]float64 {
+func soleIntervals(card *scorecards.Scorecard) (spreads []Spread) {
 	cases := card.RankedCases(card.Ranking.Protocol)
 	if len(cases) != 1 {
 		return nil
 	}
-	var intervals []*[2]float64
 	for _, place := range card.Ranking.Methods {
 		result := card.Select(func(r *scorecards.Result) bool { return r.Method == place.Method && r.Case == cases[0] })[0]
-		intervals = append(intervals, result.EERInterval)
+		spreads = append(spreads, Spread{Interval: result.EERInterval})
 	}
-	return intervals
+	return spreads
 }
 
-// Ranking adds the table of places. intervals has one for each place, or is nil.
-func Ranking(doc *document.Document, card *scorecards.Scorecard, intervals []*[2]float64) {
-	header := []string{"Rank", "Method", "EER"}
-	if intervals != nil {
-		header = append(header, "95% interval")
-	}
-	noted := slices.ContainsFunc(card.Ranking.Methods, func(p scorecards.Place) bool { return p.Note != "" })
-	if noted {
-		header = append(header, "Note")
-	}
+// Ranking adds the table of places. spreads has one for each place, or is nil.
+func Ranking(doc *document.Document, card *scorecards.Scorecard, spreads []Spread) {
 	doc.Heading("%s", rankingTitle(card))
-	table := doc.Table(header...)
+	table, noted, eers := doc.Table("Rank", "Method", "EER"), len(remarks(card)) > 0, map[int]float64{}
+	if spreads != nil {
+		table.Header = append(table.Header, "95% interval")
+	}
+	if noted {
+		table.Header = append(table.Header, "Note")
+	}
 	for i, place := range card.Ranking.Methods {
-		row := []string{strconv.Itoa(place.Rank), place.Method, percent(place.EER)}
-		if intervals != nil {
-			row = append(row, document.Interval(intervals[i]))
-		}
-		if place.Rank == 0 {
-			row[0], place.Note = "-", "unranked: "+place.Note
+		marks := card.Marks(place.Method)
+		row := []string{Rank(place.Rank), Signed(place.Method, marks), percent(place.EER)}
+		if spreads != nil {
+			row = append(row[:2], withSD(row[2], percent(spreads[i].SD)), document.Interval(spreads[i].Interval))
 		}
 		if noted {
-			row = append(row, place.Note)
+			row = append(row, Remark(place.Rank, place.Note, marks))
 		}
-		table.Add(row...)
+		if table.Add(row...); place.Rank > 0 {
+			eers[i] = place.EER.Float()
+		}
 	}
+	table.MarkLowest(2, eers)
 }
 
 // About adds what the data is, and whether it is synthetic or the settings are custom.
 func About(doc *document.Document, card *scorecards.Scorecard) {
+	for _, paragraph := range about(card) {
+		doc.Paragraph("%s", paragraph)
+	}
+}
+
+func about(card *scorecards.Scorecard) []string {
 	d := card.Dataset
-	about := []string{d.Source}
+	facts := []string{d.Source}
 	if d.Subjects > 0 {
-		about = append(about, document.Count(d.Subjects)+" subjects")
+		facts = append(facts, document.Count(d.Subjects)+" subjects")
 	}
 	if d.Profile != nil {
-		about = append(about, fmt.Sprintf("%s attempts of %s text", document.Count(d.Attempts), d.Text))
+		facts = append(facts, fmt.Sprintf("%s attempts of %s text", document.Count(d.Attempts), d.Text))
 	}
-	doc.Paragraph("Data: %s; fingerprint %.12s; seed %d.", strings.Join(about, ", "), d.Fingerprint, card.Seed)
+	lines := []string{fmt.Sprintf("Data: %s; fingerprint %.12s; seed %d.", strings.Join(facts, ", "), d.Fingerprint, card.Seed)}
 	if d.Synthetic {
-		doc.Paragraph("The data is synthetic: no person typed it, so these figures say nothing about people.")
+		lines = append(lines, "The data is synthetic: no person typed it, so these figures say nothing about people.")
 	}
 	if card.Custom {
-		doc.Paragraph("This scorecard is custom, and compares only with its like: %s.", strings.Join(customSettings(card), "; "))
+		lines = append(lines, fmt.Sprintf("This scorecard is custom, and compares only with its like: %s.", strings.Join(customSettings(card), "; ")))
 	}
+	return lines
 }
 
 func customSettings(card *scorecards.Scorecard) []string {

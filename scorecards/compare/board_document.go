@@ -1,54 +1,232 @@
 package compare
 
 import (
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/scorecards"
 )
 
-// Document lays the board out, for every format.
-func (b *Board) Document() *document.Document {
-	doc := &document.Document{Data: b, Records: b.records()}
-	doc.Heading("Ranking by mean rank over %d datasets, with each one's %s EER", len(b.Datasets), b.Protocol)
-	table := doc.Table("Method", "Rank", "Mean rank")
+// Document lays the board out, for every format. If datasets are named, it is the board alone, with only their columns.
+func (b *Board) Document(datasets ...string) (*document.Document, error) {
+	var names []string
 	for _, d := range b.Datasets {
-		table.Header = append(table.Header, d.Name)
+		names = append(names, d.Name)
 	}
-	table.Header = append(table.Header, "Note")
+	var columns []int
+	for _, name := range datasets {
+		if columns = append(columns, slices.Index(names, name)); !slices.Contains(names, name) {
+			return nil, suggest.Unknown("dataset", name, names)
+		}
+	}
+	doc := &document.Document{Data: b, Records: b.records(), Subject: b.Title}
+	if b.AddTable(doc, columns...); columns == nil {
+		doc.Heading("Findings")
+		doc.List(b.Findings)
+		b.AddPairs(doc)
+		b.AddSweeps(doc)
+		render.AddNotes(doc, b.Notes())
+	}
+	return doc, nil
+}
+
+// Labels has each method's, with the sign of the marks that it has on all datasets.
+func (b *Board) Labels() map[string]string {
+	labels := map[string]string{}
 	for _, m := range b.Methods {
-		row := []string{m.Method, "-", document.Number(m.MeanRank.Float(), 2)}
-		if m.Rank > 0 {
-			row[1] = strconv.Itoa(m.Rank)
-		}
-		for _, cell := range m.Cells {
-			row = append(row, cell.spell())
-		}
-		table.Add(append(row, m.Note)...)
+		labels[m.Method] = render.Signed(m.Method, m.Marks)
 	}
-	doc.List(b.Findings)
-	return doc
+	return labels
+}
+
+// AddTable adds the board and its footnotes, with the datasets that have these numbers, or else with all.
+func (b *Board) AddTable(doc *document.Document, columns ...int) {
+	several, labels := len(b.Datasets) > 1, b.Labels()
+	if several {
+		doc.Heading("Ranking by mean rank over %d datasets, with each one's %s EER in %%", len(b.Datasets), b.Protocol)
+	} else {
+		doc.Heading("Ranking by %s EER in %%", b.Protocol)
+	}
+	table := doc.Table("Rank", "Method")
+	for _, m := range b.Methods {
+		table.Add(render.Rank(m.Rank), labels[m.Method])
+	}
+	add := func(title string, cell func(BoardMethod) string, loss func(BoardMethod) scorecards.Figure) {
+		losses := map[int]float64{}
+		for i, m := range b.Methods {
+			if table.Rows[i] = append(table.Rows[i], cell(m)); loss != nil && loss(m).Defined() {
+				losses[i] = loss(m).Float()
+			}
+		}
+		table.MarkLowest(len(table.Header), losses)
+		table.Header = append(table.Header, title)
+	}
+	if several {
+		add("Mean rank", func(m BoardMethod) string { return document.Number(m.MeanRank.Float(), 2) }, nil)
+	}
+	ranges := columns == nil
+	for i := range b.Datasets {
+		if ranges {
+			columns = append(columns, i)
+		}
+	}
+	for _, i := range columns {
+		add(b.Datasets[i].Name, func(m BoardMethod) string { return render.Signed(m.Cells[i].spell(), m.ownMarks(i)) },
+			func(m BoardMethod) scorecards.Figure { return m.Cells[i].rankedEER() })
+	}
+	if ranges {
+		add("Rank range", BoardMethod.spellRange, nil)
+	}
+	var texts []string
+	for _, note := range b.footnotes(columns, ranges) {
+		doc.Footnotes, texts = append(doc.Footnotes, note), append(texts, note.Text)
+	}
+	doc.List(texts)
+}
+
+func (c Cell) rankedEER() scorecards.Figure {
+	if !c.Rank.Defined() {
+		return scorecards.Figure{}
+	}
+	return c.EER
 }
 
 func (c Cell) spell() string {
 	switch {
 	case c.Status == scorecards.Failed:
-		return "failed"
+		return document.Failed
 	case c.Seeds > 1:
-		return strings.TrimSuffix(document.Percent(c.EER.Float()), "%") + " ± " + document.Percent(c.SD.Float())
+		return document.MeanAndSD(document.Points(c.EER.Float()), document.Points(c.SD.Float()))
 	}
-	return document.Percent(c.EER.Float())
+	return document.Points(c.EER.Float())
 }
 
-// records has a row for each method on each dataset.
-func (b *Board) records() *document.Table {
-	table := &document.Table{Header: strings.Fields("method rank mean_rank dataset status eer eer_sd seeds")}
-	for _, m := range b.Methods {
-		for _, c := range m.Cells {
-			table.Add(m.Method, strconv.Itoa(m.Rank), render.Cell(m.MeanRank), c.Dataset, string(c.Status), render.Cell(c.EER), render.Cell(c.SD), strconv.Itoa(c.Seeds))
+func (m BoardMethod) spellRange() string {
+	if m.RankRange == nil {
+		return document.Undefined
+	} else if m.RankRange[0] == m.RankRange[1] {
+		return strconv.Itoa(m.RankRange[0])
+	}
+	return fmt.Sprintf("%d-%d", m.RankRange[0], m.RankRange[1])
+}
+
+// ownMarks are those that the method has on one dataset, and not on all.
+func (m BoardMethod) ownMarks(dataset int) []scorecards.Mark {
+	if m.Cells[dataset].Status == scorecards.NotApplicable {
+		return nil
+	}
+	return slices.DeleteFunc(slices.Clone(m.Cells[dataset].Marks), func(mark scorecards.Mark) bool {
+		return slices.Contains(scorecards.MarkNames(m.Marks), mark.Name)
+	})
+}
+
+// Remark says why the method is unranked, and which marks it has: on all datasets, or on some of those with these numbers.
+func (m BoardMethod) Remark(datasets ...int) string {
+	var marks grouping
+	for _, i := range datasets {
+		for _, mark := range m.ownMarks(i) {
+			marks.add(mark.Name, m.Cells[i].Dataset)
 		}
 	}
-	return table
+	texts := append([]string{render.Remark(m.Rank, m.Note, m.Marks)}, marks.spell("%s (%s)")...)
+	return strings.TrimPrefix(strings.Join(texts, "; "), "; ")
+}
+
+func (b *Board) footnotes(columns []int, ranges bool) (notes []document.Footnote) {
+	var kinds grouping
+	seeds := 0
+	for _, i := range columns {
+		d := b.Datasets[i]
+		if seeds = max(seeds, d.Comparison.seeds()); d.Synthetic {
+			kinds.add("Synthetic data", d.Name)
+		}
+		if d.Custom {
+			kinds.add("Custom settings", d.Name)
+		}
+	}
+	texts := kinds.spell("%s: %s.")
+	if seeds > 1 {
+		texts = append(texts, overSeedsNote(seeds))
+	}
+	if ranges {
+		texts = append(texts, "The rank range has the ranks that the study cannot rule out, with 95% confidence.")
+	}
+	for _, text := range texts {
+		notes = append(notes, document.Footnote{Text: text})
+	}
+	for _, m := range b.Methods {
+		if label, remark := render.Signed(m.Method, m.Marks), m.Remark(columns...); remark != "" {
+			notes = append(notes, document.Footnote{Sign: label, Text: label + ": " + remark + "."})
+		}
+	}
+	return notes
+}
+
+// AddPairs adds which methods differ over all datasets.
+func (b *Board) AddPairs(doc *document.Document) {
+	AddSeparations(doc, "Differences in mean EER", b.Pairs, b.Labels())
+}
+
+// AddSweeps adds the values that each fold used, if any method is a sweep.
+func (b *Board) AddSweeps(doc *document.Document) {
+	table := &document.Table{Header: []string{"Method", "Dataset", "Seed", "Fold A", "Fold B"}}
+	for _, m := range b.Methods {
+		for _, c := range m.Cells {
+			for _, run := range c.Runs {
+				if len(run.Chosen) > 0 {
+					table.Add(render.Signed(m.Method, m.Marks), c.Dataset, strconv.FormatUint(run.Seed, 10), run.Chosen[0], run.Chosen[len(run.Chosen)-1])
+				}
+			}
+		}
+	}
+	if table.Rows != nil {
+		doc.Heading("Sweeps: each fold uses the values that did best on the other")
+		doc.Blocks = append(doc.Blocks, document.Block{Table: table})
+	}
+}
+
+// Notes has those of all datasets, each once.
+func (b *Board) Notes() []string {
+	var notes grouping
+	for _, d := range b.Datasets {
+		for _, note := range d.Notes {
+			notes.add(note, d.Name)
+		}
+	}
+	texts := notes.spell("On %[2]s: %[1]s")
+	for i, note := range notes.texts {
+		if len(notes.datasets[note]) == len(b.Datasets) {
+			texts[i] = note
+		}
+	}
+	return texts
+}
+
+// grouping collects texts in their order, each with the datasets where it holds.
+type grouping struct {
+	texts    []string
+	datasets map[string][]string
+}
+
+func (g *grouping) add(text, dataset string) {
+	if g.datasets == nil {
+		g.datasets = map[string][]string{}
+	}
+	if g.datasets[text] == nil {
+		g.texts = append(g.texts, text)
+	}
+	g.datasets[text] = append(g.datasets[text], dataset)
+}
+
+// spell formats each text and its datasets.
+func (g *grouping) spell(format string) (lines []string) {
+	for _, text := range g.texts {
+		lines = append(lines, fmt.Sprintf(format, text, strings.Join(g.datasets[text], ", ")))
+	}
+	return lines
 }

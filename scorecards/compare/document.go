@@ -1,6 +1,10 @@
 package compare
 
 import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -9,84 +13,113 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// points spells a difference of two fractions in percentage points, with its sign.
-func points(difference float64) string {
-	text := strings.TrimSuffix(document.Percent(difference), "%")
-	if difference > 0 {
-		return "+" + text
-	}
-	return text
-}
+// Card has the methods of all runs, with their EERs under the comparison's protocol.
+func (c *Comparison) Card() *scorecards.Scorecard { return c.merged }
 
-// Document lays the comparison out, for every format.
-func (c *Comparison) Document() *document.Document {
-	doc := &document.Document{Data: c, Records: c.records()}
-	c.AddRanking(doc)
-	render.About(doc, c.merged)
-	c.AddPairs(doc)
-	if len(c.Notes) > 0 {
-		doc.Heading("Notes")
-		doc.List(c.Notes)
+func (c *Comparison) newDocument(dataset string) *document.Document {
+	dataset = cmp.Or(dataset, c.Dataset.Source)
+	doc := &document.Document{Data: c, Records: c.records(dataset), Subject: dataset, Footnotes: render.Footnotes(c.merged)}
+	if c.seeds() > 1 {
+		doc.Footnotes = slices.Insert(doc.Footnotes, 0, document.Footnote{Text: overSeedsNote(c.seeds())})
 	}
 	return doc
 }
 
-// AddRanking adds the table of places, and the findings.
-func (c *Comparison) AddRanking(doc *document.Document) {
-	var intervals []*[2]float64
+// seeds is the most that any method has.
+func (c *Comparison) seeds() (most int) {
 	for _, s := range c.Methods {
-		intervals = append(intervals, s.Interval)
+		most = max(most, len(s.Seeds))
 	}
-	render.Ranking(doc, c.merged, intervals)
+	return most
+}
+
+func overSeedsNote(most int) string {
+	return fmt.Sprintf("A figure with ± is the mean and standard deviation over up to %d seeds.", most)
+}
+
+// Document lays the comparison out, for every format. The dataset's name may be left out.
+func (c *Comparison) Document(dataset string) *document.Document {
+	doc := c.newDocument(dataset)
+	c.AddRanking(doc)
 	doc.List(c.Findings)
+	render.About(doc, c.merged)
+	c.AddPairs(doc)
+	render.AddNotes(doc, c.Notes)
+	return doc
+}
+
+// ChosenDocument has one table, with some of [render.ColumnNames]. It computes them from the scores of the runs that were compared.
+func (c *Comparison) ChosenDocument(ctx context.Context, dataset string, runs []Run, columns []string) (*document.Document, error) {
+	runs, err := InOneSchema(ctx, runs)
+	if err != nil {
+		return nil, err
+	}
+	computed := map[string]Run{}
+	for _, run := range runs {
+		if run.Card, err = scorecards.Compute(ctx, run.Evidence); err != nil {
+			return nil, err
+		}
+		computed[run.Name] = run
+	}
+	doc := c.newDocument(dataset)
+	render.Chosen(doc, c.merged, columns, func(r *scorecards.Result) (results []*scorecards.Result) {
+		s := c.Methods[slices.IndexFunc(c.Methods, func(s Standing) bool { return s.Method == r.Method })]
+		for _, name := range s.Runs {
+			results = append(results, computed[name].claimed(s.Label, r.Case))
+		}
+		return results
+	})
+	render.About(doc, c.merged)
+	render.AddNotes(doc, render.ChosenNotes(c.merged, columns))
+	return doc, nil
+}
+
+// AddRanking adds the table of places.
+func (c *Comparison) AddRanking(doc *document.Document) {
+	var spreads []render.Spread
+	for _, s := range c.Methods {
+		spread := render.Spread{Interval: s.Interval}
+		if len(s.Seeds) > 1 {
+			spread.SD = s.SD
+		}
+		spreads = append(spreads, spread)
+	}
+	if render.Ranking(doc, c.merged, spreads); c.seeds() > 1 {
+		doc.Paragraph("%s", overSeedsNote(c.seeds()))
+	}
 }
 
 // AddPairs adds the table of differences, if there are any.
 func (c *Comparison) AddPairs(doc *document.Document) {
-	if len(c.Pairs) == 0 {
-		return
-	}
-	doc.Heading("Differences in EER, in percentage points")
-	table := doc.Table("Ahead", "Behind", "Difference", "Paired interval", "Separated")
+	var pairs []BoardPair
 	for _, p := range c.Pairs {
-		interval, separated := document.Undefined, "unknown"
-		if p.Interval != nil {
-			interval, separated = points(p.Interval[0])+" to "+points(p.Interval[1]), "no"
-		}
-		if p.Separated {
-			separated = "yes"
-		}
-		table.Add(p.A, p.B, points(p.Value.Float()), interval, separated)
+		pairs = append(pairs, BoardPair{p.A, p.B, p.Difference})
 	}
-	if c.NoIntervals == "" && len(c.Pairs) > 1 {
-		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", len(c.Pairs))
-	}
+	addDifferences(doc, "Differences in EER", pairs, render.Labels(c.merged))
 }
 
+func rankCell(rank int) string { return strings.TrimPrefix(render.Rank(rank), "-") }
+
 // records has a row for each method, then one for each pair.
-func (c *Comparison) records() *document.Table {
-	table := &document.Table{Header: strings.Fields("kind protocol rank method run versus value low high separated note synthetic custom")}
-	add := func(kind, rank, method, run, versus string, value scorecards.Figure, interval *[2]float64, separated, note string) {
-		var low, high scorecards.Figure
-		if interval != nil {
-			low, high = scorecards.Of(interval[0]), scorecards.Of(interval[1])
-		}
-		table.Add(kind, c.Protocol, rank, method, run, versus, render.Cell(value), render.Cell(low), render.Cell(high),
-			separated, note, strconv.FormatBool(c.Dataset.Synthetic), strconv.FormatBool(c.Custom))
+func (c *Comparison) records(dataset string) *document.Table {
+	header := strings.Fields("kind protocol rank method run versus value low high separated note synthetic custom sd")
+	table := &document.Table{Header: append(header, render.OriginColumns...)}
+	origins := map[string][]string{}
+	add := func(kind, rank, method, run, versus string, value scorecards.Figure, interval *[2]float64, separated, note, sd string) {
+		low, high := render.Bounds(interval)
+		table.Add(append([]string{kind, c.Protocol, rank, method, run, versus, render.Cell(value), low, high,
+			separated, note, strconv.FormatBool(c.Dataset.Synthetic), strconv.FormatBool(c.Custom), sd}, origins[method]...)...)
 	}
 	for _, s := range c.Methods {
-		rank := ""
-		if s.Rank > 0 {
-			rank = strconv.Itoa(s.Rank)
-		}
-		add("eer", rank, s.Method, s.Run, "", s.EER, s.Interval, "", s.Note)
+		origins[s.Method] = render.Origin(dataset, c.Dataset, s.Seeds, c.merged.Method(s.Method).Plugin, c.merged.Marks(s.Method))
+		add("eer", rankCell(s.Rank), s.Method, s.Run, "", s.EER, s.Interval, "", s.Note, render.Cell(s.SD))
 	}
 	for _, p := range c.Pairs {
 		separated := ""
 		if p.Interval != nil {
 			separated = strconv.FormatBool(p.Separated)
 		}
-		add("difference", "", p.A, "", p.B, p.Value, p.Interval, separated, c.NoIntervals)
+		add("difference", "", p.A, "", p.B, p.Value, p.Interval, separated, c.NoIntervals, "")
 	}
 	return table
 }

@@ -7,7 +7,6 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -96,7 +95,7 @@ func conclude(merged *scorecards.Scorecard, entries []entry) *Comparison {
 	return c
 }
 
-// seedNotes say where an EER is a mean over seeds, and where it should be.
+// seedNotes say where an EER is not of the usual kind, and where it should be a mean over seeds.
 func seedNotes(standings []Standing, entries []entry) (notes []string) {
 	var single []string
 	for _, e := range entries {
@@ -105,9 +104,7 @@ func seedNotes(standings []Standing, entries []entry) (notes []string) {
 		case !s.EER.Defined():
 		case first.Pooled:
 			notes = append(notes, e.name+": the run is of schema 1, whose EER pools the two folds' models.")
-		case len(e.samples) > 1:
-			notes = append(notes, fmt.Sprintf("%s: the EER is the mean over %d seeds, with an SD of %s.", e.name, len(e.samples), document.Percent(s.SD.Float())))
-		case !first.Deterministic && !first.Method.SelfReported:
+		case len(e.samples) == 1 && !first.Deterministic && !first.Method.SelfReported:
 			single = append(single, e.name)
 		}
 	}

@@ -53,7 +53,7 @@ func byMethod(result *scorecards.Result) string { return result.Method }
 func (r *Report) plotRanking(s *section) {
 	var rows []plots.Row
 	for _, standing := range r.comparison.Methods {
-		name := render.MethodLabel(r.card, standing.Method)
+		name := r.labels[standing.Method]
 		if standing.Rank == 0 {
 			name += ", unranked"
 		}
@@ -87,19 +87,19 @@ func (r *Report) plotScores(det, scores, subjects *section) {
 				if result.Models > 1 {
 					whose, part = ", fold "+trials.FoldName(model)+"'s model", trials.FoldName(model)
 				}
-				r.add(scores, []string{"scores", where, result.Method, part}, "Scores of "+render.Label(result)+whose+": "+name,
+				r.add(scores, []string{"scores", where, result.Method, part}, "Scores of "+r.labels[result.Method]+whose+": "+name,
 					func() *plots.Chart { return plots.Scores(histogram, thresholdsOf(result, model)) })
 			}
 		}
 	}
-	subjects.write(func(doc *document.Document) { addWorstSubjects(doc, measured) })
+	subjects.write(func(doc *document.Document) { r.addWorstSubjects(doc, measured) })
 }
 
 func (r *Report) curves(results []*scorecards.Result, chart func([]plots.Series) *plots.Chart, points func(*shape) []plots.Point) drawing {
 	return func() *plots.Chart {
 		var series []plots.Series
 		for _, result := range results {
-			series = append(series, plots.Series{Name: render.Label(result), Points: points(r.shapeOf(result))})
+			series = append(series, plots.Series{Name: r.labels[result.Method], Points: points(r.shapeOf(result))})
 		}
 		return chart(series)
 	}
@@ -119,7 +119,7 @@ func thresholdsOf(result *scorecards.Result, model int) (thresholds []float64) {
 	return thresholds
 }
 
-func addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
+func (r *Report) addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
 	var table *document.Table
 	for _, result := range results {
 		var worst []string
@@ -134,7 +134,7 @@ func addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
 		}
 		row := make([]string, len(table.Header))
 		copy(row, append([]string{
-			render.Label(result), render.CaseName(result.Case), document.Percent(result.SubjectEERMean.Float()), document.Percent(result.SubjectEERSD.Float()),
+			r.labels[result.Method], render.CaseName(result.Case), document.Percent(result.SubjectEERMean.Float()), document.Percent(result.SubjectEERSD.Float()),
 		}, worst...))
 		table.Add(row...)
 	}
@@ -143,7 +143,7 @@ func addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
 func (r *Report) plotMatrices(s *section, results []*scorecards.Result) {
 	for _, results := range groupBy(results, byMethod) {
 		method, keyboards := results[0].Method, r.card.Dataset.Keyboards
-		caption := "EER of " + render.Label(results[0]) + " in %, with " + protocols.Named(results[0].Protocol).Layout.Diagonal + " on the diagonal; darker is worse"
+		caption := "EER of " + r.labels[results[0].Method] + " in %, with " + protocols.Named(results[0].Protocol).Layout.Diagonal + " on the diagonal; darker is worse"
 		if len(keyboards) > plots.MaxMatrixSide {
 			caption += fmt.Sprintf("; the first %d of %d keyboards", plots.MaxMatrixSide, len(keyboards))
 			keyboards = keyboards[:plots.MaxMatrixSide]
@@ -165,7 +165,7 @@ func (r *Report) plotAttempts(s *section, results []*scorecards.Result) {
 			frr, frrFormula = append(frr, at(login.FRR)), append(frrFormula, at(login.FRRFormula))
 		}
 		if far != nil {
-			r.add(s, []string{"attempts", result.EnrollKeyboard, result.Method}, "Logins with "+render.Label(result)+on(result),
+			r.add(s, []string{"attempts", result.EnrollKeyboard, result.Method}, "Logins with "+r.labels[result.Method]+on(result),
 				func() *plots.Chart { return plots.Attempts(far, farFormula, frr, frrFormula) })
 		}
 	}
@@ -194,7 +194,7 @@ func (r *Report) plotTrend(s *section, protocol *protocols.Protocol, plot protoc
 	for _, results := range groupBy(results, where) {
 		var series []plots.Series
 		for _, own := range groupBy(results, byMethod) {
-			series = append(series, plots.Series{Name: render.Label(own[0]), Points: trendPoints(protocol, plot, own)})
+			series = append(series, plots.Series{Name: r.labels[own[0].Method], Points: trendPoints(protocol, plot, own)})
 		}
 		caption := plot.Caption + on(results[0])
 		if plot.Metric == "" {
@@ -240,7 +240,7 @@ func (r *Report) plotImportances(s *section) {
 		if len(top) < len(rows) {
 			features = fmt.Sprintf("The top %d of %d features", len(top), len(rows))
 		}
-		r.add(s, []string{"importances", result.EnrollKeyboard, result.Method}, features+" for "+render.Label(result)+on(result),
+		r.add(s, []string{"importances", result.EnrollKeyboard, result.Method}, features+" for "+r.labels[result.Method]+on(result),
 			func() *plots.Chart { return plots.Bars("Share of all importance (%)", top) })
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
@@ -27,6 +28,7 @@ type Report struct {
 	card   *scorecards.Scorecard
 	costs  []scorecards.Cost
 	shapes map[methodCase]*shape
+	labels map[string]string
 
 	sections  []*section
 	plotNames map[string]bool
@@ -54,6 +56,7 @@ func New(ctx context.Context, runs []Run) (*Report, error) {
 		}
 	}
 	r.merge()
+	r.labels = render.Labels(r.card)
 	r.layOut()
 	return r, nil
 }

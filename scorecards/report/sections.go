@@ -44,6 +44,7 @@ func (s *section) write(fill func(*document.Document)) {
 func (r *Report) layOut() {
 	ranking := r.section("ranking", "Ranking", "")
 	ranking.write(r.comparison.AddRanking)
+	ranking.write(func(doc *document.Document) { doc.List(r.comparison.Findings) })
 	r.plotRanking(ranking)
 	r.plotScores(
 		r.section("det", "DET curves", "The error rates at every threshold, on normal-deviate axes: lower left is better. "+
@@ -92,7 +93,7 @@ func (r *Report) addFolds(doc *document.Document) {
 		if table == nil {
 			table = doc.Table("Method", "Case", "Models", "Fold A", "Fold B", "EER")
 		}
-		table.Add(render.Label(result), render.CaseName(result.Case), strconv.Itoa(max(1, result.Models)),
+		table.Add(r.labels[result.Method], render.CaseName(result.Case), strconv.Itoa(max(1, result.Models)),
 			document.Percent(result.Folds[0].EER.Float()), document.Percent(result.Folds[len(result.Folds)-1].EER.Float()), document.Percent(result.EER.Float()))
 	}
 }

@@ -1,0 +1,68 @@
+package compare
+
+import (
+	"slices"
+	"strconv"
+
+	"github.com/keybench/keybench/internal/document"
+)
+
+// mostListedPairs are those of six methods.
+const mostListedPairs = 15
+
+func signedPoints(difference float64) string {
+	if difference > 0 {
+		return "+" + document.Points(difference)
+	}
+	return document.Points(difference)
+}
+
+func addDifferences(doc *document.Document, title string, pairs []BoardPair, labels map[string]string) {
+	if len(pairs) == 0 {
+		return
+	}
+	doc.Heading("%s, in percentage points", title)
+	table := doc.Table("Ahead", "Behind", "Difference", "Paired interval", "Separated")
+	for _, p := range pairs {
+		interval, separated := document.Undefined, "unknown"
+		if p.Interval != nil {
+			interval, separated = signedPoints(p.Interval[0])+" to "+signedPoints(p.Interval[1]), "no"
+		}
+		if p.Separated {
+			separated = "yes"
+		}
+		table.Add(labels[p.Method], labels[p.Versus], signedPoints(p.Value.Float()), interval, separated)
+	}
+	if len(pairs) > 1 && slices.ContainsFunc(pairs, func(p BoardPair) bool { return p.Interval != nil }) {
+		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", len(pairs))
+	}
+}
+
+// AddSeparations lists a few pairs with their differences, and shows many as a matrix. The pairs go by the order of their methods.
+func AddSeparations(doc *document.Document, title string, pairs []BoardPair, labels map[string]string) {
+	if len(pairs) <= mostListedPairs {
+		addDifferences(doc, title, pairs, labels)
+		return
+	}
+	methods, signs := []string{pairs[0].Method}, map[[2]string]string{}
+	for _, p := range pairs {
+		if p.Method == methods[0] {
+			methods = append(methods, p.Versus)
+		}
+		if signs[[2]string{p.Method, p.Versus}] = "."; p.Separated {
+			signs[[2]string{p.Method, p.Versus}] = "+"
+		}
+	}
+	doc.Heading("%s: + where the row's method is ahead of the column's beyond chance", title)
+	table := doc.Table("No.", "Method")
+	table.Compact = true
+	for i, method := range methods {
+		row := []string{strconv.Itoa(i + 1), labels[method]}
+		for _, other := range methods[1:] {
+			row = append(row, signs[[2]string{method, other}])
+		}
+		if table.Add(row...); i > 0 {
+			table.Header = append(table.Header, row[0])
+		}
+	}
+}
