@@ -47,7 +47,7 @@ func (a *app) printScorecard(folder *runfolder.Folder, card *scorecards.Scorecar
 	}
 	options := render.Options{Dataset: dataName(folder), Columns: f.columns, Costs: costs}
 	if brief && *f.format == document.Text {
-		return render.Brief(card, options, document.Command("keybench", "show", folder.Dir)).Write(a.stdout, document.Text)
+		return render.Brief(card, options).Write(a.stdout, document.Text)
 	}
 	return render.Scorecard(card, options).Write(a.stdout, *f.format)
 }

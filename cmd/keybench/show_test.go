@@ -28,7 +28,7 @@ func TestShowPrintsWhatRunPrintedWithoutTheData(t *testing.T) {
 	u.exits(0, "data", "export", "--source", "abm,subjects=4", "--out", "typing.csv")
 	u.exits(0, "run", "--data", "typing.csv", "--method", "manhattan", "--out", "run")
 	printed := map[string]string{}
-	for _, format := range document.Formats {
+	for _, format := range document.Formats[1:] {
 		printed[format] = u.exits(0, "run", "--resume", "--out", "run", "--format", format).stdout
 	}
 	u.remove("typing.csv")
@@ -37,6 +37,7 @@ func TestShowPrintsWhatRunPrintedWithoutTheData(t *testing.T) {
 			t.Errorf("%s differs:\n%s%s", format, got.stderr, got.stdout)
 		}
 	}
+	mustContain(t, u.exits(0, "show", "run").stdout, "Precision", "FRR if independent")
 	mustContain(t, u.exits(exitBadInput, "show", ".").stderr, "holds no run")
 }
 

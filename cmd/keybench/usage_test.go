@@ -13,7 +13,10 @@ func TestBareRunPrintsFourMethodsOnThreeProtocols(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	got := u.exits(0, "run")
-	mustContain(t, got.stdout, "synthetic", "same-keyboard", "cross-keyboard", "attempt-count", "EN-50133", "Precision")
+	mustContain(t, got.stdout, "synthetic", "same-keyboard", "cross-keyboard", "attempt-count", "Accuracy", "F1", "FER", "FTA", "EN-50133", "FAR 5", "FRR 5", "keybench show")
+	if lines := strings.Count(got.stdout, "\n"); lines > 40 {
+		t.Errorf("%d lines are more than a screen:\n%s", lines, got.stdout)
+	}
 	mustContain(t, got.stdout, defaultMethods...)
 	if !strings.HasPrefix(got.stdout, "Ranking") || strings.Contains(got.stdout+got.stderr, "\x1b") {
 		t.Errorf("want the ranking first, and no escape codes:\n%s", got.stdout)

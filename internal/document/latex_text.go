@@ -62,7 +62,7 @@ func latexFigure(text string) string {
 // latexProse lets TeX break a word that may be longer than a line.
 func latexProse(text string) string {
 	const longWord = 1200
-	return strings.Join(escapeAll(strings.Fields(OneLine(text)), func(word string) string {
+	return strings.Join(escapeAll(words.FindAllString(OneLine(text), -1), func(word string) string {
 		return strings.Join(escapeAll(oneColumn.wrap(word, longWord), latexText), `\allowbreak{}`)
 	}), " ")
 }

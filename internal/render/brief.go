@@ -13,7 +13,7 @@ var briefColumns = []string{"eer", "accuracy", "f1", "fer", "fta", verdictColumn
 
 // Brief fits a run of the default protocols on one screen, and ends with the command that shows the rest.
 // A user who chose protocols or columns gets them in full.
-func Brief(card *scorecards.Scorecard, options Options, command string) *document.Document {
+func Brief(card *scorecards.Scorecard, options Options) *document.Document {
 	defaults := slices.EqualFunc(card.Protocols, protocols.Defaults, func(p protocols.Identity, name string) bool { return p.Name == name })
 	if !defaults || options.Columns != nil {
 		return Scorecard(card, options)
@@ -30,7 +30,7 @@ func Brief(card *scorecards.Scorecard, options Options, command string) *documen
 			t.briefLogins(results)
 		}
 	}
-	doc.List(slices.Concat(about(card), ChosenNotes(card, briefColumns), []string{"For every figure, with intervals: " + command}))
+	doc.List(slices.Concat(about(card), ChosenNotes(card, briefColumns), []string{"For every figure, with intervals, give this run's folder to: keybench show RUN"}))
 	return doc
 }
 
