@@ -200,7 +200,7 @@ func (r *Reader) withPoint(i int, mayGroup string) []byte {
 		return cell
 	case commas+points == 1:
 		mark = ".,"[commas]
-		if strings.IndexByte(mayGroup, mark) < 0 || !grouped().Match(cell) {
+		if settled := r.decimalMark != 0 && r.markInDoubt == nil; settled || strings.IndexByte(mayGroup, mark) < 0 || !grouped().Match(cell) {
 			r.markInDoubt = nil
 		} else if r.decimalMark == 0 {
 			r.markInDoubt = r.cellError(i, "has a mark that may stand before decimals or thousands: save the numbers with a decimal point and no grouping")
