@@ -26,9 +26,9 @@ func readFile(file table.File, out sdk.Output) (count counts, _ error) {
 	defer rows.Close()
 	h := rows.Header()
 	c := columns{h.Index("PARTICIPANT_ID"), h.Index("TEST_SECTION_ID"), h.Index("PRESS_TIME"), h.Index("RELEASE_TIME"), h.Index("KEYCODE"), len(h)}
-	room := pieces.Get().(*[1024]sdk.Keystroke)
-	defer pieces.Put(room)
-	piece := sdk.Recording{Keystrokes: room[:0]}
+	buffer := pieces.Get().(*[1024]sdk.Keystroke)
+	defer pieces.Put(buffer)
+	piece := sdk.Recording{Keystrokes: buffer[:0]}
 	for rows.Next() {
 		k, ok := c.keystroke(rows, &count)
 		if !ok {
@@ -39,11 +39,11 @@ func readFile(file table.File, out sdk.Output) (count counts, _ error) {
 			continue
 		}
 		subject, sample := rows.Label(c.subject, piece.Subject), rows.Label(c.section, piece.Sample)
-		if subject != piece.Subject || sample != piece.Sample || len(piece.Keystrokes) == len(room) {
+		if subject != piece.Subject || sample != piece.Sample || len(piece.Keystrokes) == len(buffer) {
 			if err := write(piece, out); err != nil {
 				return count, err
 			}
-			piece = sdk.Recording{Subject: subject, Sample: sample, Keystrokes: room[:0]}
+			piece = sdk.Recording{Subject: subject, Sample: sample, Keystrokes: buffer[:0]}
 		}
 		piece.Keystrokes = append(piece.Keystrokes, k)
 		count.kept++

@@ -21,8 +21,8 @@ type fileReader struct {
 	out   sdk.Output
 	// keepSpans says that there are other files to compare this one with.
 	keepSpans bool
-	// unitOnTrial says that the unit may be wrong, so that no length of time can be judged.
-	unitOnTrial bool
+	// tryingUnit says that the unit may be wrong, so that no length of time can be judged.
+	tryingUnit bool
 
 	rows   *table.Reader
 	header table.Header
@@ -31,9 +31,9 @@ type fileReader struct {
 	start, end  clock
 	keys, codes keyColumn
 	directions  directions
-	// channels are the roles of those that the file has, and slab is room for their values.
-	channels []int
-	slab     []float64
+	// channels are the roles of those that the file has, and channelBuffer is room for their values.
+	channels      []int
+	channelBuffer []float64
 
 	// cells are the label columns as last read, and rowLabels what they make.
 	cells     [labelCount][]string
@@ -57,7 +57,7 @@ func (r *fileReader) read() (err error) {
 	if err := r.prepare(); err != nil {
 		return err
 	}
-	if err := r.readRows(); errors.Is(err, errNoUnit) && !r.unitOnTrial {
+	if err := r.readRows(); errors.Is(err, errNoUnit) && !r.tryingUnit {
 		return r.explainNoUnit(r.rows.Line())
 	} else if err != nil {
 		return err
@@ -105,7 +105,7 @@ func (r *fileReader) readRows() error {
 			if r.isExport() && bytes.EqualFold(r.rows.Cell(r.header.Index(datasets.SyntheticColumn)), []byte("true")) {
 				r.out.MarkSynthetic()
 			}
-			if err := r.sniffCodes(); err != nil {
+			if err := r.detectCodes(); err != nil {
 				return err
 			}
 		}
@@ -202,16 +202,16 @@ func (r *fileReader) joinLabel(columns []int, cells []string) string {
 		label := r.rows.Label(column, cells[i])
 		cells[i], parts = label, append(parts, table.Unescape(label))
 	}
-	return strings.Join(parts, names.Joint)
+	return strings.Join(parts, names.Separator)
 }
 
 func (r *fileReader) readChannels() []float64 {
 	n := len(r.channels)
-	if len(r.slab) < n {
-		r.slab = make([]float64, 1024*n)
+	if len(r.channelBuffer) < n {
+		r.channelBuffer = make([]float64, 1024*n)
 	}
-	values := r.slab[:n:n]
-	r.slab = r.slab[n:]
+	values := r.channelBuffer[:n:n]
+	r.channelBuffer = r.channelBuffer[n:]
 	for i, role := range r.channels {
 		values[i] = r.rows.Float(r.of[role])
 	}
@@ -224,7 +224,7 @@ func (r *fileReader) report() error {
 	switch {
 	case r.written == 0 && r.otherEvents > 0:
 		return fmt.Errorf("%s: no down and up events were found: add down=VALUE and up=VALUE, or event=COLUMN", r.file.Path)
-	case unpaired > max(r.written, 10) && !r.unitOnTrial:
+	case unpaired > max(r.written, 10) && !r.tryingUnit:
 		return fmt.Errorf("%s: %d events have no partner, against %d whole keystrokes: check the unit, the columns, and which event is the press", r.file.Path, unpaired, r.written)
 	case r.written+r.filtered+unpaired+r.count.repeats == 0 && !r.keepSpans:
 		return fmt.Errorf("%s: there are no rows below the header", r.file.Path)

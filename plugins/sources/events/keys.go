@@ -93,8 +93,8 @@ func (r *fileReader) openKeys() {
 	}
 }
 
-// sniffCodes runs at the first row, and opens the file again only if its key is a numeral.
-func (r *fileReader) sniffCodes() error {
+// detectCodes runs at the first row, and opens the file again only if its key is a numeral.
+func (r *fileReader) detectCodes() error {
 	if _, ok := numeral(string(r.rows.Cell(r.keys.column))); !ok || r.keys.codesFrom != 2 {
 		return nil
 	}

@@ -121,7 +121,7 @@ func isLoggedTwice(e event, before []event) bool {
 // checkOneClock refuses a recording whose times go back and which, once sorted, no one could have
 // typed. That is several recordings under the same labels; rows that are only shuffled pass.
 func (r *fileReader) checkOneClock(rec *recording, clashes int) error {
-	if rec.jumpLine == 0 || clashes < 2 || clashes*100 < len(rec.strokes) || r.unitOnTrial {
+	if rec.jumpLine == 0 || clashes < 2 || clashes*100 < len(rec.strokes) || r.tryingUnit {
 		return nil
 	}
 	return fmt.Errorf("%s:%d: the time goes back here, over other typing with the same subject, session and sample. "+

@@ -135,7 +135,7 @@ func (r *fileReader) explainNoUnit(line int) error {
 	}
 	for _, unit := range units {
 		var sample timingSample
-		trial := fileReader{format: r.format, file: r.file, named: r.named, out: &sample, unitOnTrial: true}
+		trial := fileReader{format: r.format, file: r.file, named: r.named, out: &sample, tryingUnit: true}
 		trial.format.Unit = unit
 		if err := trial.read(); len(sample.holds) == 0 {
 			firstErr = err

@@ -15,8 +15,8 @@ import (
 	"github.com/keybench/keybench/plugins/sdk"
 )
 
-// Joint stands between the parts of a label that comes from several places.
-const Joint = "/"
+// Separator stands between the parts of a label that comes from several places.
+const Separator = "/"
 
 // Param declares the parameter "names".
 func Param() sdk.Param {
@@ -65,7 +65,7 @@ func (p *Pattern) Match(all []table.File) (files []table.File, named []map[strin
 		labels := map[string]string{}
 		for i, label := range p.expression.SubexpNames()[1:] {
 			if labels[label] != "" {
-				labels[label] += Joint
+				labels[label] += Separator
 			}
 			labels[label] += norm.NFC.String(match[i+1]) // macOS may store accents apart
 		}
