@@ -46,6 +46,7 @@ func (r *Run) openMethod(ctx context.Context, number int, request plugin.Request
 		Method: scorecards.Method{
 			Label: cmp.Or(request.Label, p.Identity.Name), Plugin: p.Identity, Channels: m.traits.Channels, Control: m.traits.Control,
 		},
+		Summary:         p.Description.GetSummary(),
 		NeedsBackground: m.traits.Background == wire.Background_BACKGROUND_REQUIRED,
 		Trains:          m.traits.Background != wire.Background_BACKGROUND_UNUSED,
 		Audited:         !r.settings.NoAudit && (p.Program.External || r.settings.AuditBuiltins),

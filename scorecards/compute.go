@@ -19,7 +19,7 @@ const trialsInMemory = 32 << 20
 // Compute derives the scorecard from the evidence.
 func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 	outline := evidence.Outline()
-	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}}
+	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}, random: make([]bool, len(outline.Entrants))}
 	card := &Scorecard{
 		Schema: outline.schema(), Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
 		Custom:    IsCustom(outline.CustomSettings, outline.Protocols),
@@ -56,6 +56,9 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 		if err := c.do(ctx, work); err != nil {
 			return nil, err
 		}
+	}
+	for i := range card.Results {
+		card.Results[i].Deterministic = card.Results[i].Status == OK && !c.random[i%len(c.random)]
 	}
 	card.Ranking, card.Scheme = card.Rank(), card.assess()
 	return card, nil
@@ -103,6 +106,8 @@ type computation struct {
 	outline  *Outline
 	mutex    sync.Mutex
 	bases    map[methodSet]base
+	// random is for each method as a whole, since one process may score several sets.
+	random []bool
 }
 
 func (c *computation) do(ctx context.Context, work workList) error {
@@ -152,7 +157,7 @@ func (c *computation) fill(key methodSet, rows []row) error {
 		own.thresholds = whole.Thresholds(metrics.Curve.Threshold)
 	}
 	c.mutex.Lock()
-	c.bases[key] = own
+	c.bases[key], c.random[key.method] = own, c.random[key.method] || !outcome.Deterministic
 	c.mutex.Unlock()
 
 	for _, r := range rows {
@@ -170,7 +175,6 @@ func (c *computation) fill(key methodSet, rows []row) error {
 		if err := m.fill(r, c.base(key.method, r.planned).thresholds, c.evidence); err != nil {
 			return err
 		}
-		r.result.Deterministic = outcome.Deterministic
 		if protocols.Named(r.planned.Protocol).Layout.Full() {
 			for i, importance := range outcome.Importances {
 				r.result.Importances = append(r.result.Importances, Importance{c.outline.Dataset.Features[i], importance})

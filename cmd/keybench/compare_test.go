@@ -30,9 +30,9 @@ func TestCompareRuns(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.runSmall("a", "--method", "manhattan", "--method", "likelihood-ratio", "--method", "keys-only", "--protocol", "all")
-	u.runSmall("b", "--method", "manhattan", "--seed", "5", "--protocol", "same-keyboard", "--protocol", "aging")
+	u.runSmall("b", "--method", "manhattan", "--method", "distance-vector,center=mean,scale=none,as=same", "--seed", "5", "--protocol", "same-keyboard", "--protocol", "aging")
 	mustContain(t, u.exits(0, "compare", "a", "b").stdout,
-		"likelihood-ratio has a lower EER than every other", "cannot separate manhattan (a) from manhattan (b)", "unranked: control", "synthetic")
+		"likelihood-ratio has a lower EER than every other", "cannot separate manhattan from same", "unranked: control", "synthetic")
 
 	u.write("keybench.yaml", "protocol: [aging, imitation]\n") // these are for run
 	if c := u.comparison("a", "b"); c.Protocol != "same-keyboard" {

@@ -22,6 +22,8 @@ import (
 type Method struct {
 	*launch.Process
 	Traits *wire.MethodTraits
+	// Random is set once it has given scores that a seed may have had a part in.
+	Random bool
 
 	rpc                   wire.MethodClient
 	timeout, trainTimeout time.Duration
@@ -150,6 +152,7 @@ func (m *Method) score(ctx context.Context, count int, request *wire.ScoreReques
 	if len(reply.Scores) != 8*count {
 		return nil, m.Fail(fmt.Sprintf("score: it returned %d scores for %d attempts", len(reply.Scores)/8, count))
 	}
+	m.Random = m.Random || !reply.Deterministic
 	scores := wire.Unpack[float64](reply.Scores)
 	for i, score := range scores {
 		if math.IsInf(score, 0) || math.IsNaN(score) {

@@ -28,6 +28,8 @@ type JobRecord struct {
 	Cost        Cost      `json:"cost"`
 	// After names the job that the same process did just before, so that the audit can repeat its calls.
 	After string `json:"after,omitempty"`
+	// Deterministic says that no seed has had a part in the scores of its process so far.
+	Deterministic bool `json:"deterministic,omitempty"`
 	// Loaded says that the process did not train its model itself.
 	Loaded bool `json:"loaded,omitempty"`
 }
@@ -142,7 +144,7 @@ func (f *Folder) Outcome(method int, setName string) (*scorecards.Outcome, error
 		return nil, err
 	}
 	scored := &trials.Scored{Set: *set, Scores: make([]float64, 0, min(set.Len(), f.storedBytes(method, setName)/8))}
-	outcome, explained := &scorecards.Outcome{Scored: scored}, 0
+	outcome, explained := &scorecards.Outcome{Scored: scored, Deterministic: true}, 0
 	var damage error
 	for _, job := range f.Manifest.Jobs {
 		part := slices.Index(job.Sets, setName)
@@ -171,6 +173,7 @@ func (f *Folder) Outcome(method int, setName string) (*scorecards.Outcome, error
 		} else if len(record.Importances) == len(outcome.Importances) {
 			floats.Add(outcome.Importances, record.Importances)
 		}
+		outcome.Deterministic = outcome.Deterministic && record.Deterministic
 		explained += record.Explained
 	}
 	if damage != nil {

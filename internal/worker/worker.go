@@ -81,7 +81,7 @@ func (w *Worker) Do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 			}
 		}
 	}
-	record.Cost = w.cost
+	record.Cost, record.Deterministic = w.cost, !w.process.Random
 	return record, nil
 }
 

@@ -22,6 +22,8 @@ type Method struct {
 	MaxProcesses int
 	// Control marks a method that measures something other than typing. It is never ranked.
 	Control bool
+	// Deterministic says that the method draws no random numbers, so that a study runs it once. All its seeds are then 0.
+	Deterministic bool
 	// New is called once in each process. An error from Decline makes the method not applicable;
 	// any other error tells the user that the parameters are wrong.
 	New func(Setup) (Model, error)

@@ -53,7 +53,7 @@ func (s *methodServer) Configure(_ context.Context, setup *wire.Setup) (*wire.Co
 		return nil, usersMistake(err)
 	}
 	s.model, err = s.method.New(Setup{
-		Params: values, Seed: setup.Seed, Text: Text(setup.Text),
+		Params: values, Seed: s.seed(setup.Seed), Text: Text(setup.Text),
 		FeatureNames: setup.FeatureNames, KeyNames: setup.KeyNames, Channels: setup.Channels,
 	})
 	if reason, ok := errors.AsType[declined](err); ok {
@@ -77,7 +77,7 @@ func (s *methodServer) Train(stream wire.Method_TrainServer) error {
 		for i, attempt := range attempts {
 			background = append(background, LabeledAttempt{attempt, int(typists[i]), int(sessions[i])})
 		}
-		seed = chunk.Seed
+		seed = s.seed(chunk.Seed)
 		return err
 	})
 	if err != nil {
@@ -117,8 +117,8 @@ func (s *methodServer) Enroll(_ context.Context, request *wire.EnrollRequest) (*
 	if err != nil {
 		return nil, err
 	}
-	s.templateSeed = request.Seed
-	s.template, err = s.model.Enroll(attempts, newRand(request.Seed))
+	s.templateSeed = s.seed(request.Seed)
+	s.template, err = s.model.Enroll(attempts, newRand(s.templateSeed))
 	if errors.Is(err, ErrCannotEnroll) {
 		return &wire.Enrolled{Refused: true}, nil
 	} else if err != nil {
@@ -145,7 +145,15 @@ func (s *methodServer) Score(_ context.Context, request *wire.ScoreRequest) (*wi
 		s.probes[i].seed = s.templateSeed
 	}
 	scores, err := s.template.Score(s.probes)
-	return &wire.Scores{Scores: wire.Pack(scores)}, err
+	return &wire.Scores{Scores: wire.Pack(scores), Deterministic: s.method.Deterministic}, err
+}
+
+// seed makes a method's word that it is deterministic true.
+func (s *methodServer) seed(given uint64) uint64 {
+	if s.method.Deterministic {
+		return 0
+	}
+	return given
 }
 
 func receiveAll[T any](stream grpc.ClientStreamingServer[T, wire.Empty], each func(*T) error) error {

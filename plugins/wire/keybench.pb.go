@@ -1139,7 +1139,9 @@ func (*ScoreRequest_Attempts) isScoreRequest_Probes() {}
 type Scores struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// float64, one for each probe; NaN refuses it.
-	Scores        []byte `protobuf:"bytes,1,opt,name=scores,proto3" json:"scores,omitempty"`
+	Scores []byte `protobuf:"bytes,1,opt,name=scores,proto3" json:"scores,omitempty"`
+	// No seed has had a part in anything that this process has done or loaded.
+	Deterministic bool `protobuf:"varint,2,opt,name=deterministic,proto3" json:"deterministic,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1179,6 +1181,13 @@ func (x *Scores) GetScores() []byte {
 		return x.Scores
 	}
 	return nil
+}
+
+func (x *Scores) GetDeterministic() bool {
+	if x != nil {
+		return x.Deterministic
+	}
+	return false
 }
 
 type ReadRequest struct {
@@ -1627,9 +1636,10 @@ const file_keybench_proto_rawDesc = "" +
 	"\fScoreRequest\x12\x1a\n" +
 	"\astocked\x18\x01 \x01(\fH\x00R\astocked\x123\n" +
 	"\battempts\x18\x02 \x01(\v2\x15.keybench.v1.AttemptsH\x00R\battemptsB\b\n" +
-	"\x06probes\" \n" +
+	"\x06probes\"F\n" +
 	"\x06Scores\x12\x16\n" +
-	"\x06scores\x18\x01 \x01(\fR\x06scores\"\xaa\x01\n" +
+	"\x06scores\x18\x01 \x01(\fR\x06scores\x12$\n" +
+	"\rdeterministic\x18\x02 \x01(\bR\rdeterministic\"\xaa\x01\n" +
 	"\vReadRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12H\n" +
 	"\n" +

@@ -59,7 +59,7 @@ func OutlierCount() sdk.Method {
 
 func preset(name, summary string, model enroller) sdk.Method {
 	return sdk.Method{
-		Name: name, Version: "1", Summary: summary,
+		Name: name, Version: "1", Deterministic: true, Summary: summary,
 		Needs: sdk.Needs{FeaturesOnly: true},
 		New:   func(sdk.Setup) (sdk.Model, error) { return model, nil },
 	}

@@ -12,7 +12,7 @@ import (
 // OneClass is oc-svm: the decision value of a one-class SVM (Schölkopf et al. 2001), on LIBSVM's scale.
 func OneClass() sdk.Method {
 	return sdk.Method{
-		Name: "oc-svm", Version: "1",
+		Name: "oc-svm", Version: "1", Deterministic: true,
 		Summary: "One-class SVM with an RBF kernel",
 		Params: []sdk.Param{
 			sdk.Float("nu", 0.5, "the largest share of the enrollment left outside the boundary").Between(1e-6, 1),

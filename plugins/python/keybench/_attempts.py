@@ -13,6 +13,8 @@ import numpy as np
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._random import generators
+
 Floats = NDArray[np.float64]
 Rows = NDArray[Any]
 A = TypeVar("A", bound="Attempts")
@@ -129,6 +131,7 @@ class Attempts:
 
         Its numbers depend on the template and the attempt's content alone, so they are the same in any batch and order.
         """
+        generators.note_use()
         return [np.random.Generator(np.random.PCG64(self._digest(row))) for row in self._rows.tolist()]
 
     def _digest(self, row: int) -> Any:
@@ -143,6 +146,7 @@ class Attempts:
 
     def __getstate__(self) -> dict[str, Any]:
         """Pickle these rows alone, as for a worker process, and not the table that they are from."""
+        generators.note_use()  # that process may use rngs
         table, rows = self._table, self._rows.tolist()
         keystrokes = None if table.keystrokes is None else partial(copy_of, [table.keystrokes(row) for row in rows])
         own = Table(table.features[rows], table.feature_names, keystrokes)

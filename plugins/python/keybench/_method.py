@@ -5,15 +5,15 @@ from __future__ import annotations
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, SupportsIndex, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ._attempts import Attempts, Background
 from ._plugin import Plugin
+from ._random import generators
 
 
 class Decline(Exception):
@@ -65,13 +65,32 @@ class Method(Plugin, ABC):
     """The datasets, by source name or fingerprint, that the method has seen before the run."""
     control: bool = False
     """The method measures something other than typing, and is never ranked."""
-    seed: int = 0
-    """A 32-bit seed for the current step: of the run, then of the background, then of each enrollment."""
 
-    @cached_property
+    @property
+    def seed(self) -> int:
+        """A 32-bit seed for the current step: of the run, then of the background, then of each enrollment."""
+        generators.note_use()
+        return cast(int, vars(self).get("seed", 0))
+
+    @seed.setter
+    def seed(self, seed: int) -> None:
+        vars(self)["seed"] = seed
+
+    @property
     def rng(self) -> np.random.Generator:
         """A generator for train and enroll, seeded anew before each. In score, use attempts.rngs."""
-        return np.random.default_rng(self.seed)
+        generators.note_use()
+        if "rng" not in vars(self):
+            self.rng = np.random.default_rng(self.seed)
+        return cast(np.random.Generator, vars(self)["rng"])
+
+    @rng.setter
+    def rng(self, rng: np.random.Generator) -> None:
+        vars(self)["rng"] = rng
+
+    def __reduce_ex__(self, protocol: SupportsIndex) -> str | tuple[Any, ...]:
+        generators.note_use()  # what a copy in another process draws cannot be seen
+        return super().__reduce_ex__(protocol)
 
     def configure(self, setup: Setup) -> None:
         """Run first in each process. It may raise Decline, or InputError for parameters that do not go together."""

@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import random
-import sys
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from pathlib import Path
@@ -16,8 +14,11 @@ from . import keybench_pb2 as wire
 from ._attempts import Attempts, Background, Floats, Keystrokes, Table
 from ._method import CannotEnroll, Decline, Method, Needs, Setup, implements
 from ._plugin import ReturnError, declared_parameters, instantiate, strings
+from ._random import generators
 
 CONTRACT = 1
+# This file beside a saved model tells the process that loads it that training drew random numbers.
+RANDOM_MARK = ".random"
 
 
 def traits(method: type[Method]) -> wire.MethodTraits:
@@ -36,16 +37,6 @@ def traits(method: type[Method]) -> wire.MethodTraits:
         pretrained_on=strings(method.pretrained_on),
         control=method.control,
     )
-
-
-def seed_generators(seed: int) -> int:
-    """Seed the generators that libraries fall back on, and return the 32 bits that all of them accept."""
-    seed = (seed ^ seed >> 32) & 0xFFFFFFFF
-    random.seed(seed)
-    np.random.seed(seed)
-    if "torch" in sys.modules:
-        sys.modules["torch"].manual_seed(seed)
-    return seed
 
 
 def joined(chunks: Iterable[bytes], dtype: str) -> NDArray[Any]:
@@ -90,6 +81,8 @@ class MethodServer:
     def __init__(self, plugin: type[Method]) -> None:
         self.plugin = plugin
         self.seed_is_parameter = "seed" in declared_parameters(plugin)
+        if plugin.rng is not Method.rng or not (plugin.seed is Method.seed or self.seed_is_parameter):
+            generators.note_use()  # its own attribute hides any use
 
     def configure(self, request: wire.Setup) -> wire.Configured:
         self.setup = Setup(
@@ -99,7 +92,7 @@ class MethodServer:
             tuple(request.channels),
         )
         try:
-            self.method = instantiate(self.plugin, request.parameters, seed=seed_generators(request.seed))
+            self.method = instantiate(self.plugin, request.parameters, seed=generators.seed(request.seed))
             self.method.configure(self.setup)
         except Decline as reason:
             return wire.Configured(declined=str(reason) or "the method declines this dataset")
@@ -116,9 +109,14 @@ class MethodServer:
 
     def save(self, folder: wire.Folder) -> wire.Empty:
         self.method.save(Path(folder.path))
+        if not generators.unused():
+            Path(folder.path, RANDOM_MARK).touch()
         return wire.Empty()
 
     def load(self, folder: wire.Folder) -> wire.Empty:
+        if (mark := Path(folder.path, RANDOM_MARK)).exists():
+            generators.note_use()
+            mark.unlink()
         self.method.load(Path(folder.path))
         return wire.Empty()
 
@@ -144,11 +142,12 @@ class MethodServer:
         else:
             probes = Attempts._of(self.table([request.attempts]), seed=self.template_seed)
         if not probes:  # scikit-learn, for one, rejects an empty batch
-            return wire.Scores()
-        return wire.Scores(scores=one_each("score", self.method.score(self.template, probes), len(probes), "attempts"))
+            return wire.Scores(deterministic=generators.unused())
+        scores = one_each("score", self.method.score(self.template, probes), len(probes), "attempts")
+        return wire.Scores(scores=scores, deterministic=generators.unused())
 
     def reseed(self, seed: int) -> None:
-        seed = seed_generators(seed)
+        seed = generators.seed(seed)
         vars(self.method)["rng"] = np.random.default_rng(seed)
         if not self.seed_is_parameter:
             self.method.seed = seed

@@ -202,10 +202,12 @@ class ScoreRequest(_message.Message):
     def __init__(self, stocked: _Optional[bytes] = ..., attempts: _Optional[_Union[Attempts, _Mapping]] = ...) -> None: ...
 
 class Scores(_message.Message):
-    __slots__ = ["scores"]
+    __slots__ = ["deterministic", "scores"]
+    DETERMINISTIC_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
+    deterministic: bool
     scores: bytes
-    def __init__(self, scores: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, scores: _Optional[bytes] = ..., deterministic: bool = ...) -> None: ...
 
 class Setup(_message.Message):
     __slots__ = ["channels", "feature_names", "key_names", "parameters", "seed", "text"]
