@@ -146,7 +146,7 @@ def advice(error: BaseException) -> str:
 
 def run(script: str) -> None:
     # The libraries load before the script's folder joins the path, where a random.py would shadow theirs.
-    from keybench import _method_server, _serve, _transport
+    from keybench import _random, _serve, _transport
 
     host = _serve.attach(script, advice)
     if host is None:
@@ -156,7 +156,7 @@ def run(script: str) -> None:
     sys.path.insert(1, str(host.files.folder))
     source = Path(script).read_bytes()
     # Weights drawn as the script loads must be the same in every process.
-    _method_server.seed_generators(0)
+    _random.seed_libraries(0)
     main = sys.modules["__main__"] = types.ModuleType("__main__")
     main.__file__ = script
     try:

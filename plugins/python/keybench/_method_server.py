@@ -81,8 +81,8 @@ class MethodServer:
     def __init__(self, plugin: type[Method]) -> None:
         self.plugin = plugin
         self.seed_is_parameter = "seed" in declared_parameters(plugin)
-        if plugin.rng is not Method.rng or not (plugin.seed is Method.seed or self.seed_is_parameter):
-            generators.note_use()  # its own attribute hides any use
+        # What happened on import is the same under every seed. An attribute of the method's own hides any use.
+        generators.used = plugin.rng is not Method.rng or not (plugin.seed is Method.seed or self.seed_is_parameter)
 
     def configure(self, request: wire.Setup) -> wire.Configured:
         self.setup = Setup(

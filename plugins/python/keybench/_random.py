@@ -10,6 +10,16 @@ from typing import Any
 import numpy as np
 
 
+def seed_libraries(seed: int) -> int:
+    """Seed the generators that libraries fall back on, and return the 32 bits that all of them accept."""
+    seed = (seed ^ seed >> 32) & 0xFFFFFFFF
+    random.seed(seed)
+    np.random.seed(seed)
+    if "torch" in sys.modules:
+        sys.modules["torch"].manual_seed(seed)
+    return seed
+
+
 def library_states() -> list[Any]:
     numpy_state: Any = np.random.get_state()
     states = [random.getstate(), numpy_state[1].tobytes(), numpy_state[2:]]
@@ -33,13 +43,7 @@ class Generators:
         return not self.used
 
     def seed(self, seed: int) -> int:
-        """Seed those that libraries fall back on, and return the 32 bits that all of them accept."""
-        watching = self.unused()
-        seed = (seed ^ seed >> 32) & 0xFFFFFFFF
-        random.seed(seed)
-        np.random.seed(seed)
-        if "torch" in sys.modules:
-            sys.modules["torch"].manual_seed(seed)
+        watching, seed = self.unused(), seed_libraries(seed)
         if watching:
             self.seeded = library_states()
         return seed
