@@ -5,7 +5,6 @@ package main
 import (
 	"fmt"
 	"math"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -27,11 +26,7 @@ func TestNewPluginRunsAsItStands(t *testing.T) {
 		for line := range strings.Lines(u.exits(0, "new", language, "mine").stdout) {
 			switch words := strings.Fields(line); {
 			case strings.HasPrefix(line, "  go build"):
-				command := exec.Command(words[0], words[1:]...)
-				command.Dir = u.dir
-				if output, err := command.CombinedOutput(); err != nil {
-					t.Fatalf("%s: %v\n%s", line, err, output)
-				}
+				u.runTool(words)
 			case strings.HasPrefix(line, "  keybench check"):
 				mustContain(t, u.exits(0, words[1:]...).stdout, "ok    audit")
 			case strings.HasPrefix(line, "  keybench run"):

@@ -114,11 +114,7 @@ func TestANewSourceReadsItsSample(t *testing.T) {
 		for line := range strings.Lines(u.exits(0, "new", "source", language, "reader").stdout) {
 			switch words := strings.Fields(line); {
 			case strings.HasPrefix(line, "  go build"):
-				command := exec.Command(words[0], words[1:]...)
-				command.Dir = u.dir
-				if output, err := command.CombinedOutput(); err != nil {
-					t.Fatalf("%s: %v\n%s", line, err, output)
-				}
+				u.runTool(words)
 			case strings.HasPrefix(line, "  keybench check"):
 				u.exits(0, words[1:]...)
 			case strings.HasPrefix(line, "  keybench data inspect"):
@@ -128,5 +124,15 @@ func TestANewSourceReadsItsSample(t *testing.T) {
 	}
 	if len(fingerprints) != 2 || fingerprints[0] != fingerprints[1] {
 		t.Errorf("the two languages should read one dataset: %v", fingerprints)
+	}
+}
+
+// runTool runs another program than keybench in the user's folder.
+func (u *user) runTool(words []string) {
+	u.t.Helper()
+	command := exec.Command(words[0], words[1:]...)
+	command.Dir = u.dir
+	if output, err := command.CombinedOutput(); err != nil {
+		u.t.Fatalf("%q: %v\n%s", words, err, output)
 	}
 }

@@ -36,7 +36,7 @@ func (r *fileReader) explainNoHeader(err error) error {
 // unreadableLayout looks in the first rows for a layout that no parameter can describe.
 func (r *fileReader) unreadableLayout() string {
 	var (
-		sql      = regexp.MustCompile("(?i)^\\W*(insert\\W+into|create\\W+table|(my|postgre)sql\\W+(database\\W+)?dump)\\b")
+		sql      = regexp.MustCompile(`(?i)^\W*(insert\W+into|create\W+table|(my|postgre)sql\W+(database\W+)?dump)\b`)
 		vector   = regexp.MustCompile(`(-?\d+(\.\d+)?[ ,;|]+){7}-?\d`)
 		relative = regexp.MustCompile(`^(flight|latency|interval|delta|gap|iki|dd|ud|since|timesince|downdown|updown|presstopress|releasetopress)`)
 	)
