@@ -257,7 +257,7 @@ func TestUnauditedAndPretrainedMethodsAreMarked(t *testing.T) {
 		if place := card.Ranking.Methods[0]; card.Methods[0].Pretrained != marked || (place.Rank == 0) != marked {
 			t.Errorf("pretrained on %s: got %+v", dataset, place)
 		}
-		if row := render.Records(card, "").Rows[0]; slices.Contains(row, "pretrained on this dataset") != marked {
+		if row := render.Records(card, "").Rows[0]; strings.Contains(strings.Join(row, ","), "pretrained on this dataset") != marked {
 			t.Errorf("pretrained on %s: the CSV has %q", dataset, row)
 		}
 	}

@@ -93,7 +93,7 @@ func (t *taker) neighbors() ([]string, error) {
 	text, err := os.ReadFile(t.Entry)
 	return slices.DeleteFunc(shown, func(path string) bool {
 		top, _, _ := strings.Cut(nameOf(t.Entry, path), "/")
-		return !mentions(text, top) && !(common && filepath.Ext(top) == ".py")
+		return !mentions(text, top) && (!common || filepath.Ext(top) != ".py")
 	}), err
 }
 

@@ -2,9 +2,12 @@ package snapshot
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/keybench/keybench/internal/runfolder"
 )
 
 // rules say what a plugin may declare. Declaring a file opens it to the plugin, so it must be the plugin's own.
@@ -45,7 +48,7 @@ func (r rules) check(path string) error {
 	switch {
 	case target == r.entry:
 		return nil
-	case slices.ContainsFunc(r.hidden, func(hidden string) bool { return hidden != r.dataset && within(target, hidden) }):
+	case slices.ContainsFunc(r.hidden, func(hidden string) bool { return hidden != r.dataset && within(target, hidden) }), r.inOtherRun(target):
 		return errHidden
 	case withinAny(target, r.allowed):
 		return nil
@@ -55,6 +58,17 @@ func (r rules) check(path string) error {
 		return errDotFile
 	}
 	return nil
+}
+
+// inOtherRun reports whether a path is in an earlier run's folder below the plugin's. Its models have seen both folds.
+func (r rules) inOtherRun(path string) bool {
+	for ; within(path, r.folder) && path != r.folder; path = filepath.Dir(path) {
+		_, noManifest := os.Stat(filepath.Join(path, runfolder.ManifestFile))
+		if _, noTrials := os.Stat(filepath.Join(path, "trials")); noManifest == nil && noTrials == nil {
+			return true
+		}
+	}
+	return false
 }
 
 // original spells a declared path as the snapshot does: through the plugin's real folder, and with the links below that.

@@ -41,7 +41,7 @@ func copied(t *testing.T, dir string, options Options, declared ...string) *Snap
 
 func TestAWholeFolderIsTakenWithoutSecretsAndRuns(t *testing.T) {
 	dir := t.TempDir()
-	write(t, dir, map[string]string{"mine.py": "", ".env": "", "runs/a/run.json": "", "data.csv": "", "w/.keep": "", "w/__pycache__/x.pyc": ""})
+	write(t, dir, map[string]string{"mine.py": "", ".env": "", "runs/a/run.json": "", "old/run.json": "", "old/trials/a": "", "data.csv": "", "w/.keep": "", "w/__pycache__/x.pyc": ""})
 	data := filepath.Join(dir, "data.csv")
 	_, files := copied(t, dir, Options{Dataset: data, Launch: launch.Options{Hidden: []string{data, filepath.Join(dir, "runs")}}}, ".").Hash()
 	var names []string

@@ -166,7 +166,7 @@ def run(script: str) -> None:
     except Exception as error:
         if host.served:
             raise
-        _transport.confess(error.with_traceback(error.__traceback__ and error.__traceback__.tb_next), host)
+        _transport.answer_with_error(error.with_traceback(error.__traceback__ and error.__traceback__.tb_next), host)
 
 
 def report(kind: type[BaseException], error: BaseException, frames: types.TracebackType | None) -> None:

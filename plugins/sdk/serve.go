@@ -71,7 +71,7 @@ func (*served) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn)
 
 // Describe is the first call to every process.
 func (s *served) Describe(context.Context, *wire.Empty) (*wire.Description, error) {
-	// go-plugin has by now rerouted both streams over gRPC, where a crash would lose the last words.
+	// go-plugin has by now rerouted both streams over gRPC, where a crash would lose the end of the output.
 	os.Stdout, os.Stderr = s.stdout, s.stderr
 	return s.plugin.describe(), nil
 }

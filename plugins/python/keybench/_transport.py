@@ -211,7 +211,7 @@ def listen(plugin: type[Method] | type[Source], host: Host) -> None:
     answer(Handlers(host).of(plugin), host)
 
 
-def confess(error: Exception, host: Host) -> None:
+def answer_with_error(error: Exception, host: Host) -> None:
     """Answer the first call with what kept the script from serving, so that it reaches the scorecard."""
 
     def fail(_: wire.Empty) -> None:
