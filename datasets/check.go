@@ -156,6 +156,10 @@ func (d *Dataset) checkWhole(o oddTimes) error {
 		return errors.New("most presses are under 2 ms or over 30 s apart: their times are probably in another unit than they were read in. " +
 			"Name the source with the right one, as in --source events,unit=s")
 	}
+	if o.gaps >= enoughGaps && 2*o.quickGaps > o.gaps {
+		return errors.New("most presses are under 30 ms apart: if the times count from one key to the next and not on a clock, " +
+			`the layout needs a source of its own, which "keybench new source python DIR" starts`)
+	}
 	d.note("negative holds", o.negative, false)
 	return nil
 }

@@ -134,6 +134,18 @@ func TestPartOfTheDataThatIsWrongIsRefused(t *testing.T) {
 	}
 }
 
+func TestTimesFromKeyToKeyAreNotTakenForAClock(t *testing.T) {
+	all := study(10)
+	for _, r := range all {
+		for i := r.Len() - 1; i >= 0; i-- {
+			sinceLast, hold := r.Press[i]-r.Press[max(i-1, 0)], r.Hold(i)
+			r.Press[i], r.Release[i] = sinceLast, sinceLast+hold
+		}
+	}
+	_, err := tryBuild(Builder{}, 0, all...)
+	wantError(t, err, "needs a source of its own")
+}
+
 func TestTheUserSaysWhetherSpellingsAreOneID(t *testing.T) {
 	for ids, want := range map[string][]string{"same": {"007", "7", "Ann"}, "different": {"007", "7", "7.0", "Ann", "ann"}} {
 		d, err := tryBuild(Builder{Labels: LabelOptions{IDs: ids}}, 0,

@@ -32,7 +32,7 @@ func TestPublishedDatasets(t *testing.T) {
 		{[]string{"aalto", "aalto/files"}, aalto.Source(), 202, 202 * 15, 0},
 		{[]string{"mobikey"}, mobikey.Source(), 54, 3457, 7},
 		{[]string{"meu-mobile", "meu-mobile/MEU-Mobile KSD 2016.xlsx"}, meu.Source(), 56, 56 * 51, 2},
-		{[]string{"monaco/free_text.csv"}, monaco.Source(), 55, 55 * 6, 0},
+		{[]string{"monaco/free_text.csv"}, monaco.Source(), 55, 55*6 - 1, 0}, // one is a copy
 		{[]string{"monaco/keypad.csv"}, monaco.Source(), 30, 30 * 20, 0},
 		{[]string{"monaco/mobile.csv"}, monaco.Source(), 51, 51 * 20, 10},
 		{[]string{"dillon-2025"}, events.Source(), 5, 5 * 4, 0},
