@@ -21,7 +21,7 @@ type part struct{ columns, widths []int }
 
 var (
 	// A sign stays with its number or name.
-	words     = regexp.MustCompile(`(± )?\S+( †| \(!\))?`)
+	words     = regexp.MustCompile(`(± )?\S+( †\S*| \(!\)\S*)?`)
 	fragments = regexp.MustCompile(`[^-_,=/]*[-_,=/]+|.+`)
 	letters   = regexp.MustCompile(`.`)
 )
