@@ -107,13 +107,29 @@ type Background struct {
 }
 
 // Thinned returns at most limit attempts, evenly spread; a limit of 0 returns them all.
-func (b *Background) Thinned(limit int) []int32 {
-	if limit == 0 || len(b.Attempts) <= limit {
-		return b.Attempts
+func (b *Background) Thinned(limit int) []int32 { return thin(b.Attempts, limit) }
+
+// FewerTypists keeps all attempts of at most limit typists, evenly spread; a limit of 0 keeps them all.
+func (b *Background) FewerTypists(limit int) *Background {
+	subject := func(i int) string { return b.Data.Recordings[b.Data.List[b.Attempts[i]].Recording].Subject }
+	var typists [][]int32
+	for from, to := 0, 1; to <= len(b.Attempts); to++ {
+		if to == len(b.Attempts) || subject(to) != subject(from) {
+			typists, from = append(typists, b.Attempts[from:to]), to
+		}
 	}
-	thinned := make([]int32, limit)
+	fewer := *b
+	fewer.Attempts = slices.Concat(thin(typists, limit)...)
+	return &fewer
+}
+
+func thin[T any](items []T, limit int) []T {
+	if limit == 0 || len(items) <= limit {
+		return items
+	}
+	thinned := make([]T, limit)
 	for i := range thinned {
-		thinned[i] = b.Attempts[i*len(b.Attempts)/limit]
+		thinned[i] = items[i*len(items)/limit]
 	}
 	return thinned
 }

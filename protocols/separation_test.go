@@ -125,6 +125,18 @@ func TestFoldsThatShareABackgroundKeepTheirScoresInOrder(t *testing.T) {
 	checkJobs(t, planOf(t, layout.String(), "typenet"))
 }
 
+func TestThinningByTypistsKeepsThemWhole(t *testing.T) {
+	b := Background{Data: &datasets.Attempts{Dataset: &datasets.Dataset{}}}
+	for i, subject := range "aabcccdd" {
+		b.Data.Recordings = append(b.Data.Recordings, datasets.Recording{Subject: string(subject)})
+		b.Data.List = append(b.Data.List, datasets.Attempt{Recording: int32(i)})
+		b.Attempts = append(b.Attempts, int32(i))
+	}
+	wantEqual(t, b.FewerTypists(2).Attempts, "[0 1 3 4 5]")
+	wantEqual(t, b.FewerTypists(0).Attempts, b.Attempts)
+	wantEqual(t, b.FewerTypists(5).Attempts, b.Attempts)
+}
+
 func TestThinningIsEven(t *testing.T) {
 	b := Background{Attempts: []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9}}
 	wantEqual(t, b.Thinned(4), "[0 2 5 7]")

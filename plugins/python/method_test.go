@@ -52,7 +52,7 @@ class Mine(keybench.Method):
 
     More."""
     name, version = "own-name", "2"
-    needs = keybench.Needs(background="optional", background_limit=9, text="fixed", channels=["size"], features_only=True)
+    needs = keybench.Needs(background="optional", background_limit=9, text="fixed", channels=["size"], features_only=True, background_typists=3)
     max_processes, pretrained_on, assets = 1, "cmu", ["weights"]
     k = keybench.param(3, "How many.", between=(1, 9))
     rate = keybench.param(1e-5)
@@ -75,7 +75,7 @@ class Mine(keybench.Method):
 	expect(t, d.Files, []string{filepath.Join(filepath.Dir(script), "weights")})
 	expect(t, d.GetMethod(), &wire.MethodTraits{
 		Contract: wire.MethodContract, Background: wire.Background_BACKGROUND_OPTIONAL, BackgroundLimit: 9, Text: wire.Text_TEXT_FIXED,
-		Channels: []string{"size"}, FeaturesOnly: true, MaxProcesses: 1, PretrainedOn: []string{"cmu"},
+		Channels: []string{"size"}, FeaturesOnly: true, BackgroundTypists: 3, MaxProcesses: 1, PretrainedOn: []string{"cmu"},
 	})
 	declared := must(wire.DecodeParams(d.Parameters))
 	expect(t, declared, []params.Param{

@@ -34,7 +34,9 @@ type Needs struct {
 	Background Background
 	// BackgroundLimit thins n > limit background attempts to numbers floor(i * n / limit). 0 is no limit.
 	BackgroundLimit int
-	Text            Text
+	// BackgroundTypists first thins the background in the same way to this many whole typists. 0 is no limit.
+	BackgroundTypists int
+	Text              Text
 	// Channels that every keystroke must have, such as "pressure".
 	Channels []string
 	// FeaturesOnly leaves the keystrokes out of attempts, which saves sending them.

@@ -396,9 +396,11 @@ type MethodTraits struct {
 	Contract   uint32     `protobuf:"varint,1,opt,name=contract,proto3" json:"contract,omitempty"`
 	Background Background `protobuf:"varint,2,opt,name=background,proto3,enum=keybench.v1.Background" json:"background,omitempty"`
 	// Of n > limit background attempts, only numbers floor(i * n / limit) are sent. 0 is no limit.
-	BackgroundLimit uint32   `protobuf:"varint,3,opt,name=background_limit,json=backgroundLimit,proto3" json:"background_limit,omitempty"`
-	Text            Text     `protobuf:"varint,4,opt,name=text,proto3,enum=keybench.v1.Text" json:"text,omitempty"`
-	Channels        []string `protobuf:"bytes,5,rep,name=channels,proto3" json:"channels,omitempty"`
+	BackgroundLimit uint32 `protobuf:"varint,3,opt,name=background_limit,json=backgroundLimit,proto3" json:"background_limit,omitempty"`
+	// The same for whole typists, applied first. 0 is no limit.
+	BackgroundTypists uint32   `protobuf:"varint,14,opt,name=background_typists,json=backgroundTypists,proto3" json:"background_typists,omitempty"`
+	Text              Text     `protobuf:"varint,4,opt,name=text,proto3,enum=keybench.v1.Text" json:"text,omitempty"`
+	Channels          []string `protobuf:"bytes,5,rep,name=channels,proto3" json:"channels,omitempty"`
 	// Attempts come without keystrokes.
 	FeaturesOnly bool `protobuf:"varint,6,opt,name=features_only,json=featuresOnly,proto3" json:"features_only,omitempty"`
 	// 0 is no limit.
@@ -458,6 +460,13 @@ func (x *MethodTraits) GetBackground() Background {
 func (x *MethodTraits) GetBackgroundLimit() uint32 {
 	if x != nil {
 		return x.BackgroundLimit
+	}
+	return 0
+}
+
+func (x *MethodTraits) GetBackgroundTypists() uint32 {
+	if x != nil {
+		return x.BackgroundTypists
 	}
 	return 0
 }
@@ -1573,13 +1582,14 @@ const file_keybench_proto_rawDesc = "" +
 	"\x03min\x18\x06 \x01(\x01H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\a \x01(\x01H\x01R\x03max\x88\x01\x01B\x06\n" +
 	"\x04_minB\x06\n" +
-	"\x04_max\"\xda\x02\n" +
+	"\x04_max\"\x89\x03\n" +
 	"\fMethodTraits\x12\x1a\n" +
 	"\bcontract\x18\x01 \x01(\rR\bcontract\x127\n" +
 	"\n" +
 	"background\x18\x02 \x01(\x0e2\x17.keybench.v1.BackgroundR\n" +
 	"background\x12)\n" +
-	"\x10background_limit\x18\x03 \x01(\rR\x0fbackgroundLimit\x12%\n" +
+	"\x10background_limit\x18\x03 \x01(\rR\x0fbackgroundLimit\x12-\n" +
+	"\x12background_typists\x18\x0e \x01(\rR\x11backgroundTypists\x12%\n" +
 	"\x04text\x18\x04 \x01(\x0e2\x11.keybench.v1.TextR\x04text\x12\x1a\n" +
 	"\bchannels\x18\x05 \x03(\tR\bchannels\x12#\n" +
 	"\rfeatures_only\x18\x06 \x01(\bR\ffeaturesOnly\x12#\n" +

@@ -37,6 +37,8 @@ class Needs:
     """Channels that every keystroke must have, such as "pressure"."""
     features_only: bool = False
     """Leaves the keystrokes out of attempts, which saves sending them."""
+    background_typists: int = 0
+    """Thins the background evenly to this many whole typists, before background_limit applies. 0 is no limit."""
 
     def __post_init__(self) -> None:
         for name, choices in ("background", ("required", "optional")), ("text", ("any", "fixed", "free")):

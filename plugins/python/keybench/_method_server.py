@@ -30,6 +30,7 @@ def traits(method: type[Method]) -> wire.MethodTraits:
         contract=CONTRACT,
         background="BACKGROUND_" + (needs.background.upper() if implements(method, "train") else "UNUSED"),
         background_limit=needs.background_limit,
+        background_typists=needs.background_typists,
         text="TEXT_" + needs.text.upper(),
         channels=strings(needs.channels),
         features_only=needs.features_only,

@@ -105,9 +105,10 @@ class Keystrokes(_message.Message):
     def __init__(self, lengths: _Optional[bytes] = ..., keys: _Optional[bytes] = ..., press: _Optional[bytes] = ..., release: _Optional[bytes] = ..., channels: _Optional[_Mapping[str, bytes]] = ...) -> None: ...
 
 class MethodTraits(_message.Message):
-    __slots__ = ["background", "background_limit", "channels", "contract", "control", "features_only", "max_processes", "pretrained_on", "text"]
+    __slots__ = ["background", "background_limit", "background_typists", "channels", "contract", "control", "features_only", "max_processes", "pretrained_on", "text"]
     BACKGROUND_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_LIMIT_FIELD_NUMBER: _ClassVar[int]
+    BACKGROUND_TYPISTS_FIELD_NUMBER: _ClassVar[int]
     CHANNELS_FIELD_NUMBER: _ClassVar[int]
     CONTRACT_FIELD_NUMBER: _ClassVar[int]
     CONTROL_FIELD_NUMBER: _ClassVar[int]
@@ -117,6 +118,7 @@ class MethodTraits(_message.Message):
     TEXT_FIELD_NUMBER: _ClassVar[int]
     background: Background
     background_limit: int
+    background_typists: int
     channels: _containers.RepeatedScalarFieldContainer[str]
     contract: int
     control: bool
@@ -124,7 +126,7 @@ class MethodTraits(_message.Message):
     max_processes: int
     pretrained_on: _containers.RepeatedScalarFieldContainer[str]
     text: Text
-    def __init__(self, contract: _Optional[int] = ..., background: _Optional[_Union[Background, str]] = ..., background_limit: _Optional[int] = ..., text: _Optional[_Union[Text, str]] = ..., channels: _Optional[_Iterable[str]] = ..., features_only: bool = ..., max_processes: _Optional[int] = ..., pretrained_on: _Optional[_Iterable[str]] = ..., control: bool = ...) -> None: ...
+    def __init__(self, contract: _Optional[int] = ..., background: _Optional[_Union[Background, str]] = ..., background_limit: _Optional[int] = ..., background_typists: _Optional[int] = ..., text: _Optional[_Union[Text, str]] = ..., channels: _Optional[_Iterable[str]] = ..., features_only: bool = ..., max_processes: _Optional[int] = ..., pretrained_on: _Optional[_Iterable[str]] = ..., control: bool = ...) -> None: ...
 
 class Note(_message.Message):
     __slots__ = ["count", "dropped", "what"]
