@@ -1,31 +1,23 @@
 package plots
 
 import (
-	"image/color"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/stat/distuv"
-	"gonum.org/v1/plot"
-	"gonum.org/v1/plot/vg"
-	"gonum.org/v1/plot/vg/draw"
 
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
-// The ends of the axes. A rate beyond them, such as 0, is drawn on the frame.
-const (
-	leastFAR, mostFAR = 2e-6, 0.95
-	leastFRR, mostFRR = 1e-4, 0.995
-)
+// LeastRate and MostRate are as far as the axes of a DET chart go.
+const LeastRate, MostRate = 1e-6, 0.999
 
-func deviate(rate, least, most float64) float64 {
-	return distuv.UnitNormal.Quantile(min(max(rate, least), most))
+// deviate puts a rate of 0 or 1 just beyond any axis.
+func deviate(rate float64) float64 {
+	return distuv.UnitNormal.Quantile(min(max(rate, 0.9*LeastRate), 1-0.9*(1-MostRate)))
 }
 
-func onDET(p Point) Point {
-	return Point{deviate(p.X, leastFAR, mostFAR), deviate(p.Y, leastFRR, mostFRR)}
-}
+func onDET(p Point) Point { return Point{deviate(p.X), deviate(p.Y)} }
 
 // DETCurve picks (FAR, FRR) points of a curve that lie evenly on normal-deviate axes, by rising FAR.
 // Every point is the exact pair of rates at some threshold.
@@ -54,11 +46,11 @@ func DETCurve(curve metrics.Curve) []Point {
 
 // MeanDETCurve is the DETCurve of a sole model. Two models' curves are averaged at each ratio of FRR to FAR,
 // so that the mean crosses the diagonal at the mean of their EERs.
-func MeanDETCurve(sorted *metrics.Sorted) (points []Point) {
+func MeanDETCurve(models []metrics.Curve) (points []Point) {
 	var curves [][]Point
-	for _, model := range sorted.Models {
+	for _, model := range models {
 		if model.Defined() {
-			curves = append(curves, DETCurve(model.Curve))
+			curves = append(curves, DETCurve(model))
 		}
 	}
 	if len(curves) < 2 {
@@ -87,7 +79,7 @@ func atRatio(curve []Point, ratio float64) Point {
 // apart is about two points of distance on the page, which leaves a curve fewer than maxPoints.
 func apart(a, b Point) bool {
 	a, b = onDET(a), onDET(b)
-	return math.Abs(a.X-b.X)+math.Abs(a.Y-b.Y) > 0.05
+	return math.Abs(a.X-b.X)+math.Abs(a.Y-b.Y) > 0.055
 }
 
 // joined fills the gaps that tied scores leave. It interpolates the rates, as the EER does: a
@@ -110,40 +102,4 @@ func joined(points []Point) (line []Point) {
 		}
 	}
 	return line
-}
-
-func deviateAxis(axis *plot.Axis, least, most float64, rates ...float64) {
-	var ticks plot.ConstantTicks
-	for _, rate := range rates {
-		ticks = append(ticks, plot.Tick{Value: deviate(rate, least, most), Label: percentLabel(rate)})
-	}
-	axis.Min, axis.Max, axis.Tick.Marker = deviate(0, least, most), deviate(1, least, most), ticks
-}
-
-// DET draws what DETCurve returns, with the corner in which EN 50133-1's limits are met.
-func DET(series []Series) *Chart {
-	c := newChart(310, "False accept rate (%)", "False reject rate (%)")
-	deviateAxis(&c.plot.X, leastFAR, mostFAR, 1e-5, 0.001, 0.01, 0.05, 0.2, 0.5, 0.8)
-	deviateAxis(&c.plot.Y, leastFRR, mostFRR, 1e-4, 0.001, 0.01, 0.05, 0.2, 0.5, 0.8, 0.95, 0.99)
-	c.addGrid()
-	c.plot.Add(painter(func(area draw.Canvas, at func(x, y float64) vg.Point) {
-		place := func(far, frr float64) vg.Point {
-			p := onDET(Point{far, frr})
-			return at(p.X, p.Y)
-		}
-		limits := place(1.0/metrics.FARLimit, 1.0/metrics.FRRLimit)
-		area.FillPolygon(color.Gray{Y: 200}, box(area.Min, limits))
-		area.StrokeLines(draw.LineStyle{Color: color.Black, Width: 0.8}, box(area.Min, limits))
-		area.StrokeLines(draw.LineStyle{Color: color.Gray{Y: 120}, Width: 0.5}, []vg.Point{place(leastFRR, leastFRR), place(mostFAR, mostFAR)})
-		area.FillText(textStyle(), limits.Add(vg.Point{X: 4, Y: -8}), "EN-50133")
-		area.FillText(textStyle(), place(0.8, 0.8).Add(vg.Point{X: 4, Y: -6}), "EER")
-	}))
-	for i, s := range series {
-		placed := Series{Name: s.Name}
-		for _, p := range joined(s.Points) {
-			placed.Points = append(placed.Points, onDET(p))
-		}
-		c.addLine(placed, penFor(i), i)
-	}
-	return c
 }

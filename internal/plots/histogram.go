@@ -110,16 +110,16 @@ type shade struct{ color.Gray }
 func (s shade) Thumbnail(c *draw.Canvas) { c.FillPolygon(s.Gray, box(c.Min, c.Max)) }
 
 // Scores draws a histogram, with a line at each threshold that lies within it.
-func Scores(h *Histogram, thresholds []float64) *Chart {
+func Scores(style Style, h *Histogram, thresholds []float64) *Chart {
 	c := newChart(190, "Score", "Share of trials (%)")
 	c.plot.X.Min, c.plot.X.Max, c.plot.X.Tick.Marker = 0, 1, h.ticks()
 	percentAxis(&c.plot.Y, slices.Max(slices.Concat([]float64{0}, h.Genuine, h.Impostor)))
-	impostor, genuine := shade{color.Gray{Y: 190}}, pen{line: penFor(0).line}
+	impostor, genuine := shade{color.Gray{Y: 190}}, pen{line: style.solid().line}
 	threshold := pen{line: draw.LineStyle{Color: color.Black, Width: 0.7, Dashes: []vg.Length{3, 2}}}
 	c.keys = []key{{"genuine", genuine}, {"impostor", impostor}}
 	thresholds = slices.DeleteFunc(slices.Clone(thresholds), func(t float64) bool { return !(h.Low <= t && t <= h.High) })
 	if len(thresholds) > 0 {
-		c.keys = append(c.keys, key{"the folds' thresholds", threshold})
+		c.keys = append(c.keys, key{"thresholds", threshold})
 	}
 	c.plot.Add(painter(func(area draw.Canvas, at func(x, y float64) vg.Point) {
 		outline := func(shares []float64) []vg.Point {

@@ -25,34 +25,8 @@ type Point struct{ X, Y float64 }
 // Series is a named line, from left to right.
 type Series struct {
 	Name   string
+	Style  Style
 	Points []Point
-}
-
-// Color is the ith of Okabe and Ito's, which stay apart for the color-blind.
-func Color(i int) color.Color {
-	return [MaxSeries]color.RGBA{
-		{0, 114, 178, 255}, {213, 94, 0, 255}, {0, 158, 115, 255}, {204, 121, 167, 255}, {0, 0, 0, 255}, {190, 130, 0, 255},
-	}[i%MaxSeries]
-}
-
-// pen is a series' look.
-type pen struct {
-	line   draw.LineStyle
-	marker draw.GlyphStyle
-}
-
-func penFor(i int) pen {
-	dashes := [MaxSeries][]vg.Length{nil, {6, 2.5}, {1.5, 2}, {7, 2, 1.5, 2}, {3, 3}, {11, 3}}
-	shapes := [MaxSeries]draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
-	return pen{
-		draw.LineStyle{Color: Color(i), Width: 1.3, Dashes: dashes[i%MaxSeries]},
-		draw.GlyphStyle{Color: Color(i), Radius: 2.8, Shape: shapes[i%MaxSeries]},
-	}
-}
-
-func (p pen) Thumbnail(c *draw.Canvas) {
-	c.StrokeLine2(p.line, c.Min.X, c.Center().Y, c.Max.X, c.Center().Y)
-	c.DrawGlyph(p.marker, c.Center())
 }
 
 // thin keeps at most n evenly spread items, with the first and the last.
@@ -77,11 +51,14 @@ func (c *Chart) addLine(s Series, p pen, number int) {
 		for i, point := range points {
 			line[i] = at(point.X, point.Y)
 		}
-		area.StrokeLines(p.line, line)
+		// A point on the frame is inside, whatever the rounding.
+		inside := draw.Crop(area, -0.01, 0.01, -0.01, 0.01)
+		area.StrokeLines(p.line, inside.ClipLinesXY(line)...)
+		line = slices.DeleteFunc(line, func(p vg.Point) bool { return !inside.Contains(p) })
 		step, first := 1, 0
 		if len(line) > maxMarkers {
 			step = (len(line) + maxMarkers - 3) / (maxMarkers - 2)
-			first = step * number / MaxSeries
+			first = step * (number % MaxSeries) / MaxSeries
 		}
 		for i := first; i < len(line); i += step {
 			area.DrawGlyphNoClip(p.marker, line[i])
@@ -151,7 +128,7 @@ func overCounts(xTitle, yTitle string, series []Series) *Chart {
 func Trend(xTitle, yTitle string, series []Series) *Chart {
 	c := overCounts(xTitle, yTitle, series)
 	for i, s := range series {
-		c.addLine(s, penFor(i), i)
+		c.addLine(s, s.Style.pen(), i)
 	}
 	return c
 }
@@ -166,12 +143,17 @@ func LogTrend(xTitle, yTitle string, series []Series) *Chart {
 }
 
 // Attempts sets the measured rates of logins with several attempts beside those of the formulas.
-func Attempts(far, farFormula, frr, frrFormula []Point) *Chart {
-	series := []Series{{"FAR, measured", far}, {"FAR, if independent", farFormula}, {"FRR, measured", frr}, {"FRR, if independent", frrFormula}}
+func Attempts(style Style, far, farFormula, frr, frrFormula []Point) *Chart {
+	series := []Series{
+		{Name: "FAR, measured", Points: far}, {Name: "FAR, if independent", Points: farFormula},
+		{Name: "FRR, measured", Points: frr}, {Name: "FRR, if independent", Points: frrFormula},
+	}
 	c := overCounts("Attempts allowed", "Error rate (%)", series)
 	for i, shape := range []draw.GlyphDrawer{draw.BoxGlyph{}, draw.SquareGlyph{}, draw.CircleGlyph{}, draw.RingGlyph{}} {
-		p := penFor(1 - i/2)
-		p.line.Dashes, p.marker.Shape = penFor(i%2).line.Dashes, shape
+		p := style.pen()
+		if p.line.Dashes, p.marker.Shape = dashes[i%2], shape; i < 2 {
+			p.line.Color, p.marker.Color = color.Gray{Y: 70}, color.Gray{Y: 70}
+		}
 		c.addLine(series[i], p, i)
 	}
 	return c
@@ -193,7 +175,7 @@ func Subjects(series []Series) *Chart {
 	percentAxis(&c.plot.Y, highest(series))
 	c.addGrid()
 	for i, s := range series {
-		c.addLine(s, penFor(i), i)
+		c.addLine(s, s.Style.pen(), i)
 	}
 	return c
 }

@@ -69,7 +69,7 @@ func TestAnyScoresCanBeDrawn(t *testing.T) {
 		if sum := floats.Sum(h.Genuine); sum > scored+1e-9 || sum < scored-2*tail-1e-9 {
 			t.Errorf("the bins hold %v of the trials, and %v have a score", sum, scored)
 		}
-		for _, chart := range []*Chart{Scores(h, []float64{0, math.NaN()}), DET([]Series{{rapid.String().Draw(t, "name"), DETCurve(curve)}})} {
+		for _, chart := range []*Chart{Scores(0, h, []float64{0, math.NaN()}), DET([]Series{{rapid.String().Draw(t, "name"), 0, DETCurve(curve)}}, DETOptions{})} {
 			file, err := chart.Encode(SVG)
 			if err != nil || bytes.Contains(file, []byte("NaN")) || bytes.Contains(file, []byte("Inf")) || len(file) > 40_000 {
 				t.Errorf("%v\n%s", err, file)

@@ -3,6 +3,7 @@ package plots
 import (
 	"image/color"
 	"math"
+	"strconv"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/vg"
@@ -13,13 +14,14 @@ import (
 
 // The most rows that Intervals and Bars are made for, and the most names that Matrix is.
 const (
-	MaxRows       = 24
+	MaxRows       = 40
 	MaxMatrixSide = 10
 )
 
-// Row is a named fraction.
+// Row is a named fraction or rank.
 type Row struct {
 	Name     string
+	Style    Style
 	Value    float64
 	Interval *[2]float64
 }
@@ -59,21 +61,36 @@ func rowChart(title string, rows []Row, rowHeight vg.Length, paint func(area dra
 
 // Intervals draws each value as a dot on its interval.
 func Intervals(title string, rows []Row) *Chart {
-	return rowChart(title, rows, 22, func(area draw.Canvas, row Row, at func(float64) vg.Point) {
-		p, end := penFor(0), vg.Point{Y: 3.5}
+	height := max(12, min(22, 200/vg.Length(len(rows))))
+	return rowChart(title, rows, height, func(area draw.Canvas, row Row, at func(float64) vg.Point) {
+		p, end := row.Style.solid(), vg.Point{Y: 3.5}
 		if row.Interval != nil {
 			low, high := at(row.Interval[0]), at(row.Interval[1])
-			area.StrokeLines(p.line, []vg.Point{low, high}, []vg.Point{low.Sub(end), low.Add(end)}, []vg.Point{high.Sub(end), high.Add(end)})
+			area.StrokeLines(p.line, []vg.Point{low.Sub(end), low.Add(end), low, high, high.Sub(end), high.Add(end)})
 		}
 		area.DrawGlyphNoClip(p.marker, at(row.Value))
 	})
+}
+
+// Ranks is Intervals for ranks from 1 to last.
+func Ranks(rows []Row, last int) *Chart {
+	c, step := Intervals("Rank", rows), 1
+	if last > 12 {
+		step = 5 * (last/60 + 1)
+	}
+	var ticks plot.ConstantTicks
+	for rank := 1; rank <= last; rank += step - rank%step {
+		ticks = append(ticks, plot.Tick{Value: float64(rank), Label: strconv.Itoa(rank)})
+	}
+	c.plot.X.Min, c.plot.X.Max, c.plot.X.Tick.Marker = 0.5, float64(last)+0.5, ticks
+	return c
 }
 
 // Bars draws each value, which is not negative, as a bar.
 func Bars(title string, rows []Row) *Chart {
 	return rowChart(title, rows, 14, func(area draw.Canvas, row Row, at func(float64) vg.Point) {
 		half := vg.Point{Y: 4.5}
-		area.FillPolygon(Color(0), box(at(0).Sub(half), at(row.Value).Add(half)))
+		area.FillPolygon(Color(int(row.Style)), box(at(0).Sub(half), at(row.Value).Add(half)))
 	})
 }
 

@@ -30,7 +30,7 @@ func Brief(card *scorecards.Scorecard, options Options) *document.Document {
 			t.briefLogins(results)
 		}
 	}
-	doc.List(slices.Concat(about(card), ChosenNotes(card, briefColumns), []string{"For every figure, with intervals, give this run's folder to: keybench show RUN"}))
+	doc.List(slices.Concat(Description(card), ChosenNotes(card, briefColumns), []string{"For every figure, with intervals, give this run's folder to: keybench show RUN"}))
 	return doc
 }
 

@@ -28,6 +28,19 @@ func ColumnNames() []string {
 	return append(names, intervalColumn, verdictColumn)
 }
 
+// MainColumns are a protocol's own, or else those of the brief scorecard with the error rates.
+func MainColumns(protocol string) []string {
+	p := protocols.Named(protocol)
+	names := slices.Clone(p.Layout.Columns)
+	for _, figure := range p.Figures {
+		names = append(names, figure.Name)
+	}
+	if len(names) == 0 {
+		names = slices.Insert(slices.Clone(briefColumns), 1, "far", "frr")
+	}
+	return withInterval(names)
+}
+
 // column is one figure of a result.
 type column struct {
 	title string
@@ -125,12 +138,12 @@ func withInterval(names []string) []string {
 	return names
 }
 
-// interval is undefined for several seeds, since no single run's covers them.
+// interval is the result's own where it stands for several seeds, since no single run's covers them.
 func (t *tables) interval(r *scorecards.Result) string {
 	if seeds := t.seeds(r); len(seeds) == 1 {
-		return document.Interval(seeds[0].EERInterval)
+		r = seeds[0]
 	}
-	return document.Undefined
+	return document.Interval(r.EERInterval)
 }
 
 func (t *tables) verdicts(r *scorecards.Result) string {

@@ -113,12 +113,13 @@ func Ranking(doc *document.Document, card *scorecards.Scorecard, spreads []Sprea
 
 // About adds what the data is, and whether it is synthetic or the settings are custom.
 func About(doc *document.Document, card *scorecards.Scorecard) {
-	for _, paragraph := range about(card) {
+	for _, paragraph := range Description(card) {
 		doc.Paragraph("%s", paragraph)
 	}
 }
 
-func about(card *scorecards.Scorecard) []string {
+// Description is what About adds.
+func Description(card *scorecards.Scorecard) []string {
 	d := card.Dataset
 	facts := []string{d.Source}
 	if d.Subjects > 0 {

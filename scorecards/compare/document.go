@@ -43,7 +43,7 @@ func (c *Comparison) Document(dataset string) *document.Document {
 	c.AddRanking(doc)
 	doc.List(c.Findings)
 	render.About(doc, c.merged)
-	c.AddPairs(doc)
+	addDifferences(doc, "Differences in EER", c.BoardPairs(), render.Labels(c.merged))
 	render.AddNotes(doc, c.Notes)
 	return doc
 }
@@ -62,17 +62,42 @@ func (c *Comparison) ChosenDocument(ctx context.Context, dataset string, runs []
 		computed[run.Name] = run
 	}
 	doc := c.newDocument(dataset)
-	render.Chosen(doc, c.merged, columns, func(r *scorecards.Result) (results []*scorecards.Result) {
-		s := c.Methods[slices.IndexFunc(c.Methods, func(s Standing) bool { return s.Method == r.Method })]
+	c.AddChosen(doc, computed, columns)
+	render.About(doc, c.merged)
+	render.AddNotes(doc, c.ChosenNotes(columns))
+	return doc, nil
+}
+
+// AddChosen adds a table with some of [render.ColumnNames], from the scorecards of the runs by name.
+func (c *Comparison) AddChosen(doc *document.Document, runs map[string]Run, columns []string) {
+	standing := func(r *scorecards.Result) Standing {
+		return c.Methods[slices.IndexFunc(c.Methods, func(s Standing) bool { return s.Method == r.Method })]
+	}
+	card := *c.merged
+	card.Results = slices.Clone(card.Results)
+	for _, r := range card.Select(func(r *scorecards.Result) bool { return slices.Equal(c.Cases, []scorecards.Case{r.Case}) }) {
+		r.EERInterval = standing(r).Interval
+	}
+	render.Chosen(doc, &card, columns, func(r *scorecards.Result) (results []*scorecards.Result) {
+		s := standing(r)
 		for _, name := range s.Runs {
-			results = append(results, computed[name].claimed(s.Label, r.Case))
+			run, label := runs[name], s.Label
+			if len(run.Card.Methods) == 1 {
+				label = run.Card.Methods[0].Label // a study may call it otherwise
+			}
+			results = append(results, run.claimed(label, r.Case))
 		}
 		return results
 	})
-	render.About(doc, c.merged)
-	render.AddNotes(doc, render.ChosenNotes(c.merged, columns))
-	return doc, nil
 }
+
+// ChosenNotes go with the table of AddChosen.
+func (c *Comparison) ChosenNotes(columns []string) []string {
+	return append(render.ChosenNotes(c.merged, columns), c.SeedNotes()...)
+}
+
+// SeedNotes are those of the Notes that no scorecard has.
+func (c *Comparison) SeedNotes() []string { return c.Notes[len(render.Notes(c.merged)):] }
 
 // AddRanking adds the table of places.
 func (c *Comparison) AddRanking(doc *document.Document) {
@@ -89,13 +114,13 @@ func (c *Comparison) AddRanking(doc *document.Document) {
 	}
 }
 
-// AddPairs adds the table of differences, if there are any.
-func (c *Comparison) AddPairs(doc *document.Document) {
-	var pairs []BoardPair
+// BoardPairs are the Pairs as a board has them.
+func (c *Comparison) BoardPairs() []BoardPair {
+	pairs := []BoardPair{}
 	for _, p := range c.Pairs {
 		pairs = append(pairs, BoardPair{p.A, p.B, p.Difference})
 	}
-	addDifferences(doc, "Differences in EER", pairs, render.Labels(c.merged))
+	return pairs
 }
 
 func rankCell(rank int) string { return strings.TrimPrefix(render.Rank(rank), "-") }

@@ -14,6 +14,7 @@ import (
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
 const mostImportances = 15
@@ -50,31 +51,33 @@ func groupBy[K comparable](results []*scorecards.Result, key func(*scorecards.Re
 
 func byMethod(result *scorecards.Result) string { return result.Method }
 
-func (r *Report) plotRanking(s *section) {
+// plotEERs takes the dataset's name, where the page has several.
+func (p *Page) plotEERs(s *section, c *compare.Comparison, dataset string) {
 	var rows []plots.Row
-	for _, standing := range r.comparison.Methods {
-		name := r.labels[standing.Method]
+	for _, standing := range c.Methods {
+		name := p.labels[standing.Method]
 		if standing.Rank == 0 {
 			name += ", unranked"
 		}
 		if standing.EER.Defined() {
-			rows = append(rows, plots.Row{Name: name, Value: standing.EER.Float(), Interval: standing.Interval})
+			rows = append(rows, plots.Row{Name: name, Style: p.style(standing.Method), Value: standing.EER.Float(), Interval: standing.Interval})
 		}
 	}
 	for page, rows := range pages(rows, plots.MaxRows) {
-		r.add(s, []string{"ranking", pageName(page)}, "EER under "+r.comparison.Protocol+", with 95% intervals where there are any",
+		p.add(s, []string{"ranking", dataset, pageName(page)}, "EER under "+c.Protocol+", with 95% intervals where there are any",
 			func() *plots.Chart { return plots.Intervals("EER (%)", rows) })
 	}
 }
 
 // plotScores adds the plots that need the scores themselves, for each case of the ranking.
-func (r *Report) plotScores(det, scores, subjects *section) {
+func (r *runsPage) plotScores(det, scores, subjects *section) {
+	detChart := func(series []plots.Series) *plots.Chart { return plots.DET(series, r.options.DET) }
 	measured := slices.DeleteFunc(render.Measured(r.card, r.comparison.Protocol), func(result *scorecards.Result) bool { return !result.EER.Defined() })
 	for _, results := range groupBy(measured, func(result *scorecards.Result) scorecards.Case { return result.Case }) {
 		where, name := render.Where(results[0].Case), render.CaseName(results[0].Case)
-		for page, results := range pages(results, plots.MaxSeries) {
+		for page, results := range r.options.detGroups(results) {
 			r.add(det, []string{"det", where, pageName(page)}, "DET curves: "+name,
-				r.curves(results, plots.DET, func(s *shape) []plots.Point { return s.det }))
+				r.curves(results, detChart, func(s *shape) []plots.Point { return s.det }))
 		}
 		identified := slices.DeleteFunc(slices.Clone(results), func(result *scorecards.Result) bool { return !result.SubjectEERMean.Defined() })
 		for page, results := range pages(identified, plots.MaxSeries) {
@@ -88,18 +91,20 @@ func (r *Report) plotScores(det, scores, subjects *section) {
 					whose, part = ", fold "+trials.FoldName(model)+"'s model", trials.FoldName(model)
 				}
 				r.add(scores, []string{"scores", where, result.Method, part}, "Scores of "+r.labels[result.Method]+whose+": "+name,
-					func() *plots.Chart { return plots.Scores(histogram, thresholdsOf(result, model)) })
+					func() *plots.Chart {
+						return plots.Scores(r.style(result.Method), histogram, thresholdsOf(result, model))
+					})
 			}
 		}
 	}
 	subjects.write(func(doc *document.Document) { r.addWorstSubjects(doc, measured) })
 }
 
-func (r *Report) curves(results []*scorecards.Result, chart func([]plots.Series) *plots.Chart, points func(*shape) []plots.Point) drawing {
+func (r *runsPage) curves(results []*scorecards.Result, chart func([]plots.Series) *plots.Chart, points func(*shape) []plots.Point) drawing {
 	return func() *plots.Chart {
 		var series []plots.Series
 		for _, result := range results {
-			series = append(series, plots.Series{Name: r.labels[result.Method], Points: points(r.shapeOf(result))})
+			series = append(series, r.series(result.Method, points(r.shapeOf(result))))
 		}
 		return chart(series)
 	}
@@ -119,28 +124,7 @@ func thresholdsOf(result *scorecards.Result, model int) (thresholds []float64) {
 	return thresholds
 }
 
-func (r *Report) addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
-	var table *document.Table
-	for _, result := range results {
-		var worst []string
-		for _, subject := range result.WorstSubjects {
-			worst = append(worst, fmt.Sprintf("%s (%s)", document.Percent(subject.EER), subject.Subject))
-		}
-		if worst == nil {
-			continue
-		}
-		if table == nil {
-			table = doc.Table("Method", "Case", "Mean", "SD", "Worst subject", "Second worst", "Third worst")
-		}
-		row := make([]string, len(table.Header))
-		copy(row, append([]string{
-			r.labels[result.Method], render.CaseName(result.Case), document.Percent(result.SubjectEERMean.Float()), document.Percent(result.SubjectEERSD.Float()),
-		}, worst...))
-		table.Add(row...)
-	}
-}
-
-func (r *Report) plotMatrices(s *section, results []*scorecards.Result) {
+func (r *runsPage) plotMatrices(s *section, results []*scorecards.Result) {
 	for _, results := range groupBy(results, byMethod) {
 		method, keyboards := results[0].Method, r.card.Dataset.Keyboards
 		caption := "EER of " + r.labels[results[0].Method] + " in %, with " + protocols.Named(results[0].Protocol).Layout.Diagonal + " on the diagonal; darker is worse"
@@ -156,7 +140,7 @@ func (r *Report) plotMatrices(s *section, results []*scorecards.Result) {
 	}
 }
 
-func (r *Report) plotAttempts(s *section, results []*scorecards.Result) {
+func (r *runsPage) plotAttempts(s *section, results []*scorecards.Result) {
 	for _, result := range results {
 		var far, farFormula, frr, frrFormula []plots.Point
 		for _, login := range result.Attempts {
@@ -166,7 +150,7 @@ func (r *Report) plotAttempts(s *section, results []*scorecards.Result) {
 		}
 		if far != nil {
 			r.add(s, []string{"attempts", result.EnrollKeyboard, result.Method}, "Logins with "+r.labels[result.Method]+on(result),
-				func() *plots.Chart { return plots.Attempts(far, farFormula, frr, frrFormula) })
+				func() *plots.Chart { return plots.Attempts(r.style(result.Method), far, farFormula, frr, frrFormula) })
 		}
 	}
 }
@@ -179,7 +163,7 @@ func on(result *scorecards.Result) string {
 }
 
 // plotTrend has, for each keyboard, a line for each method over the variants; or for each variant, one over the protocol's figures.
-func (r *Report) plotTrend(s *section, protocol *protocols.Protocol, plot protocols.Plot, results []*scorecards.Result) {
+func (r *runsPage) plotTrend(s *section, protocol *protocols.Protocol, plot protocols.Plot, results []*scorecards.Result) {
 	chart := plots.Trend
 	if plot.Logarithmic {
 		chart = plots.LogTrend
@@ -194,7 +178,7 @@ func (r *Report) plotTrend(s *section, protocol *protocols.Protocol, plot protoc
 	for _, results := range groupBy(results, where) {
 		var series []plots.Series
 		for _, own := range groupBy(results, byMethod) {
-			series = append(series, plots.Series{Name: r.labels[own[0].Method], Points: trendPoints(protocol, plot, own)})
+			series = append(series, r.series(own[0].Method, trendPoints(protocol, plot, own)))
 		}
 		caption := plot.Caption + on(results[0])
 		if plot.Metric == "" {
@@ -221,12 +205,12 @@ func trendPoints(protocol *protocols.Protocol, plot protocols.Plot, results []*s
 }
 
 // plotImportances shows shares of the total size, since each method has its own unit and sign.
-func (r *Report) plotImportances(s *section) {
+func (r *runsPage) plotImportances(s *section) {
 	for _, result := range render.Measured(r.card, r.comparison.Protocol) {
 		var rows []plots.Row
 		var total float64
 		for _, feature := range result.Importances {
-			rows, total = append(rows, plots.Row{Name: feature.Feature, Value: math.Abs(feature.Importance)}), total+math.Abs(feature.Importance)
+			rows, total = append(rows, plots.Row{Name: feature.Feature, Style: r.style(result.Method), Value: math.Abs(feature.Importance)}), total+math.Abs(feature.Importance)
 		}
 		if total == 0 || math.IsInf(total, 0) {
 			continue

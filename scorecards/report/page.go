@@ -12,7 +12,6 @@ import (
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
-	"github.com/keybench/keybench/internal/render"
 )
 
 // The page stays under 2 MB: its parts get partsBytes, and all else is clipped to far less than the rest.
@@ -28,9 +27,13 @@ var pageTemplate string
 //go:embed page.css
 var pageStyle string
 
-// chapter is a section as far as the page has room for it.
-type chapter struct {
-	ID, Title, Guide string
+// mostOpenPlots is as many as a section shows without being asked.
+const mostOpenPlots = 12
+
+// filledSection is a section as far as the page has room for it.
+type filledSection struct {
+	ID, Title, Guide, Summary string
+	Closed                    bool
 	// Parts are empty where they are LeftOut.
 	Parts   []template.HTML
 	LeftOut int
@@ -52,38 +55,49 @@ func clip(text string) string {
 }
 
 // HTML returns the page.
-func (r *Report) HTML(ctx context.Context) ([]byte, error) {
-	page, err := template.New("page").Funcs(template.FuncMap{"line": document.OneLine}).Parse(pageTemplate)
+func (p *Page) HTML(ctx context.Context) ([]byte, error) {
+	templates, err := template.New("page").Funcs(template.FuncMap{"line": document.OneLine}).Parse(pageTemplate)
 	if err != nil {
 		return nil, err
 	}
-	chapters, err := r.fill(ctx, page)
+	sections, err := p.fill(ctx, templates)
 	if err != nil {
 		return nil, err
 	}
-	var about document.Document
-	render.About(&about, r.card)
-	var paragraphs []string
-	for _, block := range about.Blocks {
-		paragraphs = append(paragraphs, clip(block.Paragraph))
+	var text, style strings.Builder
+	for _, s := range sections {
+		fmt.Fprintln(&text, s.Title, s.Guide, s.Parts)
+	}
+	style.WriteString(pageStyle)
+	for i := range len(p.labels) {
+		c := plots.Color(i)
+		fmt.Fprintf(&style, ".s%d { --color: #%02x%02x%02x; }\n", i, c.R, c.G, c.B)
 	}
 	var out bytes.Buffer
-	err = page.Execute(&out, struct {
-		Source       string
+	err = templates.Execute(&out, struct {
+		Title        string
 		Style        template.CSS
 		Marks, About []string
-		Chapters     []*chapter
-	}{clip(r.card.Dataset.Source), template.CSS(pageStyle), r.marks(), paragraphs, chapters}) //nolint:gosec // our own style sheet
+		Sections     []*filledSection
+		Terms        []term
+	}{clip(p.options.Title), template.CSS(style.String()), clipAll(p.marks), clipAll(p.about), sections, termsIn(text.String())}) //nolint:gosec // our own style sheet
 	return out.Bytes(), err
+}
+
+func clipAll(texts []string) (clipped []string) {
+	for _, text := range texts {
+		clipped = append(clipped, clip(text))
+	}
+	return clipped
 }
 
 // fill always serves the queue that has had the least room, so that a full page still has the
 // first plots and the first tables of each section.
-func (r *Report) fill(ctx context.Context, page *template.Template) ([]*chapter, error) {
-	var chapters []*chapter
+func (p *Page) fill(ctx context.Context, templates *template.Template) ([]*filledSection, error) {
+	var filled []*filledSection
 	var queues []*queue
-	for i, s := range r.sections {
-		chapters = append(chapters, &chapter{ID: s.id, Title: clip(s.title), Guide: s.guide, Parts: make([]template.HTML, len(s.parts))})
+	for i, s := range p.sections {
+		filled = append(filled, &filledSection{ID: s.id, Title: clip(s.title), Guide: s.guide, Summary: clip(s.summary), Parts: make([]template.HTML, len(s.parts))})
 		byKind := map[bool]*queue{}
 		for number, part := range s.parts {
 			isPlot := part.plot != nil
@@ -93,14 +107,15 @@ func (r *Report) fill(ctx context.Context, page *template.Template) ([]*chapter,
 			}
 			byKind[isPlot].waiting = append(byKind[isPlot].waiting, number)
 		}
+		filled[i].Closed = byKind[true] != nil && len(byKind[true].waiting) > mostOpenPlots
 	}
 	for room := partsBytes; len(queues) > 0; {
 		q := slices.MinFunc(queues, func(a, b *queue) int { return cmp.Compare(a.bytes, b.bytes) })
-		html, err := r.sections[q.section].parts[q.waiting[0]].html(ctx, page)
+		html, err := p.html(ctx, templates, p.sections[q.section].parts[q.waiting[0]])
 		if err != nil {
 			return nil, err
 		}
-		if c := chapters[q.section]; len(html) <= room {
+		if c := filled[q.section]; len(html) <= room {
 			c.Parts[q.waiting[0]], q.waiting = html, q.waiting[1:]
 			q.bytes, room = q.bytes+len(html), room-len(html)
 		} else {
@@ -108,42 +123,5 @@ func (r *Report) fill(ctx context.Context, page *template.Template) ([]*chapter,
 		}
 		queues = slices.DeleteFunc(queues, func(q *queue) bool { return len(q.waiting) == 0 })
 	}
-	return chapters, nil
-}
-
-func (p part) html(ctx context.Context, page *template.Template) (template.HTML, error) {
-	name, data := "block", any(clipBlock(p.block))
-	if p.plot != nil {
-		file, err := p.plot.encode(ctx, plots.SVG)
-		if err != nil {
-			return "", err
-		}
-		name, data = "plot", struct {
-			Name, Caption string
-			SVG           template.HTML
-		}{p.plot.name, p.plot.caption, template.HTML(file[bytes.Index(file, []byte("<svg")):])} //nolint:gosec // vgsvg escapes all text
-	}
-	var out strings.Builder
-	err := page.ExecuteTemplate(&out, name, data)
-	return template.HTML(out.String()), err //nolint:gosec // the template has escaped it
-}
-
-// clippedBlock is a block with at most mostRows rows or items, and the number of those it lost.
-type clippedBlock struct {
-	document.Block
-	Numeric []bool
-	LeftOut int
-}
-
-func clipBlock(block document.Block) clippedBlock {
-	clipped := clippedBlock{Block: block, LeftOut: max(0, len(block.Items)-mostRows)}
-	clipped.Items = block.Items[:len(block.Items)-clipped.LeftOut]
-	if t := block.Table; t != nil {
-		clipped.LeftOut = max(0, len(t.Rows)-mostRows)
-		clipped.Table = &document.Table{Header: t.Header, Rows: t.Rows[:len(t.Rows)-clipped.LeftOut]}
-		for column := range t.Header {
-			clipped.Numeric = append(clipped.Numeric, t.Numeric(column))
-		}
-	}
-	return clipped
+	return slices.DeleteFunc(filled, func(s *filledSection) bool { return len(s.Parts) == 0 }), nil
 }

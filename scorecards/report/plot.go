@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 	"strings"
-	"unicode"
 
+	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
 )
 
@@ -18,36 +18,28 @@ type plot struct {
 
 type drawing func() *plots.Chart
 
-// slug keeps the ASCII letters and digits, which LaTeX also accepts in a file's name.
-func slug(text string) string {
-	words := strings.FieldsFunc(strings.ToLower(text), func(r rune) bool {
-		return r > unicode.MaxASCII || !unicode.IsLetter(r) && !unicode.IsDigit(r)
-	})
-	return fmt.Sprintf("%.150s", strings.Join(words, "-"))
-}
-
-func (r *Report) add(s *section, nameParts []string, caption string, draw drawing) {
-	base := slug(strings.Join(nameParts, " "))
+func (p *Page) add(s *section, nameParts []string, caption string, draw drawing) {
+	base := document.Slug(strings.Join(nameParts, " "))
 	name := base
-	for n := 2; r.plotNames[name]; n++ {
+	for n := 2; p.plotNames[name]; n++ {
 		name = fmt.Sprintf("%s_%d", base, n)
 	}
-	if r.plotNames[name] = true; r.card.Dataset.Synthetic {
+	if p.plotNames[name] = true; s.synthetic {
 		caption += " (synthetic data)"
 	}
 	s.parts = append(s.parts, part{plot: &plot{name, caption, draw}})
 }
 
-func (p *plot) encode(ctx context.Context, format string) ([]byte, error) {
+func (c *plot) encode(ctx context.Context, format string) ([]byte, error) {
 	if err := ctx.Err(); err != nil {
 		return nil, err
 	}
-	return p.draw().Encode(format)
+	return c.draw().Encode(format)
 }
 
 // SavePlots hands save every plot as a file, also those for which the page has no room.
-func (r *Report) SavePlots(ctx context.Context, format string, save func(name string, content []byte) error) error {
-	for _, s := range r.sections {
+func (p *Page) SavePlots(ctx context.Context, format string, save func(name string, content []byte) error) error {
+	for _, s := range p.sections {
 		for _, part := range s.parts {
 			if part.plot == nil {
 				continue

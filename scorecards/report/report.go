@@ -1,7 +1,8 @@
-// Package report makes one self-contained HTML page of finished runs, and the same plots as files.
+// Package report makes one self-contained HTML page of finished runs or a study, and the same plots as files.
 package report
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +10,7 @@ import (
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // Run is a finished run, with what its scorecard does not hold. Its Name may be a path.
@@ -20,23 +22,19 @@ type Run struct {
 	Costs   []scorecards.Cost
 }
 
-// Report is the content of the page.
-type Report struct {
+type runsPage struct {
+	*Page
 	runs       []Run
 	comparison *compare.Comparison
 	// card and costs have the methods of all runs, under the names that the comparison gives them.
 	card   *scorecards.Scorecard
 	costs  []scorecards.Cost
 	shapes map[methodCase]*shape
-	labels map[string]string
-
-	sections  []*section
-	plotNames map[string]bool
 }
 
-// New fails with a *compare.NotComparableError if the runs do not belong on one page.
-func New(ctx context.Context, runs []Run) (*Report, error) {
-	r := &Report{runs: slices.Clone(runs), shapes: map[methodCase]*shape{}, plotNames: map[string]bool{}}
+// OfRuns fails with a *compare.NotComparableError if the runs do not belong on one page.
+func OfRuns(ctx context.Context, runs []Run, options Options) (*Page, error) {
+	r := &runsPage{runs: slices.Clone(runs), shapes: map[methodCase]*shape{}}
 	var compared []compare.Run
 	for i, name := range shortNames(runs) {
 		r.runs[i].Name = name
@@ -46,7 +44,10 @@ func New(ctx context.Context, runs []Run) (*Report, error) {
 	if err != nil {
 		return nil, err
 	}
-	if r.comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: r.keepShape}); err != nil {
+	keepShape := func(method string, c scorecards.Case, sorted *metrics.Sorted) {
+		r.shapes[methodCase{method, c}] = options.shapeOf(sorted)
+	}
+	if r.comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: keepShape}); err != nil {
 		return nil, err
 	}
 	// Every figure on the page comes from the scores, so none can contradict a plot.
@@ -56,12 +57,23 @@ func New(ctx context.Context, runs []Run) (*Report, error) {
 		}
 	}
 	r.merge()
-	r.labels = render.Labels(r.card)
+	options.Title = cmp.Or(options.Title, "keybench report: "+r.card.Dataset.Source)
+	if r.Page, err = newPage(options, r.methods(), render.Labels(r.card)); err != nil {
+		return nil, err
+	}
 	r.layOut()
-	return r, nil
+	return r.Page, nil
 }
 
-func (r *Report) merge() {
+// methods lists their labels by rank.
+func (r *runsPage) methods() (labels []string) {
+	for _, standing := range r.comparison.Methods {
+		labels = append(labels, standing.Method)
+	}
+	return labels
+}
+
+func (r *runsPage) merge() {
 	c := r.comparison
 	r.card = &scorecards.Scorecard{
 		Dataset: c.Dataset, Seed: c.Seed, CustomSettings: r.runs[0].Card.CustomSettings, Ranking: scorecards.Ranking{Protocol: c.Protocol},
@@ -76,12 +88,16 @@ func (r *Report) merge() {
 	r.card.Custom = scorecards.IsCustom(r.card.CustomSettings, r.card.Protocols)
 	for _, standing := range c.Methods {
 		r.card.Ranking.Methods = append(r.card.Ranking.Methods, standing.Place)
-		r.adopt(&r.runs[slices.IndexFunc(r.runs, func(run Run) bool { return run.Name == standing.Run })], standing.Label, standing.Method)
+		r.copyMethod(r.firstRun(standing), standing.Label, standing.Method)
 	}
 }
 
-// adopt copies all that a run has on one method, under a new name.
-func (r *Report) adopt(run *Run, label, name string) {
+func (r *runsPage) firstRun(standing compare.Standing) *Run {
+	return &r.runs[slices.IndexFunc(r.runs, func(run Run) bool { return run.Name == standing.Run })]
+}
+
+// copyMethod copies all that a run has on one method, under a new name.
+func (r *runsPage) copyMethod(run *Run, label, name string) {
 	method := run.Card.Method(label)
 	method.Label = name
 	r.card.Methods = append(r.card.Methods, method)

@@ -1,78 +1,68 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
-// section is a chapter of the page. One without parts is not shown.
-type section struct {
-	id, title, guide string
-	parts            []part
-}
+// mostFindings stand under the ranking. With more, the table of differences is easier to read.
+const mostFindings = 7
 
-// part is a plot, or else a block of text or a table.
-type part struct {
-	plot  *plot
-	block document.Block
-}
-
-func (r *Report) section(id, title, guide string) *section {
-	s := &section{id: id, title: title, guide: guide}
-	r.sections = append(r.sections, s)
+// section also says of its plots whether the data is synthetic.
+func (r *runsPage) section(id, title, guide string) *section {
+	s := r.Page.section(id, title, guide)
+	s.synthetic = r.card.Dataset.Synthetic
 	return s
 }
 
-// write adds what fill puts in a document.
-func (s *section) write(fill func(*document.Document)) {
-	var doc document.Document
-	fill(&doc)
-	for _, block := range doc.Blocks {
-		s.parts = append(s.parts, part{block: block})
+func (r *runsPage) layOut() {
+	r.addHeader()
+	ranking, findings := r.section("ranking", "Ranking", ""), r.comparison.Findings
+	if len(findings) > mostFindings {
+		findings = findings[:1]
 	}
-}
-
-func (r *Report) layOut() {
-	ranking := r.section("ranking", "Ranking", "")
 	ranking.write(r.comparison.AddRanking)
-	ranking.write(func(doc *document.Document) { doc.List(r.comparison.Findings) })
-	r.plotRanking(ranking)
+	ranking.list(findings)
+	r.plotEERs(ranking, r.comparison, "")
+	detGuide := "The error rates at every threshold, on normal-deviate axes: lower left is better. A curve crosses the diagonal at its EER."
+	if r.options.DET.Matching {
+		detGuide += " Trials without a score are left out."
+	}
 	r.plotScores(
-		r.section("det", "DET curves", "The error rates at every threshold, on normal-deviate axes: lower left is better. "+
-			"A curve crosses the diagonal at its EER, and would have to enter the shaded corner to be within the limits of EN-50133. "+
-			"A rate beyond an axis, such as 0, is drawn at its end."),
+		r.section("det", "DET curves", detGuide),
 		r.section("scores", "Score distributions", "The less the two overlap, the better. Trials without a score are not drawn, "+
 			"nor are up to 1% of each kind at either end."),
 		r.section("subjects", "Subjects", "Each subject's EER at a threshold chosen for that subject in hindsight. "+
 			"A steep right end means that the method fails a few people badly."),
 	)
 	r.section("folds", "Folds", "A method that trains has a model for each fold, and its EER is the mean of the two.").write(r.addFolds)
-	r.section("differences", "Differences", "").write(r.comparison.AddPairs)
+	r.section("differences", "Differences", "").write(func(doc *document.Document) {
+		compare.AddSeparations(doc, "Differences in EER", r.comparison.BoardPairs(), r.labels)
+	})
 	for _, protocol := range r.card.Protocols {
 		r.layOutProtocol(protocol.Name)
 	}
 	r.plotImportances(r.section("importances", "Feature importances", "As the method reports them, averaged over the subjects. "+
 		"Keys are named by their position, since their names would spell the text."))
 	r.section("scheme", "Evaluation scheme", "").write(func(doc *document.Document) { render.Scheme(doc, r.card, r.costs) })
-	r.section("notes", "Notes", "").write(func(doc *document.Document) { doc.List(render.Notes(r.card)) })
+	r.addMethods(r.section("methods", "Methods", ""))
+	r.section("notes", "Notes", "").list(slices.Concat(render.Notes(r.card), r.comparison.SeedNotes()))
 	r.section("repeat", "How to repeat this", "").write(r.addRepetition)
-	r.sections = slices.DeleteFunc(r.sections, func(s *section) bool { return len(s.parts) == 0 })
 }
 
-func (r *Report) layOutProtocol(name string) {
+func (r *runsPage) layOutProtocol(name string) {
 	protocol, results := protocols.Named(name), render.Measured(r.card, name)
-	s := r.section("protocol-"+slug(name), name, "")
+	s := r.section("protocol-"+document.Slug(name), name, "")
 	if protocol.Summary != "" {
-		s.guide = strings.ToUpper(protocol.Summary[:1]) + protocol.Summary[1:] + "."
+		s.guide = document.Capitalize(protocol.Summary) + "."
 	}
 	if protocol.Layout.Diagonal != "" {
 		r.plotMatrices(s, results)
@@ -84,7 +74,7 @@ func (r *Report) layOutProtocol(name string) {
 	s.write(func(doc *document.Document) { render.Protocol(doc, r.card, name) })
 }
 
-func (r *Report) addFolds(doc *document.Document) {
+func (r *runsPage) addFolds(doc *document.Document) {
 	var table *document.Table
 	for _, result := range render.Measured(r.card, r.comparison.Protocol) {
 		if len(result.Folds) == 0 {
@@ -98,14 +88,16 @@ func (r *Report) addFolds(doc *document.Document) {
 	}
 }
 
-// marks are what a reader must know before any figure.
-func (r *Report) marks() []string {
-	var marks []string
+func (r *runsPage) addHeader() {
+	r.about = render.Description(r.card)
+	if slices.ContainsFunc(r.comparison.Methods, func(s compare.Standing) bool { return len(s.Seeds) > 1 }) {
+		r.about = append(r.about, "The ranking and the differences are over all of a method's seeds, and all else is of its first.")
+	}
 	if r.card.Dataset.Synthetic {
-		marks = append(marks, "Synthetic data")
+		r.marks = append(r.marks, "Synthetic data")
 	}
 	if r.card.Custom {
-		marks = append(marks, "Custom settings")
+		r.marks = append(r.marks, "Custom settings")
 	}
 	var names []string
 	marked := map[string][]string{}
@@ -121,15 +113,23 @@ func (r *Report) marks() []string {
 		}
 	}
 	for _, name := range names {
-		first, size := utf8.DecodeRuneInString(name)
-		marks = append(marks, strings.ToUpper(string(first))+name[size:]+": "+clip(strings.Join(marked[name], ", ")))
+		r.marks = append(r.marks, document.Capitalize(name)+": "+strings.Join(marked[name], ", "))
 	}
-	return marks
 }
 
-func (r *Report) addRepetition(doc *document.Document) {
+func (r *runsPage) addMethods(to *section) {
+	var cards []methodCard
+	for _, s := range r.comparison.Methods {
+		entrants := r.firstRun(s).Evidence.Outline().Entrants
+		summary := entrants[slices.IndexFunc(entrants, func(e scorecards.Entrant) bool { return e.Label == s.Label })].Summary
+		cards = append(cards, r.methodCard(r.card, s.Method, summary, render.Remark(s.Rank, s.Note, r.card.Marks(s.Method))))
+	}
+	to.parts = append(to.parts, part{methods: cards})
+}
+
+func (r *runsPage) addRepetition(doc *document.Document) {
 	for _, run := range r.runs {
-		doc.Paragraph("Run %s, made by keybench %s with seed %d:", run.Name, cmp.Or(run.Version, "of unknown version"), run.Card.Seed)
+		doc.Paragraph("Run %s, made by %s with seed %d:", run.Name, madeBy(run.Version), run.Card.Seed)
 		doc.Code(document.Command(portableCommand(run.Command)...))
 	}
 	doc.Paragraph("Absolute paths are cut to their last name. With a run's folder, “keybench verify” recomputes its figures from the stored scores.")
@@ -138,20 +138,4 @@ func (r *Report) addRepetition(doc *document.Document) {
 		versions = append(versions, fmt.Sprintf("%s %d", p.Name, p.Version))
 	}
 	doc.List([]string{"Fingerprint of the data: " + r.card.Dataset.Fingerprint, "Protocol versions: " + strings.Join(versions, ", ")})
-	table := doc.Table("Method", "Plugin", "Version", "Code", "Audit")
-	for _, m := range r.card.Methods {
-		code, audit := "built in", scorecards.AuditNotRun
-		if m.External {
-			code = "external"
-		} else if m.SelfReported {
-			code = "self-reported"
-		}
-		if m.Hash != "" {
-			code = fmt.Sprintf("SHA-256 %.12s", m.Hash)
-		}
-		if i := slices.IndexFunc(r.card.Results, func(result scorecards.Result) bool { return result.Method == m.Label }); i >= 0 {
-			audit = r.card.Results[i].Audit
-		}
-		table.Add(m.Label, withoutFolders(m.Name), m.Version, code, string(audit))
-	}
 }

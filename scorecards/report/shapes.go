@@ -1,6 +1,8 @@
 package report
 
 import (
+	"slices"
+
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
@@ -18,17 +20,35 @@ type methodCase struct {
 	scorecards.Case
 }
 
-func (r *Report) keepShape(method string, c scorecards.Case, sorted *metrics.Sorted) {
-	s := &shape{det: plots.MeanDETCurve(sorted)}
+func (o Options) detCurve(sorted *metrics.Sorted) []plots.Point {
+	var models []metrics.Curve
+	for _, model := range sorted.Models {
+		if models = append(models, model.Curve); o.DET.Matching {
+			models[len(models)-1] = model.Scored()
+		}
+	}
+	return plots.MeanDETCurve(models)
+}
+
+// detGroups shares the results of one case out among plots. Chosen curves go in one.
+func (o Options) detGroups(results []*scorecards.Result) [][]*scorecards.Result {
+	if o.Curves == nil {
+		return pages(results, plots.MaxSeries)
+	}
+	return pages(slices.DeleteFunc(slices.Clone(results), func(r *scorecards.Result) bool { return !slices.Contains(o.Curves, r.Method) }), len(o.Curves))
+}
+
+func (o Options) shapeOf(sorted *metrics.Sorted) *shape {
+	s := &shape{det: o.detCurve(sorted)}
 	for _, model := range sorted.Models {
 		s.histograms = append(s.histograms, plots.Bin(model.Curve))
 	}
 	if !sorted.Anonymous {
 		s.subjects = plots.SubjectCurve(sorted.SubjectEERs())
 	}
-	r.shapes[methodCase{method, c}] = s
+	return s
 }
 
-func (r *Report) shapeOf(result *scorecards.Result) *shape {
+func (r *runsPage) shapeOf(result *scorecards.Result) *shape {
 	return r.shapes[methodCase{result.Method, result.Case}]
 }
