@@ -149,7 +149,7 @@ func Attempts(style Style, far, farFormula, frr, frrFormula []Point) *Chart {
 		{Name: "FRR, measured", Points: frr}, {Name: "FRR, if independent", Points: frrFormula},
 	}
 	c := overCounts("Attempts allowed", "Error rate (%)", series)
-	for i, shape := range []draw.GlyphDrawer{draw.BoxGlyph{}, draw.SquareGlyph{}, draw.CircleGlyph{}, draw.RingGlyph{}} {
+	for i, shape := range []draw.GlyphDrawer{square, square.outline(), circle, circle.outline()} {
 		p := style.pen()
 		if p.line.Dashes, p.marker.Shape = dashes[i%2], shape; i < 2 {
 			p.line.Color, p.marker.Color = color.Gray{Y: 70}, color.Gray{Y: 70}

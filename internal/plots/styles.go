@@ -33,9 +33,40 @@ type pen struct {
 }
 
 var (
-	dashes  = [][]vg.Length{nil, {6, 2.5}, {1.5, 2}, {7, 2, 1.5, 2}, {3, 3}, {11, 3}}
-	markers = []draw.GlyphDrawer{draw.CircleGlyph{}, draw.BoxGlyph{}, draw.PyramidGlyph{}, draw.RingGlyph{}, draw.SquareGlyph{}, draw.TriangleGlyph{}}
+	dashes         = [][]vg.Length{nil, {6, 2.5}, {1.5, 2}, {7, 2, 1.5, 2}, {3, 3}, {11, 3}}
+	markers        = []draw.GlyphDrawer{circle, square, polygon{corners: 3}, circle.outline(), square.outline(), polygon{corners: 3}.outline()}
+	circle, square = polygon{corners: 12}, polygon{corners: 4}
 )
+
+// polygon is a marker. An outline is as strong as a line, where gonum's own are faint.
+type polygon struct {
+	corners int
+	hollow  bool
+}
+
+func (p polygon) outline() polygon { return polygon{p.corners, true} }
+
+func (p polygon) DrawGlyph(c *draw.Canvas, style draw.GlyphStyle, at vg.Point) {
+	step := 2 * math.Pi / float64(p.corners)
+	radius := style.Radius / vg.Length(math.Sqrt(math.Cos(step/2)))
+	var path vg.Path
+	for i := range p.corners {
+		x, y := math.Sincos(step * (float64(i) + 0.5))
+		if corner := at.Add(vg.Point{X: vg.Length(x), Y: vg.Length(-y)}.Scale(radius)); i == 0 {
+			path.Move(corner)
+		} else {
+			path.Line(corner)
+		}
+	}
+	if path.Close(); !p.hollow {
+		c.Fill(path)
+		return
+	}
+	c.SetColor(color.White)
+	c.Fill(path)
+	c.SetLineStyle(draw.LineStyle{Color: style.Color, Width: 1.1})
+	c.Stroke(path)
+}
 
 func (s Style) pen() pen {
 	i := int(s)
