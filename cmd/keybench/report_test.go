@@ -15,6 +15,9 @@ import (
 	"testing"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/protocols"
+	"github.com/keybench/keybench/scorecards"
 )
 
 const pageLimit = 2_000_000
@@ -57,7 +60,8 @@ func TestReportHasEveryPlotAndTheScorecardsFigures(t *testing.T) {
 	u.exits(0, "report", "run", "--out", "page.html", "--plots", "plots")
 	want := []string{"plots/keyboards-forest.svg", "plots/ranking.svg"}
 	for _, keyboard := range []string{"laptop", "mechanical"} {
-		for _, name := range strings.Fields("det-%s subjects-%s scores-%s-forest attempts-%s-forest importances-%s-forest enrollment-size-%s aging-eer-%s aging-frr-%s") {
+		for _, name := range strings.Fields("det-%s subjects-%s scores-%s-forest-a scores-%s-forest-b attempts-%s-forest importances-%s-forest enrollment-size-%s aging-eer-%s aging-frr-%s " +
+			"typenet-%s identification-%s-1 identification-%s-5") {
 			want = append(want, "plots/"+fmt.Sprintf(name, keyboard)+".svg")
 		}
 	}
@@ -73,9 +77,12 @@ func TestReportHasEveryPlotAndTheScorecardsFigures(t *testing.T) {
 		if r.EER.Defined() {
 			_, section, _ := strings.Cut(page, `<section id="protocol-`+r.Protocol)
 			section, _, _ = strings.Cut(section, "</section>")
-			if locks, has := r.More["owner_locks_per_10000"]; has {
-				mustContain(t, section, strings.TrimSuffix(document.Number(locks.Float(), 2), ".00"))
-			} else {
+			figures := protocols.Named(r.Protocol).Figures
+			for _, figure := range figures {
+				metric, _ := scorecards.MetricNamed(figure.Name)
+				mustContain(t, section, render.Spell(metric, metric.Of(&r)))
+			}
+			if figures == nil {
 				mustContain(t, section, document.Percent(r.FAR.Float()), document.Percent(r.FRR.Float()))
 			}
 		}

@@ -9,14 +9,14 @@ import (
 
 // IEEEtran has columns of 252 pt on a page of 516 pt, and sets tables in 8 pt. These are in hundredths of that em.
 var (
-	oneColumn  = layout{width: timesWidth, room: 3130, gap: 62, narrowest: 1400}
+	oneColumn  = layout{width: timesWidth, room: 3130, gap: 62, narrowest: 1000}
 	twoColumns = layout{width: timesWidth, room: 6420, gap: 62, narrowest: 1000, stackSD: true}
 )
 
 const (
 	// floatLines fit on a page, with the caption.
 	floatLines = 66
-	// latexFloats is how many LaTeX can hold back unless it is asked for more.
+	// latexFloats is how many every LaTeX can hold back, before they must be put on pages.
 	latexFloats = 18
 )
 
@@ -32,13 +32,12 @@ type float struct {
 // writeLaTeX makes each table a float, with the heading before it as its caption. All else becomes a comment,
 // so that the output adds nothing to a paper's text. It needs no package.
 func writeLaTeX(out *strings.Builder, d *Document) {
-	var body strings.Builder
 	heading, floats, uses := "Results", 0, map[string]int{}
 	for _, block := range d.Blocks {
 		heading = cmp.Or(block.Heading, heading)
 		for _, text := range slices.Concat([]string{block.Paragraph}, block.Items, strings.Split(block.Code, "\n")) {
 			if text != "" {
-				body.WriteString("% " + latexText(text) + "\n")
+				out.WriteString("% " + latexText(text) + "\n")
 			}
 		}
 		if block.Table == nil {
@@ -49,17 +48,16 @@ func writeLaTeX(out *strings.Builder, d *Document) {
 			caption += " (" + d.Subject + ")"
 		}
 		for _, f := range floatsOf(block.Table, d.Footnotes) {
-			if floats, uses[name] = floats+1, uses[name]+1; uses[name] == 1 {
-				f.write(&body, caption, name, d.Footnotes)
+			if floats++; floats%latexFloats == 0 {
+				out.WriteString("\\clearpage\n")
+			}
+			if uses[name]++; uses[name] == 1 {
+				f.write(out, caption, name, d.Footnotes)
 			} else {
-				f.write(&body, caption+", continued", fmt.Sprintf("%s:%d", name, uses[name]), d.Footnotes)
+				f.write(out, caption+", continued", fmt.Sprintf("%s:%d", name, uses[name]), d.Footnotes)
 			}
 		}
 	}
-	if floats > latexFloats {
-		fmt.Fprintf(out, "\\extrafloats{%d}\n", floats)
-	}
-	out.WriteString(body.String())
 }
 
 // floatsOf prefers one column of the paper.

@@ -47,7 +47,7 @@ func rowChart(title string, rows []Row, rowHeight vg.Length, paint func(area dra
 			largest = max(largest, row.Interval[1])
 		}
 	}
-	nameAxis(&c.plot.Y, names, width/2)
+	nameAxis(&c.plot.Y, names, 0.42*width)
 	downwards(&c.plot.Y)
 	percentAxis(&c.plot.X, largest)
 	c.addGrid().Horizontal.Color = nil

@@ -34,7 +34,7 @@ type pen struct {
 
 var (
 	dashes         = [][]vg.Length{nil, {6, 2.5}, {1.5, 2}, {7, 2, 1.5, 2}, {3, 3}, {11, 3}}
-	markers        = []draw.GlyphDrawer{circle, square, polygon{corners: 3}, circle.outline(), square.outline(), polygon{corners: 3}.outline()}
+	markers        = []draw.GlyphDrawer{draw.CircleGlyph{}, square, polygon{corners: 3}, circle.outline(), square.outline(), polygon{corners: 3}.outline()}
 	circle, square = polygon{corners: 12}, polygon{corners: 4}
 )
 
