@@ -104,6 +104,15 @@ func TestALaTeXTableIsReadyForAPaper(t *testing.T) {
 	}
 }
 
+func TestEqualFiguresAreBestTogetherOrNotAtAll(t *testing.T) {
+	table := Table{Rows: [][]string{{"1.00%", "0.00%"}, {"1.00 ± 0.20%", "0.00%*"}, {"2.00%", "0.00%"}}}
+	table.MarkLowest(0, map[int]float64{0: 1.001, 1: 1.002, 2: 2})
+	table.MarkLowest(1, map[int]float64{0: 0, 1: 0, 2: 0})
+	if len(table.best) != 2 || !table.Best(0, 0) || !table.Best(1, 0) {
+		t.Error(table.best)
+	}
+}
+
 func TestALargeTableTakesSeveralFloats(t *testing.T) {
 	var d Document
 	table := d.Table(append([]string{"key"}, slices.Repeat([]string{"100.00%"}, 20)...)...)

@@ -2,6 +2,7 @@ package document
 
 import (
 	"math"
+	"regexp"
 	"strings"
 	"unicode"
 )
@@ -30,10 +31,12 @@ func (t *Table) Numeric(column int) bool {
 	return true
 }
 
+var leadingNumber = regexp.MustCompile(`^[-+\d.,]*`)
+
 // MarkLowest marks as best the lowest of some rows' values in a column, and those that read the same.
 // None is best where all read the same.
 func (t *Table) MarkLowest(column int, values map[int]float64) {
-	mean := func(row int) string { return strings.Split(t.Rows[row][column], plusMinus)[0] }
+	mean := func(row int) string { return leadingNumber.FindString(t.Rows[row][column]) }
 	lowest, text := math.Inf(1), ""
 	for row, value := range values {
 		if value < lowest {

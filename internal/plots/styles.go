@@ -23,7 +23,7 @@ func Color(i int) color.RGBA {
 		return chosen[i]
 	}
 	_, hue := math.Modf(float64(i) * math.Phi)
-	return color.RGBAModel.Convert(palette.HSVA{H: hue, S: 0.85 - 0.15*float64(i%3), V: 0.5 + 0.27*float64(i%2), A: 1}).(color.RGBA)
+	return color.RGBAModel.Convert(palette.HSVA{H: hue, S: 0.85 - 0.15*float64(i%3), V: 0.5 + 0.2*float64(i%2), A: 1}).(color.RGBA)
 }
 
 // pen draws a series.

@@ -75,9 +75,9 @@ func Spell(m scorecards.Metric, value scorecards.Figure) string {
 	return percent(value)
 }
 
-// withSD has the unit once, as in "4.10 ± 0.10%".
+// withSD has the unit once, as in "4.10 ± 0.10%". It leaves out an SD of 0.
 func withSD(mean, sd string) string {
-	if sd == document.Undefined {
+	if sd == document.Undefined || strings.Trim(sd, "0.%") == "" {
 		return mean
 	}
 	return document.MeanAndSD(strings.TrimSuffix(mean, "%"), sd)

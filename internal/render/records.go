@@ -40,8 +40,10 @@ var OriginColumns = []string{"dataset", "source", "fingerprint", "seed", "parame
 
 // Origin fills the OriginColumns.
 func Origin(name string, data scorecards.Dataset, seeds []uint64, plugin scorecards.Plugin, marks []scorecards.Mark) []string {
-	return []string{name, data.Source, data.Fingerprint, strings.Trim(fmt.Sprint(seeds), "[]"), Parameters(plugin, ","), MarkList(marks)}
+	return []string{name, data.Source, data.Fingerprint, spellSeeds(seeds), Parameters(plugin, ","), MarkList(marks)}
 }
+
+func spellSeeds(seeds []uint64) string { return strings.Trim(fmt.Sprint(seeds), "[]") }
 
 // Parameters lists a plugin's as in "C=1,kernel=rbf".
 func Parameters(plugin scorecards.Plugin, separator string) string {

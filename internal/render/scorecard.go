@@ -112,14 +112,19 @@ func Ranking(doc *document.Document, card *scorecards.Scorecard, spreads []Sprea
 }
 
 // About adds what the data is, and whether it is synthetic or the settings are custom.
-func About(doc *document.Document, card *scorecards.Scorecard) {
-	for _, paragraph := range Description(card) {
+// The seeds are those of all runs, where the scorecard merges several.
+func About(doc *document.Document, card *scorecards.Scorecard, seeds ...uint64) {
+	for _, paragraph := range Description(card, seeds...) {
 		doc.Paragraph("%s", paragraph)
 	}
 }
 
 // Description is what About adds.
-func Description(card *scorecards.Scorecard) []string {
+func Description(card *scorecards.Scorecard, seeds ...uint64) []string {
+	seed := fmt.Sprint("seed ", card.Seed)
+	if len(seeds) > 1 {
+		seed = "seeds " + strings.ReplaceAll(spellSeeds(seeds), " ", ", ")
+	}
 	d := card.Dataset
 	facts := []string{d.Source}
 	if d.Subjects > 0 {
@@ -128,7 +133,7 @@ func Description(card *scorecards.Scorecard) []string {
 	if d.Profile != nil {
 		facts = append(facts, fmt.Sprintf("%s attempts of %s text", document.Count(d.Attempts), d.Text))
 	}
-	lines := []string{fmt.Sprintf("Data: %s; fingerprint %.12s; seed %d.", strings.Join(facts, ", "), d.Fingerprint, card.Seed)}
+	lines := []string{fmt.Sprintf("Data: %s; fingerprint %.12s; %s.", strings.Join(facts, ", "), d.Fingerprint, seed)}
 	if d.Synthetic {
 		lines = append(lines, "The data is synthetic: no person typed it, so these figures say nothing about people.")
 	}

@@ -25,6 +25,14 @@ func (c *Comparison) newDocument(dataset string) *document.Document {
 	return doc
 }
 
+// AllSeeds lists those of the runs, each once and in order.
+func (c *Comparison) AllSeeds() (seeds []uint64) {
+	for _, s := range c.Methods {
+		seeds = append(seeds, s.Seeds...)
+	}
+	return slices.Compact(slices.Sorted(slices.Values(seeds)))
+}
+
 // seeds is the most that any method has.
 func (c *Comparison) seeds() (most int) {
 	for _, s := range c.Methods {
@@ -42,7 +50,7 @@ func (c *Comparison) Document(dataset string) *document.Document {
 	doc := c.newDocument(dataset)
 	c.AddRanking(doc)
 	doc.List(c.Findings)
-	render.About(doc, c.merged)
+	render.About(doc, c.merged, c.AllSeeds()...)
 	addDifferences(doc, "Differences in EER", c.BoardPairs(), render.Labels(c.merged))
 	render.AddNotes(doc, c.Notes)
 	return doc
@@ -63,7 +71,7 @@ func (c *Comparison) ChosenDocument(ctx context.Context, dataset string, runs []
 	}
 	doc := c.newDocument(dataset)
 	c.AddChosen(doc, computed, columns)
-	render.About(doc, c.merged)
+	render.About(doc, c.merged, c.AllSeeds()...)
 	render.AddNotes(doc, c.ChosenNotes(columns))
 	return doc, nil
 }

@@ -66,6 +66,8 @@ func (p *Page) table(from *document.Table) table {
 			switch style, isMethod := p.styles[text]; {
 			case isMethod && !numeric && (header || column < 2):
 				c.Class = fmt.Sprintf("method s%d", style)
+			case from.Compact && text == "+":
+				c.Class = "plus"
 			case numeric && (!from.Compact || column == 0):
 				c.Class = "n"
 			case len(text) > longText:

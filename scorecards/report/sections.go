@@ -89,7 +89,7 @@ func (r *runsPage) addFolds(doc *document.Document) {
 }
 
 func (r *runsPage) addHeader() {
-	r.about = render.Description(r.card)
+	r.about = render.Description(r.card, r.comparison.AllSeeds()...)
 	if slices.ContainsFunc(r.comparison.Methods, func(s compare.Standing) bool { return len(s.Seeds) > 1 }) {
 		r.about = append(r.about, "The ranking and the differences are over all of a method's seeds, and all else is of its first.")
 	}

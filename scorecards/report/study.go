@@ -124,7 +124,7 @@ func (s *studyPage) addDataset(ctx context.Context, number int) error {
 	for method, label := range page.labels {
 		s.styles[label] = s.style(method)
 	}
-	to.write(func(doc *document.Document) { render.About(doc, card) })
+	to.write(func(doc *document.Document) { render.About(doc, card, c.AllSeeds()...) })
 	page.plotEERs(to, c, d.Name)
 	if err := page.plotBestCurves(to, c, runs, d.Name); err != nil {
 		return err
