@@ -49,6 +49,7 @@ func (r *Run) openMethod(ctx context.Context, number int, request plugin.Request
 		Summary:         p.Description.GetSummary(),
 		NeedsBackground: m.traits.Background == wire.Background_BACKGROUND_REQUIRED,
 		Trains:          m.traits.Background != wire.Background_BACKGROUND_UNUSED,
+		EnrollsOnOne:    m.traits.EnrollsOnOne,
 		Audited:         !r.settings.NoAudit && (p.Program.External || r.settings.AuditBuiltins),
 	}
 	return m, nil

@@ -20,6 +20,8 @@ type Method struct {
 	PretrainedOn []string
 	// MaxProcesses caps how many processes of this method run at once. 0 is no limit.
 	MaxProcesses int
+	// EnrollsOnOne says that one attempt is enough for a template, which some protocols then try.
+	EnrollsOnOne bool
 	// Control marks a method that measures something other than typing. It is never ranked.
 	Control bool
 	// Deterministic says that the method draws no random numbers, so that a study runs it once. All its seeds are then 0.
@@ -79,7 +81,7 @@ type Setup struct {
 
 // Model enrolls subjects. A template must depend on its own attempts and the background alone.
 type Model interface {
-	// Enroll gets at least two attempts. It may keep them, and may return ErrCannotEnroll.
+	// Enroll gets at least two attempts, unless the method EnrollsOnOne. It may keep them, and may return ErrCannotEnroll.
 	Enroll(attempts []Attempt, rng *rand.Rand) (Template, error)
 }
 

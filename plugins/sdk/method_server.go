@@ -28,6 +28,7 @@ func (m Method) describe() *wire.Description {
 			FeaturesOnly:      m.Needs.FeaturesOnly,
 			MaxProcesses:      uint32(m.MaxProcesses),
 			PretrainedOn:      m.PretrainedOn,
+			EnrollsOnOne:      m.EnrollsOnOne,
 			Control:           m.Control,
 		}},
 	}

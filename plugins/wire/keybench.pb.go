@@ -408,7 +408,9 @@ type MethodTraits struct {
 	// Source names or fingerprints of datasets that the method has seen before the run.
 	PretrainedOn []string `protobuf:"bytes,8,rep,name=pretrained_on,json=pretrainedOn,proto3" json:"pretrained_on,omitempty"`
 	// The method measures something other than typing, and is never ranked.
-	Control       bool `protobuf:"varint,9,opt,name=control,proto3" json:"control,omitempty"`
+	Control bool `protobuf:"varint,9,opt,name=control,proto3" json:"control,omitempty"`
+	// Enroll may get one attempt. Otherwise it gets at least two.
+	EnrollsOnOne  bool `protobuf:"varint,10,opt,name=enrolls_on_one,json=enrollsOnOne,proto3" json:"enrolls_on_one,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -509,6 +511,13 @@ func (x *MethodTraits) GetPretrainedOn() []string {
 func (x *MethodTraits) GetControl() bool {
 	if x != nil {
 		return x.Control
+	}
+	return false
+}
+
+func (x *MethodTraits) GetEnrollsOnOne() bool {
+	if x != nil {
+		return x.EnrollsOnOne
 	}
 	return false
 }
@@ -1582,7 +1591,7 @@ const file_keybench_proto_rawDesc = "" +
 	"\x03min\x18\x06 \x01(\x01H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\a \x01(\x01H\x01R\x03max\x88\x01\x01B\x06\n" +
 	"\x04_minB\x06\n" +
-	"\x04_max\"\x89\x03\n" +
+	"\x04_max\"\xaf\x03\n" +
 	"\fMethodTraits\x12\x1a\n" +
 	"\bcontract\x18\x01 \x01(\rR\bcontract\x127\n" +
 	"\n" +
@@ -1595,7 +1604,9 @@ const file_keybench_proto_rawDesc = "" +
 	"\rfeatures_only\x18\x06 \x01(\bR\ffeaturesOnly\x12#\n" +
 	"\rmax_processes\x18\a \x01(\rR\fmaxProcesses\x12#\n" +
 	"\rpretrained_on\x18\b \x03(\tR\fpretrainedOn\x12\x18\n" +
-	"\acontrol\x18\t \x01(\bR\acontrol\"*\n" +
+	"\acontrol\x18\t \x01(\bR\acontrol\x12$\n" +
+	"\x0eenrolls_on_one\x18\n" +
+	" \x01(\bR\fenrollsOnOne\"*\n" +
 	"\fSourceTraits\x12\x1a\n" +
 	"\bcontract\x18\x01 \x01(\rR\bcontract\"\xa3\x02\n" +
 	"\x05Setup\x12B\n" +

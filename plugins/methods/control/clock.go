@@ -20,7 +20,7 @@ var ticks = [...]struct{ count, microseconds int }{
 // ClockOnly is clock-only, which recognizes the computer by the granularity of its timestamps.
 func ClockOnly() sdk.Method {
 	return sdk.Method{
-		Name: "clock-only", Version: "1", Deterministic: true, Control: true,
+		Name: "clock-only", Version: "1", Deterministic: true, EnrollsOnOne: true, Control: true,
 		Summary: "Control: only the granularity of the timestamps",
 		New:     func(sdk.Setup) (sdk.Model, error) { return newClockModel(), nil },
 	}

@@ -14,7 +14,7 @@ const priorKeystrokes = 200
 // KeysOnly is keys-only, which recognizes people by how often they press each key.
 func KeysOnly() sdk.Method {
 	return sdk.Method{
-		Name: "keys-only", Version: "1", Deterministic: true, Control: true,
+		Name: "keys-only", Version: "1", Deterministic: true, EnrollsOnOne: true, Control: true,
 		Summary: "Control: only which keys were pressed",
 		Needs:   sdk.Needs{Text: sdk.FreeText, Background: sdk.BackgroundOptional, BackgroundLimit: 5000},
 		New: func(setup sdk.Setup) (sdk.Model, error) {

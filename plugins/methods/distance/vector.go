@@ -37,12 +37,12 @@ func MedianVector() sdk.Method {
 
 // Manhattan is the negated Manhattan distance to the enrollment mean.
 func Manhattan() sdk.Method {
-	return preset("manhattan", "Manhattan distance to the enrollment mean", perFeature(columns.Mean, unit, manhattan))
+	return unscaled("manhattan", "Manhattan distance to the enrollment mean", manhattan)
 }
 
 // Euclidean is the negated Euclidean distance to the enrollment mean.
 func Euclidean() sdk.Method {
-	return preset("euclidean", "Euclidean distance to the enrollment mean", perFeature(columns.Mean, unit, euclidean))
+	return unscaled("euclidean", "Euclidean distance to the enrollment mean", euclidean)
 }
 
 // ScaledManhattan is Manhattan with each feature over its mean absolute deviation.
@@ -63,6 +63,13 @@ func preset(name, summary string, model enroller) sdk.Method {
 		Needs: sdk.Needs{FeaturesOnly: true},
 		New:   func(sdk.Setup) (sdk.Model, error) { return model, nil },
 	}
+}
+
+// unscaled is a distance to the enrollment mean. It needs no spread, and so no second attempt.
+func unscaled(name, summary string, compare comparison) sdk.Method {
+	method := preset(name, summary, perFeature(columns.Mean, unit, compare))
+	method.EnrollsOnOne = true
+	return method
 }
 
 // enroller is a Model that needs only the features of the enrollment.

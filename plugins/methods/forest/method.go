@@ -14,7 +14,7 @@ import (
 // Method is random-forest: the mean, over the trees, of the subject's share of the leaf that an attempt reaches.
 func Method() sdk.Method {
 	return sdk.Method{
-		Name: "random-forest", Version: "1",
+		Name: "random-forest", Version: "1", EnrollsOnOne: true,
 		Summary: "Random forest of the subject against other people",
 		Params: []sdk.Param{
 			sdk.Int("trees", 500, "number of trees").Between(1, 20_000),

@@ -51,7 +51,7 @@ func (enroll enroller) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Templat
 
 func method(name, summary string, model enroller) sdk.Method {
 	return sdk.Method{
-		Name: name, Version: "1", Deterministic: true, Summary: summary,
+		Name: name, Version: "1", Deterministic: true, EnrollsOnOne: true, Summary: summary,
 		Needs: sdk.Needs{Text: sdk.FreeText},
 		New:   func(sdk.Setup) (sdk.Model, error) { return model, nil },
 	}

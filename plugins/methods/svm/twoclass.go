@@ -11,7 +11,7 @@ import (
 // TwoClass is svm-rbf: the decision value of an SVM that separates the subject from the background.
 func TwoClass() sdk.Method {
 	return sdk.Method{
-		Name: "svm-rbf", Version: "1", Deterministic: true,
+		Name: "svm-rbf", Version: "1", Deterministic: true, EnrollsOnOne: true,
 		Summary: "Two-class SVM of the subject against other people",
 		Params: []sdk.Param{
 			sdk.Float("C", 1, "the cost of a training attempt inside the margin").Between(1e-6, 1e6),

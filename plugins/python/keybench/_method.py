@@ -65,6 +65,8 @@ class Method(Plugin, ABC):
     """Caps how many processes of this method run at once, as one GPU may require. 0 is no limit."""
     pretrained_on: Sequence[str] = ()
     """The datasets, by source name or fingerprint, that the method has seen before the run."""
+    enrolls_on_one: bool = False
+    """One attempt is enough for a template, which some protocols then try."""
     control: bool = False
     """The method measures something other than typing, and is never ranked."""
 
@@ -110,9 +112,9 @@ class Method(Plugin, ABC):
 
     @abstractmethod
     def enroll(self, attempts: Attempts) -> Any:
-        """Return a subject's template, which is any object, from at least two attempts, or raise CannotEnroll.
+        """Return a subject's template, which is any object, or raise CannotEnroll.
 
-        It must depend on these attempts and the background alone.
+        It must depend on these attempts and the background alone. There are at least two, unless enrolls_on_one is set.
         """
 
     @abstractmethod

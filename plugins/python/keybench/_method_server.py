@@ -36,6 +36,7 @@ def traits(method: type[Method]) -> wire.MethodTraits:
         features_only=needs.features_only,
         max_processes=method.max_processes,
         pretrained_on=strings(method.pretrained_on),
+        enrolls_on_one=method.enrolls_on_one,
         control=method.control,
     )
 
