@@ -26,6 +26,8 @@ func reaches(command string, flag *pflag.Flag, value string) bool {
 		return true
 	case command == "export", flag.Name == "out", command == "compare" && flag.Name == "protocol":
 		return false
+	case command == "analyze" && slices.Contains([]string{"method", "protocol", "plots"}, flag.Name):
+		return false
 	case command == "reproduce" && (flag.Name == "data" || flag.Name == "source"):
 		return false
 	}

@@ -9,14 +9,14 @@ import (
 
 var commands = []string{
 	"run", "show", "plugins", "data inspect", "data export", "data fetch", "new", "check",
-	"score", "export", "compare", "gate", "report", "verify", "reproduce",
+	"score", "export", "compare", "analyze", "gate", "report", "verify", "reproduce",
 }
 
 // The flags are taken from the help, so that a new one is tested too.
 func TestNoFlagTakesAnEmptyValueOrDropsOneOfTwo(t *testing.T) {
 	t.Parallel()
 	withValue := regexp.MustCompile(`(?m)^ +(--[a-z-]+) \S+  +(.*)$`)
-	operands := map[string]int{"data fetch": 1, "check": 1, "export": 1, "compare": 1, "gate": 2, "report": 1, "verify": 1, "reproduce": 1, "show": 1}
+	operands := map[string]int{"data fetch": 1, "check": 1, "export": 1, "compare": 1, "analyze": 1, "gate": 2, "report": 1, "verify": 1, "reproduce": 1, "show": 1}
 	try := func(args ...string) string {
 		var said strings.Builder
 		if code := execute(t.Context(), args, &said, &said); (code == 0) != (args[len(args)-1] == "--help") {

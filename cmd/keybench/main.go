@@ -71,6 +71,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.exportCommand(),
 		a.verifyCommand(),
 		a.compareCommand(),
+		a.analyzeCommand(),
 		a.reportCommand(),
 		a.gateCommand(),
 		a.reproduceCommand(),

@@ -52,7 +52,17 @@ func (r *Reader) openWorkbook(content io.Reader) error {
 	case 1:
 		return r.openSheet(book, found[0])
 	}
-	return fmt.Errorf("%s: sheets %q and %q both hold such a table: choose one, or save each as a file", r.name, found[0], found[1])
+	return &SheetsError{r.name, found}
+}
+
+// SheetsError says that several sheets of a workbook hold the table that was asked for.
+type SheetsError struct {
+	File   string
+	Sheets []string
+}
+
+func (e *SheetsError) Error() string {
+	return fmt.Sprintf("%s: sheets %q and %q both hold such a table: choose one, or save each as a file", e.File, e.Sheets[0], e.Sheets[1])
 }
 
 func loadWorkbook(content io.Reader) (*excelize.File, error) {

@@ -140,15 +140,14 @@ func (a *Analysis) choose() ([]*scorecards.Result, error) {
 		}
 	}
 	protocol := protocols.Named(a.Protocol)
-	if protocol.Adapts {
-		return nil, fmt.Errorf("under %s the scores depend on the run's own thresholds, so they say nothing of another: choose another --protocol", a.Protocol)
-	}
 	unranked := func(r *scorecards.Result) bool { return !protocol.Ranks(r.Variant) }
 	if ranked := slices.DeleteFunc(slices.Clone(chosen), unranked); a.options.Protocol == "" && len(ranked) > 0 {
 		chosen = ranked
 	}
 	methods := scorecards.Distinct(chosen, func(r *scorecards.Result) string { return r.Method })
-	slices.SortStableFunc(chosen, func(r, s *scorecards.Result) int { return slices.Index(methods, r.Method) - slices.Index(methods, s.Method) })
+	slices.SortStableFunc(chosen, func(r, s *scorecards.Result) int {
+		return slices.Index(methods, r.Method) - slices.Index(methods, s.Method)
+	})
 	return chosen, nil
 }
 

@@ -14,7 +14,7 @@ import (
 
 // Cause is a likely reason for a subject's errors.
 type Cause struct {
-	// Name is a few fixed words, and Detail what shows it.
+	// Name is a few words, and Detail what shows it.
 	Name   string `json:"name"`
 	Detail string `json:"detail,omitempty"`
 }
@@ -40,7 +40,9 @@ func (m *measurement) gatherClues() (*clues, error) {
 	c.probes = probes
 	// A run does not list what enrolled. On the default protocol's templates, it is the attempts just before a subject's probes.
 	outline := m.evidence.Outline()
-	if !slices.ContainsFunc(outline.Results, func(p protocols.Planned) bool { return p.Protocol == protocols.Default && p.Set == m.planned.Thresholds }) {
+	if !slices.ContainsFunc(outline.Results, func(p protocols.Planned) bool {
+		return p.Protocol == protocols.Default && p.Set == m.planned.Thresholds
+	}) {
 		return c, nil
 	}
 	fixedText := outline.Dataset.Profile != nil && outline.Dataset.Text == datasets.Fixed
@@ -99,11 +101,11 @@ func (c *clues) drift(subject int32) []Cause {
 }
 
 // mostly names the one other subject, of several, who is behind most of a subject's errors.
-func (r role) mostly(subject int32, as, other string) []Cause {
+func (r role) mostly(subject int32, name string) []Cause {
 	const several = 5
 	own := r[subject]
 	if errors := own.worst.Share().Errors; own.pairs >= several && errors >= several && 2*errors > own.Errors {
-		return []Cause{{"one " + as, fmt.Sprintf("%s, in %d of the %d errors", other, errors, own.Errors)}}
+		return []Cause{{"like " + name, fmt.Sprintf("that pair has %d of the %d errors", errors, own.Errors)}}
 	}
 	return nil
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
-	"github.com/keybench/keybench/scorecards"
 )
 
 const unresolvedSign = "*"
@@ -71,80 +70,24 @@ func (a *Analysis) addThresholds(doc *document.Document) {
 	table := newTable(doc, a.Results, append([]string{"Threshold"}, rateTitles...)...)
 	accepted, models := "a score at or over it", ""
 	for _, r := range a.Results {
-		var texts []string
-		for _, t := range r.Thresholds {
-			if texts = append(texts, strings.TrimSpace(t.Model+" "+t.text)); !r.Resolved {
-				texts[len(texts)-1] += unresolvedSign
-			}
+		if len(r.Thresholds) > 1 {
+			table.add(r, append([]string{"both models"}, r.cells()...)...)
+			models = " A method that trains has a model for each fold. A threshold belongs to its model: one that is trained anew needs a new threshold."
 		}
-		table.add(r, append([]string{strings.Join(texts, ", ")}, r.cells()...)...)
-		if len(texts) > 1 {
-			models = " A method that trains has two models, A and B. A threshold belongs to its model: one that is trained anew needs a new threshold."
+		for _, t := range r.Thresholds {
+			if t.Model != "" {
+				t.text = t.Model + ": " + t.text
+			}
+			if !r.Resolved {
+				t.text += unresolvedSign
+			}
+			table.add(r, append([]string{t.text}, t.cells()...)...)
 		}
 		if r.Distances {
 			accepted = "a distance at or under it"
 		}
 	}
 	doc.Paragraph("The threshold is the one to ship, and accepts %s. FAR and FRR are what one chosen on half of the subjects gives on the others.%s", accepted, models)
-}
-
-func (a *Analysis) addFailing(doc *document.Document) {
-	results := slices.DeleteFunc(slices.Clone(a.Results), func(r *Result) bool { return r.Failing == nil })
-	if len(results) == 0 {
-		return
-	}
-	heading, all := "Who fails", len(results)
-	if len(a.options.Methods) == 0 {
-		leader := slices.MinFunc(results, func(r, s *Result) int {
-			return a.card.Ranking.Compare(&scorecards.Result{Method: r.Method}, &scorecards.Result{Method: s.Method})
-		})
-		if results = slices.DeleteFunc(results, func(r *Result) bool { return r.Method != leader.Method }); len(results) < all {
-			heading += " with the leading method (for another, add --method)"
-		}
-	}
-	doc.Heading("%s", heading)
-	rows := 5
-	if len(results) > 1 {
-		rows = 3
-	}
-	AddFailing(doc, results, rows)
-}
-
-// AddFailing adds a table of the worst subjects in each role, with so many rows for each result.
-func AddFailing(doc *document.Document, results []*Result, rows int) {
-	table := newTable(doc, results, "Owner rejected", "Target entered", "Impostor accepted")
-	var always []string
-	for _, r := range results {
-		if r.Failing == nil {
-			continue
-		}
-		roles := [][]Failure{r.Failing.Owners, r.Failing.Targets, r.Failing.Impostors}
-		for row := range min(rows, max(1, len(roles[0]), len(roles[1]), len(roles[2]))) {
-			cells := make([]string, len(roles))
-			for i, failures := range roles {
-				if row < len(failures) {
-					cells[i] = failures[row].text()
-				} else if row == 0 {
-					cells[i] = "nobody"
-				}
-			}
-			table.add(r, cells...)
-		}
-		if n := r.Failing.AlwaysRejected; n > 0 {
-			always = append(always, fmt.Sprintf("%s of %s (%s)", document.Count(n), document.Count(len(r.Subjects)), nameOf(r.label(), r.where)))
-		}
-	}
-	if always != nil {
-		doc.Paragraph("Owners who are always rejected: %s.", strings.Join(always, "; "))
-	}
-}
-
-func (f Failure) text() string {
-	parts := []string{fmt.Sprintf("%s: %d/%d", f.Subject, f.Errors, f.Trials)}
-	for _, cause := range f.Causes {
-		parts = append(parts, cause.Name)
-	}
-	return strings.Join(parts, ", ")
 }
 
 // largestGroups are those that a table or plot has room for, in their order.

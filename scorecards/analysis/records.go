@@ -28,6 +28,7 @@ func (a *Analysis) records() *document.Table {
 		}
 		for _, t := range r.Thresholds {
 			add("model", t.Model, "threshold", t.Threshold, nil)
+			addRates("model", t.Model, t.Rates)
 		}
 		addRates("result", "", r.Rates)
 		if f := r.Fairness; f != nil {

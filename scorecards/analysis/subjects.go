@@ -107,8 +107,8 @@ func (m *measurement) measureSubjects(pairs []metrics.Pair) error {
 	furthest, unordered := func(a, b int32) int { return cmp.Compare(outscored[b], outscored[a]) }, func(_, _ int32) int { return 0 }
 	m.Failing.Owners = list(owners, furthest, func(s int32) []Cause { return clues.ofOwner(owners[s].worst) })
 	m.Failing.Targets = list(targets, unordered, func(s int32) []Cause {
-		return append(clues.shortEnrollment(s), targets.mostly(s, "impostor", names[targets[s].worst.Typist])...)
+		return append(clues.shortEnrollment(s), targets.mostly(s, names[targets[s].worst.Typist])...)
 	})
-	m.Failing.Impostors = list(impostors, unordered, func(s int32) []Cause { return impostors.mostly(s, "target", names[impostors[s].worst.Claimed]) })
+	m.Failing.Impostors = list(impostors, unordered, func(s int32) []Cause { return impostors.mostly(s, names[impostors[s].worst.Claimed]) })
 	return nil
 }

@@ -49,6 +49,8 @@ type Threshold struct {
 	// Model is the fold that it scored, if there are two.
 	Model     string            `json:"model,omitempty"`
 	Threshold scorecards.Figure `json:"threshold"`
+	// Rates are the model's part of the result's.
+	Rates
 	// HindsightFAR and HindsightFRR are on the trials that it was chosen on.
 	HindsightFAR scorecards.Figure `json:"hindsight_far"`
 	HindsightFRR scorecards.Figure `json:"hindsight_frr"`
@@ -141,7 +143,7 @@ func (m *measurement) onOwnScale(threshold float64) float64 {
 func (m *measurement) chooseForShipping() {
 	for i, model := range m.base.Models {
 		threshold := model.ThresholdAtFAR(m.FARTarget)
-		shipped := Threshold{Threshold: scorecards.Of(m.onOwnScale(threshold)), text: document.Undefined}
+		shipped := Threshold{Threshold: scorecards.Of(m.onOwnScale(threshold)), text: "none"}
 		if len(m.base.Models) > 1 {
 			shipped.Model = trials.FoldName(i)
 		}
@@ -203,12 +205,20 @@ func (m *measurement) chooseOnOthers() trials.Thresholds {
 }
 
 func (m *measurement) measureRates(pairs []metrics.Pair, thresholds trials.Thresholds) {
-	groupOf := make([]int, len(m.tried.Subjects))
-	m.Rates = ratesOf(metrics.RatesByGroup(pairs, groupOf, 1)[0])
-	for subject := range groupOf {
-		groupOf[subject] = subject % len(thresholds)
+	inTurn := func(parts int) []metrics.Rates {
+		partOf := make([]int, len(m.tried.Subjects))
+		for subject := range partOf {
+			partOf[subject] = subject % parts
+		}
+		return metrics.RatesByGroup(pairs, partOf, parts)
 	}
-	for part, rates := range metrics.RatesByGroup(pairs, groupOf, len(thresholds)) {
+	m.Rates = ratesOf(inTurn(1)[0])
+	if m.Thresholds[0].Rates = m.Rates; len(m.Thresholds) > 1 {
+		for model, rates := range inTurn(len(m.Thresholds)) {
+			m.Thresholds[model].Rates = ratesOf(rates)
+		}
+	}
+	for part, rates := range inTurn(len(thresholds)) {
 		m.HeldOut = append(m.HeldOut, HeldOut{trials.FoldName(part % trials.Folds), scorecards.Of(m.onOwnScale(thresholds[part])), ratesOf(rates)})
 	}
 	if m.FARInterval == nil || m.FRRInterval == nil {

@@ -58,7 +58,8 @@ type Rate struct {
 	Share
 	// subjects counts the claimed ones, or the typists if those are fewer.
 	subjects, pairs int
-	variance        float64
+	// freedom is the degrees of freedom of the variance.
+	variance, freedom float64
 }
 
 // Rates are those of the trials against some subjects' templates.
@@ -106,10 +107,12 @@ func jackknife(pairs []Pair, chosen []int32, room []participant) Rate {
 		room[pair.Claimed].claimed, room[pair.Typist].typed = true, true
 	}
 	var claimed, typists int
+	var squares, fourths float64
 	for _, subject := range present {
 		own := room[subject]
 		change := Ratio(rate.Errors-own.Errors, rate.Trials-own.Trials) - rate.Value()
-		rate.variance += float64(change*change) * Ratio(len(present)-1, len(present))
+		square := float64(change * change)
+		squares, fourths = squares+square, fourths+float64(square*square)
 		if room[subject] = (participant{}); own.claimed {
 			claimed++
 		}
@@ -117,7 +120,12 @@ func jackknife(pairs []Pair, chosen []int32, room []participant) Rate {
 			typists++
 		}
 	}
-	rate.subjects = min(claimed, typists)
+	rate.subjects, rate.variance = min(claimed, typists), squares*Ratio(len(present)-1, len(present))
+	// A variance that a few subjects decide is itself unsure, by Satterthwaite's approximation.
+	rate.freedom = float64(rate.subjects - 1)
+	if spread := fourths - squares*squares/float64(len(present)); spread > 0 {
+		rate.freedom = min(rate.freedom, 2*squares*squares/spread)
+	}
 	return rate
 }
 
@@ -137,7 +145,7 @@ func (r Rate) Interval(chance float64) (low, high float64, ok bool) {
 	value := r.Value()
 	// Subjects who happen to fare alike cannot make the rate surer than independent trials would.
 	sd := math.Sqrt(max(r.variance, value*(1-value)/float64(r.Trials)))
-	t := distuv.StudentsT{Sigma: 1, Nu: float64(r.subjects - 1)}.Quantile(1 - chance/2)
+	t := distuv.StudentsT{Sigma: 1, Nu: r.freedom}.Quantile(1 - chance/2)
 	factor := math.Exp(t * sd / (value * (1 - value)))
 	return value / (value + float64((1-value)*factor)), value / (value + (1-value)/factor), true
 }
