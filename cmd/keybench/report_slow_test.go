@@ -87,6 +87,9 @@ func (b *browser) open(path string, width int64, media string) []string {
 		if (page.scrollWidth > page.clientWidth) faults.push("overflow to " + page.scrollWidth);
 		const ranking = document.querySelector("#ranking .table");
 		if (page.clientWidth > 600 && ranking?.scrollWidth > ranking?.clientWidth) faults.push("the ranking scrolls");
+		for (const cell of document.querySelectorAll(":is(#ranking, #board) tr > :nth-child(-n+3)")) {
+			if (cell.getBoundingClientRect().right > page.clientWidth) faults.push("out of view: " + cell.textContent);
+		}
 		for (const text of document.querySelectorAll("svg text")) {
 			const inner = text.getBoundingClientRect(), outer = text.ownerSVGElement.getBoundingClientRect();
 			if (inner.left < outer.left - 1 || inner.right > outer.right + 1) faults.push("cut off: " + text.textContent);
@@ -125,7 +128,7 @@ func TestReportInChromium(t *testing.T) {
 			}
 		}
 	}
-	if active := b.strings(`[...document.querySelectorAll("script, [src], [href]:not(nav a, [rel=icon])")].map(e => e.outerHTML)`); len(active) > 0 {
+	if active := b.strings(`[...document.querySelectorAll("script, [src], [href]:not([href^='#'], [rel=icon])")].map(e => e.outerHTML)`); len(active) > 0 {
 		t.Errorf("the page has %q", active)
 	}
 }

@@ -35,7 +35,7 @@ type Document struct {
 	Footnotes []Footnote
 }
 
-// Footnote is a sentence under each table in which a cell ends with Sign.
+// Footnote is a sentence under each table in which a cell or header has Sign, which may be empty.
 type Footnote struct{ Sign, Text string }
 
 // Block has one of its fields set.

@@ -93,9 +93,10 @@ func (f float) note(footnotes []Footnote) string {
 	if len(f.best) > 0 {
 		texts = append(texts, "Bold: best among the ranked methods.")
 	}
+	rows := append([][]string{f.Header}, f.Rows[f.from:f.to]...)
 	for _, note := range footnotes {
-		if slices.ContainsFunc(f.Rows[f.from:f.to], func(row []string) bool {
-			return slices.ContainsFunc(f.columns, func(column int) bool { return strings.HasSuffix(row[column], note.Sign) })
+		if slices.ContainsFunc(rows, func(row []string) bool {
+			return slices.ContainsFunc(f.columns, func(column int) bool { return strings.Contains(row[column], note.Sign) })
 		}) {
 			texts = append(texts, note.Text)
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -14,6 +15,14 @@ func Where(c scorecards.Case) string {
 		keyboards = keyboardName(c.EnrollKeyboard) + " to " + keyboardName(c.ProbeKeyboard)
 	}
 	return join(", ", keyboards, c.Variant)
+}
+
+// titled is a case whose variant follows what the protocol calls those, as in "Session 2".
+func titled(c scorecards.Case) scorecards.Case {
+	if c.Variant != "" {
+		c.Variant = join(" ", protocols.Named(c.Protocol).Layout.Variant, c.Variant)
+	}
+	return c
 }
 
 // CaseName is the protocol with Where.

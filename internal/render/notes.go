@@ -113,7 +113,7 @@ func whom(card *scorecards.Scorecard, results []*scorecards.Result) string {
 	for _, field := range []func(*scorecards.Result) string{
 		func(r *scorecards.Result) string { return r.Method },
 		func(r *scorecards.Result) string { return r.Protocol },
-		func(r *scorecards.Result) string { return Where(r.Case) },
+		func(r *scorecards.Result) string { return Where(titled(r.Case)) },
 	} {
 		named := scorecards.Distinct(results, field)
 		if len(named) < len(scorecards.Distinct(among, field)) {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -53,9 +54,13 @@ func percent(f scorecards.Figure) string { return document.Percent(f.Float()) }
 
 func rankingTitle(card *scorecards.Scorecard) string {
 	title := fmt.Sprintf("Ranking by %s EER", card.Ranking.Protocol)
-	if cases := card.RankedCases(card.Ranking.Protocol); len(cases) > 1 {
+	cases, variant := card.RankedCases(card.Ranking.Protocol), protocols.Named(card.Ranking.Protocol).RankedVariant
+	if variant != "" {
+		title += ", at " + titled(scorecards.Case{Protocol: card.Ranking.Protocol, Variant: variant}).Variant
+	}
+	if len(cases) > 1 {
 		over := "keyboards"
-		if cases[0].Variant != "" || cases[0].EnrollKeyboard != cases[0].ProbeKeyboard {
+		if cases[0].Variant != variant || cases[0].EnrollKeyboard != cases[0].ProbeKeyboard {
 			over = "cases"
 		}
 		title += fmt.Sprintf(", mean over %d %s", len(cases), over)

@@ -134,10 +134,7 @@ func (b *Board) addDataset(protocol protocols.Identity, d StudyDataset) {
 	c := conclude(header(d.Outline, protocol), entries)
 	column := BoardDataset{
 		Name: d.Name, Fingerprint: c.Dataset.Fingerprint, Source: c.Dataset.Source, Subjects: c.Dataset.Subjects,
-		Synthetic: c.Dataset.Synthetic, Custom: c.Custom, Pairs: []BoardPair{}, Findings: c.Findings, Notes: c.Notes, Comparison: c,
-	}
-	for _, p := range c.Pairs {
-		column.Pairs = append(column.Pairs, BoardPair{p.A, p.B, p.Difference})
+		Synthetic: c.Dataset.Synthetic, Custom: c.Custom, Pairs: c.BoardPairs(), Findings: c.Findings, Notes: c.Notes, Comparison: c,
 	}
 	b.Datasets = append(b.Datasets, column)
 	for i := range b.Methods {

@@ -44,6 +44,16 @@ func (b *Board) Labels() map[string]string {
 	return labels
 }
 
+// AllDatasets lists their numbers.
+func (b *Board) AllDatasets() (numbers []int) {
+	for i := range b.Datasets {
+		numbers = append(numbers, i)
+	}
+	return numbers
+}
+
+const rangeTitle = "Rank range"
+
 // AddTable adds the board and its footnotes, with the datasets that have these numbers, or else with all.
 func (b *Board) AddTable(doc *document.Document, columns ...int) {
 	several, labels := len(b.Datasets) > 1, b.Labels()
@@ -66,21 +76,23 @@ func (b *Board) AddTable(doc *document.Document, columns ...int) {
 		table.MarkLowest(len(table.Header), losses)
 		table.Header = append(table.Header, title)
 	}
+	ranges := columns == nil
+	if ranges {
+		columns = b.AllDatasets()
+	}
 	if several {
 		add("Mean rank", func(m BoardMethod) string { return document.Number(m.MeanRank.Float(), 2) }, nil)
 	}
-	ranges := columns == nil
-	for i := range b.Datasets {
-		if ranges {
-			columns = append(columns, i)
-		}
+	if ranges && several {
+		add(rangeTitle, BoardMethod.spellRange, nil)
 	}
 	for _, i := range columns {
 		add(b.Datasets[i].Name, func(m BoardMethod) string { return render.Signed(m.Cells[i].spell(), m.ownMarks(i)) },
 			func(m BoardMethod) scorecards.Figure { return m.Cells[i].rankedEER() })
 	}
-	if ranges {
-		add("Rank range", BoardMethod.spellRange, nil)
+	if ranges && !several {
+		add("95% interval", func(m BoardMethod) string { return document.Interval(m.Cells[0].Interval) }, nil)
+		add(rangeTitle, BoardMethod.spellRange, nil)
 	}
 	var texts []string
 	for _, note := range b.footnotes(columns, ranges) {
@@ -149,15 +161,14 @@ func (b *Board) footnotes(columns []int, ranges bool) (notes []document.Footnote
 			kinds.add("Custom settings", d.Name)
 		}
 	}
-	texts := kinds.spell("%s: %s.")
+	for _, text := range kinds.spell("%s: %s.") {
+		notes = append(notes, document.Footnote{Text: text})
+	}
 	if seeds > 1 {
-		texts = append(texts, overSeedsNote(seeds))
+		notes = append(notes, overSeedsNote(seeds))
 	}
 	if ranges {
-		texts = append(texts, "The rank range has the ranks that the study cannot rule out, with 95% confidence.")
-	}
-	for _, text := range texts {
-		notes = append(notes, document.Footnote{Text: text})
+		notes = append(notes, document.Footnote{Sign: rangeTitle, Text: "The rank range has the ranks that the study cannot rule out, with 95% confidence."})
 	}
 	for _, m := range b.Methods {
 		if label, remark := render.Signed(m.Method, m.Marks), m.Remark(columns...); remark != "" {

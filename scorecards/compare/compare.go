@@ -40,6 +40,8 @@ type Comparison struct {
 	// Findings say in words which methods the data separates.
 	Findings []string `json:"findings"`
 	Notes    []string `json:"notes"`
+	// SeedNotes are those of the Notes that no scorecard has.
+	SeedNotes []string `json:"-"`
 
 	// merged has the methods of all runs, with the results of Protocol alone.
 	merged *scorecards.Scorecard

@@ -20,7 +20,7 @@ func (c *Comparison) newDocument(dataset string) *document.Document {
 	dataset = cmp.Or(dataset, c.Dataset.Source)
 	doc := &document.Document{Data: c, Records: c.records(dataset), Subject: dataset, Footnotes: render.Footnotes(c.merged)}
 	if c.seeds() > 1 {
-		doc.Footnotes = slices.Insert(doc.Footnotes, 0, document.Footnote{Text: overSeedsNote(c.seeds())})
+		doc.Footnotes = slices.Insert(doc.Footnotes, 0, overSeedsNote(c.seeds()))
 	}
 	return doc
 }
@@ -41,8 +41,8 @@ func (c *Comparison) seeds() (most int) {
 	return most
 }
 
-func overSeedsNote(most int) string {
-	return fmt.Sprintf("A figure with ± is the mean and standard deviation over up to %d seeds.", most)
+func overSeedsNote(most int) document.Footnote {
+	return document.Footnote{Sign: "±", Text: fmt.Sprintf("A figure with ± is the mean and standard deviation over up to %d seeds.", most)}
 }
 
 // Document lays the comparison out, for every format. The dataset's name may be left out.
@@ -101,11 +101,8 @@ func (c *Comparison) AddChosen(doc *document.Document, runs map[string]Run, colu
 
 // ChosenNotes go with the table of AddChosen.
 func (c *Comparison) ChosenNotes(columns []string) []string {
-	return append(render.ChosenNotes(c.merged, columns), c.SeedNotes()...)
+	return append(render.ChosenNotes(c.merged, columns), c.SeedNotes...)
 }
-
-// SeedNotes are those of the Notes that no scorecard has.
-func (c *Comparison) SeedNotes() []string { return c.Notes[len(render.Notes(c.merged)):] }
 
 // AddRanking adds the table of places.
 func (c *Comparison) AddRanking(doc *document.Document) {
@@ -118,7 +115,7 @@ func (c *Comparison) AddRanking(doc *document.Document) {
 		spreads = append(spreads, spread)
 	}
 	if render.Ranking(doc, c.merged, spreads); c.seeds() > 1 {
-		doc.Paragraph("%s", overSeedsNote(c.seeds()))
+		doc.Paragraph("%s", overSeedsNote(c.seeds()).Text)
 	}
 }
 

@@ -85,7 +85,8 @@ func conclude(merged *scorecards.Scorecard, entries []entry) *Comparison {
 			ranked = append(ranked, standing)
 		}
 	}
-	c.Notes = append(c.Notes, seedNotes(c.Methods, entries)...)
+	c.SeedNotes = seedNotes(c.Methods, entries)
+	c.Notes = append(c.Notes, c.SeedNotes...)
 	for i, a := range ranked {
 		for _, b := range ranked[i+1:] {
 			c.Pairs = append(c.Pairs, Pair{a.Method, b.Method, newDifference(b.EER.Float()-a.EER.Float(), a.estimate, b.estimate, len(ranked))})

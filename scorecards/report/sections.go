@@ -33,6 +33,9 @@ func (r *runsPage) layOut() {
 	ranking.list(findings)
 	r.plotEERs(ranking, r.comparison, "")
 	detGuide := "The error rates at every threshold, on normal-deviate axes: lower left is better. A curve crosses the diagonal at its EER."
+	if !r.options.DET.NoLimits {
+		detGuide += " It would have to enter the shaded corner to be within the limits of EN-50133."
+	}
 	if r.options.DET.Matching {
 		detGuide += " Trials without a score are left out."
 	}
@@ -54,7 +57,7 @@ func (r *runsPage) layOut() {
 		"Keys are named by their position, since their names would spell the text."))
 	r.section("scheme", "Evaluation scheme", "").write(func(doc *document.Document) { render.Scheme(doc, r.card, r.costs) })
 	r.addMethods(r.section("methods", "Methods", ""))
-	r.section("notes", "Notes", "").list(slices.Concat(render.Notes(r.card), r.comparison.SeedNotes()))
+	r.section("notes", "Notes", "").list(slices.Concat(render.Notes(r.card), r.comparison.SeedNotes))
 	r.section("repeat", "How to repeat this", "").write(r.addRepetition)
 }
 

@@ -87,17 +87,13 @@ func (s *studyPage) plotRanks(to *section) {
 }
 
 func (s *studyPage) addMethods(to *section) {
-	var all []int
-	for i := range s.Datasets {
-		all = append(all, i)
-	}
 	var cards []methodCard
 	for _, m := range s.Methods {
 		entered := slices.IndexFunc(m.Cells, func(c compare.Cell) bool { return c.Status == scorecards.OK })
 		if entered < 0 {
 			entered = slices.IndexFunc(m.Cells, func(c compare.Cell) bool { return c.Runs != nil })
 		}
-		cards = append(cards, s.methodCard(s.Datasets[entered].Comparison.Card(), m.Method, m.Summary, m.Remark(all...)))
+		cards = append(cards, s.methodCard(s.Datasets[entered].Comparison.Card(), m.Method, m.Summary, m.Remark(s.AllDatasets()...)))
 	}
 	to.parts = append(to.parts, part{methods: cards})
 }
