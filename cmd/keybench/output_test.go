@@ -39,7 +39,7 @@ func TestChosenColumnsOverSeeds(t *testing.T) {
 	if strings.Count(table, `\begin{table}`) != 1 || strings.Count(table, `\textbf`) != 2 {
 		t.Errorf("want one table with a best in each column:\n%s", table)
 	}
-	mustContain(t, u.exits(exitBadInput, append(run, "three", "--columns", "eer,acuracy")...).stderr, `did you mean "accuracy"`)
+	mustContain(t, u.exits(exitBadInput, append(run, "three", "--columns", "eer,accurcy")...).stderr, `did you mean "accuracy"`)
 
 	for command, seed := range map[string]string{"show two": "2", "compare one two": "1 2"} {
 		for _, row := range csvRows(t, u.exits(0, append(strings.Fields(command), "--format", "csv")...).stdout) {

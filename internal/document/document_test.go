@@ -89,13 +89,14 @@ func TestALaTeXTableIsReadyForAPaper(t *testing.T) {
 	table.Add("-", "b †", MeanAndSD("2.00", Undefined), Undefined, "-1.00")
 	table.Add("2", "d", "9.00", Undefined, Undefined)
 	table.MarkLowest(2, map[int]float64{0: 4.1, 2: 9})
+	d.Paragraph("Note.")
 	d.Paragraph("aside")
 	var out strings.Builder
 	if err := d.Write(&out, LaTeX); err != nil {
 		t.Fatal(err)
 	}
 	for _, want := range []string{
-		`\begin{table}`, `\caption{Ranking (cmu)}`, `\label{tab:cmu-ranking}`, `b$^\dagger$: control.\par`, "\n% aside\n",
+		`\begin{table}`, `\caption{Ranking (cmu)}`, `\label{tab:cmu-ranking}`, `b$^\dagger$: control. Note.\par`, "\n% aside\n",
 		`1 & a-1 & \textbf{4.10 $\pm$ 0.10} & 3.00--5.00\% & $-$0.31 to +0.20 \\`, `-- & b$^\dagger$ & 2.00 & n/a & $-$1.00 \\`,
 	} {
 		if !strings.Contains(out.String(), want) {

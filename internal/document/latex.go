@@ -29,11 +29,11 @@ type float struct {
 	from, to    int
 }
 
-// writeLaTeX makes each table a float, with the heading before it as its caption. All else becomes a comment,
-// so that the output adds nothing to a paper's text. It needs no package.
+// writeLaTeX makes each table a float, with the heading before it as its caption and the paragraph after it as a note.
+// All else becomes a comment, so that the output adds nothing to a paper's text. It needs no package.
 func writeLaTeX(out *strings.Builder, d *Document) {
 	heading, floats, uses := "Results", 0, map[string]int{}
-	for _, block := range d.Blocks {
+	for i, block := range d.Blocks {
 		heading = cmp.Or(block.Heading, heading)
 		for _, text := range slices.Concat([]string{block.Paragraph}, block.Items, strings.Split(block.Code, "\n")) {
 			if text != "" {
@@ -47,14 +47,18 @@ func writeLaTeX(out *strings.Builder, d *Document) {
 		if d.Subject != "" {
 			caption += " (" + d.Subject + ")"
 		}
-		for _, f := range floatsOf(block.Table, d.Footnotes) {
+		footnotes := d.Footnotes
+		if next := d.Blocks[min(i+1, len(d.Blocks)-1)].Paragraph; next != "" && !slices.ContainsFunc(footnotes, func(n Footnote) bool { return n.Text == next }) {
+			footnotes = append(slices.Clip(footnotes), Footnote{Text: next})
+		}
+		for _, f := range floatsOf(block.Table, footnotes) {
 			if floats++; floats%latexFloats == 0 {
 				out.WriteString("\\clearpage\n")
 			}
 			if uses[name]++; uses[name] == 1 {
-				f.write(out, caption, name, d.Footnotes)
+				f.write(out, caption, name, footnotes)
 			} else {
-				f.write(out, caption+", continued", fmt.Sprintf("%s:%d", name, uses[name]), d.Footnotes)
+				f.write(out, caption+", continued", fmt.Sprintf("%s:%d", name, uses[name]), footnotes)
 			}
 		}
 	}

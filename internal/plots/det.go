@@ -10,7 +10,10 @@ import (
 )
 
 // LeastRate and MostRate are as far as the axes of a DET chart go.
-const LeastRate, MostRate = 1e-6, 0.999
+const (
+	LeastRate = 1e-6
+	MostRate  = 0.999
+)
 
 // deviate puts a rate of 0 or 1 just beyond any axis.
 func deviate(rate float64) float64 {

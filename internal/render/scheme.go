@@ -13,8 +13,8 @@ import (
 
 const notMeasured = "not measured"
 
-// reading is one row of the scheme's table, for one method.
-type reading struct{ requirement, measure, value string }
+// schemeRow is one row of the scheme's table, for one method.
+type schemeRow struct{ requirement, measure, value string }
 
 // Scheme adds the evaluation scheme's requirements, if the scorecard has them. Economic
 // feasibility is not measured for a method without costs.
@@ -25,7 +25,7 @@ func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecar
 	signed := Labels(card)
 	for _, keyboard := range card.Dataset.Keyboards {
 		var labels []string
-		var columns [][]reading
+		var columns [][]schemeRow
 		for _, place := range card.Ranking.Methods {
 			i := slices.IndexFunc(card.Scheme, func(a scorecards.Assessment) bool { return a.Method == place.Method && a.Keyboard == keyboard })
 			if i < 0 {
@@ -35,7 +35,7 @@ func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecar
 			if j := slices.IndexFunc(costs, func(c scorecards.Cost) bool { return c.Method == place.Method && c.Keyboard == keyboard }); j >= 0 {
 				cost = costs[j]
 			}
-			labels, columns = append(labels, signed[place.Method]), append(columns, readings(card.Scheme[i], cost))
+			labels, columns = append(labels, signed[place.Method]), append(columns, schemeRows(card.Scheme[i], cost))
 		}
 		doc.Heading("%s: the nine requirements, and device independence", join(", ", "evaluation scheme", keyboard))
 		for len(labels) > 0 {
@@ -52,7 +52,7 @@ func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecar
 }
 
 // schemeTable gives a single row to a requirement that is measured for none of the methods.
-func schemeTable(labels []string, columns [][]reading) *document.Table {
+func schemeTable(labels []string, columns [][]schemeRow) *document.Table {
 	table := &document.Table{Header: append([]string{"Requirement", "Measure"}, labels...)}
 	previous := ""
 	for i, first := range columns[0] {
@@ -72,11 +72,11 @@ func schemeTable(labels []string, columns [][]reading) *document.Table {
 	return table
 }
 
-// readings always has the same rows. A value that is not measured is empty.
-func readings(a scorecards.Assessment, cost scorecards.Cost) []reading {
-	var rows []reading
+// schemeRows always has the same rows. A value that is not measured is empty.
+func schemeRows(a scorecards.Assessment, cost scorecards.Cost) []schemeRow {
+	var rows []schemeRow
 	requirement := ""
-	text := func(measure, value string) { rows = append(rows, reading{requirement, measure, value}) }
+	text := func(measure, value string) { rows = append(rows, schemeRow{requirement, measure, value}) }
 	rate := func(measure string, f scorecards.Figure) {
 		if text(measure, ""); f.Defined() {
 			rows[len(rows)-1].value = percent(f)

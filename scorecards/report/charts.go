@@ -19,8 +19,8 @@ import (
 
 const mostImportances = 15
 
-// pages shares items out evenly among as few plots as will hold them, so that none is left alone.
-func pages[T any](items []T, most int) (shares [][]T) {
+// chunks shares items out evenly among as few plots as will hold them, so that none is left alone.
+func chunks[T any](items []T, most int) (shares [][]T) {
 	for left := (len(items) + most - 1) / most; left > 0; left-- {
 		size := (len(items) + left - 1) / left
 		shares, items = append(shares, items[:size]), items[size:]
@@ -28,12 +28,12 @@ func pages[T any](items []T, most int) (shares [][]T) {
 	return shares
 }
 
-// pageName numbers the second and later plots of a kind, where the methods do not fit in one.
-func pageName(page int) string {
-	if page == 0 {
+// partName numbers the second and later plots of a kind, where the methods do not fit in one.
+func partName(number int) string {
+	if number == 0 {
 		return ""
 	}
-	return fmt.Sprintf("part%d", page+1)
+	return fmt.Sprintf("part%d", number+1)
 }
 
 // groupBy keeps the order of the results, among the groups and within each.
@@ -63,8 +63,8 @@ func (p *Page) plotEERs(s *section, c *compare.Comparison, dataset string) {
 			rows = append(rows, plots.Row{Name: name, Style: p.style(standing.Method), Value: standing.EER.Float(), Interval: standing.Interval})
 		}
 	}
-	for page, rows := range pages(rows, plots.MaxRows) {
-		p.add(s, []string{"ranking", dataset, pageName(page)}, "EER under "+c.Protocol+", with 95% intervals where there are any",
+	for number, rows := range chunks(rows, plots.MaxRows) {
+		p.add(s, []string{"ranking", dataset, partName(number)}, "EER under "+c.Protocol+", with 95% intervals where there are any",
 			func() *plots.Chart { return plots.Intervals("EER (%)", rows) })
 	}
 }
@@ -75,17 +75,17 @@ func (r *runsPage) plotScores(det, scores, subjects *section) {
 	measured := slices.DeleteFunc(render.Measured(r.card, r.comparison.Protocol), func(result *scorecards.Result) bool { return !result.EER.Defined() })
 	for _, results := range groupBy(measured, func(result *scorecards.Result) scorecards.Case { return result.Case }) {
 		where, name := render.Where(results[0].Case), render.CaseName(results[0].Case)
-		for page, results := range r.options.detGroups(results) {
-			r.add(det, []string{"det", where, pageName(page)}, "DET curves: "+name,
-				r.curves(results, detChart, func(s *shape) []plots.Point { return s.det }))
+		for number, results := range r.options.detGroups(results) {
+			r.add(det, []string{"det", where, partName(number)}, "DET curves: "+name,
+				r.curves(results, detChart, func(s *plotData) []plots.Point { return s.det }))
 		}
 		identified := slices.DeleteFunc(slices.Clone(results), func(result *scorecards.Result) bool { return !result.SubjectEERMean.Defined() })
-		for page, results := range pages(identified, plots.MaxSeries) {
-			r.add(subjects, []string{"subjects", where, pageName(page)}, "Per-subject EERs: "+name,
-				r.curves(results, plots.Subjects, func(s *shape) []plots.Point { return s.subjects }))
+		for number, results := range chunks(identified, plots.MaxSeries) {
+			r.add(subjects, []string{"subjects", where, partName(number)}, "Per-subject EERs: "+name,
+				r.curves(results, plots.Subjects, func(s *plotData) []plots.Point { return s.subjects }))
 		}
 		for _, result := range results {
-			for model, histogram := range r.shapeOf(result).histograms {
+			for model, histogram := range r.plotDataOf(result).histograms {
 				whose, part := "", ""
 				if result.Models > 1 {
 					whose, part = ", fold "+trials.FoldName(model)+"'s model", trials.FoldName(model)
@@ -100,11 +100,11 @@ func (r *runsPage) plotScores(det, scores, subjects *section) {
 	subjects.write(func(doc *document.Document) { r.addWorstSubjects(doc, measured) })
 }
 
-func (r *runsPage) curves(results []*scorecards.Result, chart func([]plots.Series) *plots.Chart, points func(*shape) []plots.Point) drawing {
+func (r *runsPage) curves(results []*scorecards.Result, chart func([]plots.Series) *plots.Chart, points func(*plotData) []plots.Point) drawing {
 	return func() *plots.Chart {
 		var series []plots.Series
 		for _, result := range results {
-			series = append(series, r.series(result.Method, points(r.shapeOf(result))))
+			series = append(series, r.series(result.Method, points(r.plotDataOf(result))))
 		}
 		return chart(series)
 	}
@@ -184,8 +184,8 @@ func (r *runsPage) plotTrend(s *section, protocol *protocols.Protocol, plot prot
 		if plot.Metric == "" {
 			caption += fmt.Sprintf(" (%s: %s)", strings.ToLower(protocol.Layout.Variant), results[0].Variant)
 		}
-		for page, series := range pages(series, plots.MaxSeries) {
-			r.add(s, []string{plot.Name, where(results[0]), pageName(page)}, caption, func() *plots.Chart { return chart(plot.XTitle, plot.YTitle, series) })
+		for number, series := range chunks(series, plots.MaxSeries) {
+			r.add(s, []string{plot.Name, where(results[0]), partName(number)}, caption, func() *plots.Chart { return chart(plot.XTitle, plot.YTitle, series) })
 		}
 	}
 }

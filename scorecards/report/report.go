@@ -27,14 +27,14 @@ type runsPage struct {
 	runs       []Run
 	comparison *compare.Comparison
 	// card and costs have the methods of all runs, under the names that the comparison gives them.
-	card   *scorecards.Scorecard
-	costs  []scorecards.Cost
-	shapes map[methodCase]*shape
+	card     *scorecards.Scorecard
+	costs    []scorecards.Cost
+	plotData map[methodCase]*plotData
 }
 
 // OfRuns fails with a *compare.NotComparableError if the runs do not belong on one page.
 func OfRuns(ctx context.Context, runs []Run, options Options) (*Page, error) {
-	r := &runsPage{runs: slices.Clone(runs), shapes: map[methodCase]*shape{}}
+	r := &runsPage{runs: slices.Clone(runs), plotData: map[methodCase]*plotData{}}
 	var compared []compare.Run
 	for i, name := range shortNames(runs) {
 		r.runs[i].Name = name
@@ -44,10 +44,10 @@ func OfRuns(ctx context.Context, runs []Run, options Options) (*Page, error) {
 	if err != nil {
 		return nil, err
 	}
-	keepShape := func(method string, c scorecards.Case, sorted *metrics.Sorted) {
-		r.shapes[methodCase{method, c}] = options.shapeOf(sorted)
+	keepPlotData := func(method string, c scorecards.Case, sorted *metrics.Sorted) {
+		r.plotData[methodCase{method, c}] = options.plotDataOf(sorted)
 	}
-	if r.comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: keepShape}); err != nil {
+	if r.comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: keepPlotData}); err != nil {
 		return nil, err
 	}
 	// Every figure on the page comes from the scores, so none can contradict a plot.

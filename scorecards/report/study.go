@@ -81,8 +81,8 @@ func (s *studyPage) plotRanks(to *section) {
 		}
 	}
 	to.synthetic = !slices.ContainsFunc(s.Datasets, func(d compare.BoardDataset) bool { return !d.Synthetic })
-	for page, some := range pages(rows, plots.MaxRows) {
-		s.add(to, []string{"ranks", pageName(page)}, "Overall rank, with its 95% range", func() *plots.Chart { return plots.Ranks(some, len(rows)) })
+	for number, some := range chunks(rows, plots.MaxRows) {
+		s.add(to, []string{"ranks", partName(number)}, "Overall rank, with its 95% range", func() *plots.Chart { return plots.Ranks(some, len(rows)) })
 	}
 }
 

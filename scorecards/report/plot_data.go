@@ -8,8 +8,8 @@ import (
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
-// shape is the little that the plots keep of a result's scores.
-type shape struct {
+// plotData is the little that the plots keep of a result's scores.
+type plotData struct {
 	det, subjects []plots.Point
 	// histograms has one for each model.
 	histograms []*plots.Histogram
@@ -33,13 +33,13 @@ func (o Options) detCurve(sorted *metrics.Sorted) []plots.Point {
 // detGroups shares the results of one case out among plots. Chosen curves go in one.
 func (o Options) detGroups(results []*scorecards.Result) [][]*scorecards.Result {
 	if o.Curves == nil {
-		return pages(results, plots.MaxSeries)
+		return chunks(results, plots.MaxSeries)
 	}
-	return pages(slices.DeleteFunc(slices.Clone(results), func(r *scorecards.Result) bool { return !slices.Contains(o.Curves, r.Method) }), len(o.Curves))
+	return chunks(slices.DeleteFunc(slices.Clone(results), func(r *scorecards.Result) bool { return !slices.Contains(o.Curves, r.Method) }), len(o.Curves))
 }
 
-func (o Options) shapeOf(sorted *metrics.Sorted) *shape {
-	s := &shape{det: o.detCurve(sorted)}
+func (o Options) plotDataOf(sorted *metrics.Sorted) *plotData {
+	s := &plotData{det: o.detCurve(sorted)}
 	for _, model := range sorted.Models {
 		s.histograms = append(s.histograms, plots.Bin(model.Curve))
 	}
@@ -49,6 +49,6 @@ func (o Options) shapeOf(sorted *metrics.Sorted) *shape {
 	return s
 }
 
-func (r *runsPage) shapeOf(result *scorecards.Result) *shape {
-	return r.shapes[methodCase{result.Method, result.Case}]
+func (r *runsPage) plotDataOf(result *scorecards.Result) *plotData {
+	return r.plotData[methodCase{result.Method, result.Case}]
 }
