@@ -29,6 +29,8 @@ type Options struct {
 	Cut      string `json:"cut,omitempty"`
 	Features string `json:"features,omitempty"`
 	Dither   string `json:"dither,omitempty"`
+	// TrainData is the fingerprint of the dataset that backgrounds come from. Only [Attempts.Custom] has it.
+	TrainData string `json:"train_data,omitempty"`
 }
 
 // Check finds the mistakes that show without any data.
@@ -84,10 +86,22 @@ type Attempts struct {
 	// List is in the order of the recordings.
 	List    []Attempt
 	Typings []Typing
+	// Training, if set, has the typing that methods train on.
+	Training *Attempts
+	Shown    Shown
 
 	fixedKeys   []uint16
 	ditherWidth int64
 	ditherSeed  uint64
+}
+
+// Shown is what a method is told of keys and channels. It is the same for tested and training data.
+type Shown struct {
+	KeyNames []string
+	// Keys has the index in KeyNames of each of the dataset's own keys. It is nil without training data.
+	Keys []uint16
+	// Channels are those that every keystroke has.
+	Channels []string
 }
 
 // NewAttempts cuts a dataset into attempts.
@@ -95,7 +109,7 @@ func NewAttempts(d *Dataset, options Options) (*Attempts, error) {
 	if err := options.Check(); err != nil {
 		return nil, err
 	}
-	a := &Attempts{Dataset: d}
+	a := &Attempts{Dataset: d, Shown: Shown{KeyNames: d.KeyNames, Channels: d.Channels}}
 	if err := a.chooseText(options.Text); err != nil {
 		return nil, err
 	}
@@ -106,13 +120,18 @@ func NewAttempts(d *Dataset, options Options) (*Attempts, error) {
 		return nil, err
 	}
 	if width, _ := options.dither(); width > 0 {
-		// The noise follows the data and not the run's seed, so that every run gets the same.
-		seed := fnv.New64a()
-		_, _ = seed.Write([]byte(d.Fingerprint)) // a hash never fails
-		a.ditherWidth, a.ditherSeed, a.Custom.Dither = width.Microseconds(), seed.Sum64(), width.String()
+		a.setDither(width.Microseconds())
+		a.Custom.Dither = width.String()
 	}
 	a.cutRecordings()
 	return a, nil
+}
+
+// setDither seeds the noise by the data and not by the run, so that every run gets the same.
+func (a *Attempts) setDither(width int64) {
+	seed := fnv.New64a()
+	_, _ = seed.Write([]byte(a.Fingerprint)) // a hash never fails
+	a.ditherWidth, a.ditherSeed = width, seed.Sum64()
 }
 
 func (a *Attempts) chooseText(asked string) error {

@@ -58,7 +58,7 @@ func (a *Attempts) Quoted(message string) bool {
 			return true
 		}
 	}
-	return false
+	return a.Training != nil && a.Training.Quoted(message)
 }
 
 func lettersAndDigits(text string) string {

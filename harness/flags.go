@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -28,7 +29,7 @@ type Flag struct {
 	Group FlagGroup
 	// Field points to the setting.
 	Field any
-	// Help names the value in backquotes. A PATH or DIR is stored whole, so that a run resumes from any folder.
+	// Help names the value in backquotes. A PATH, FILE or DIR is stored whole, so that a run resumes from any folder.
 	Help string
 	// Loosens says that the present value takes protection away, so that only the user may ask for it.
 	Loosens bool
@@ -41,6 +42,7 @@ func (s *Settings) Flags() []Flag {
 		{"data", ReadsData, &s.Data, "the `PATH` of a file or folder of typing (default: generated typists)", false},
 		{"source", ReadsData, &s.Source, "the reader or generator, as `NAME[,key=value...]` (default: the one that recognizes the data)", false},
 		{"password", ReadsData, &s.Password, "which of several passwords to keep; 1 is the commonest", false},
+		{"subjects", ReadsData, &s.Subjects, "a `FILE` that lists the only subjects to keep", false},
 		{"text", ReadsData, &s.Attempts.Text, "the `KIND` of text, fixed or free (default: from the data)", false},
 		{"cut", ReadsData, &s.Attempts.Cut, "the `SIZE` of free text's attempts: keystrokes such as 50, a sliding window such as 5s/1s, or whole (default: from the data)", false},
 		{"features", ReadsData, &s.Attempts.Features, "the features, as a comma-separated `LIST` of: " + strings.Join(datasets.FeatureGroups, ", "), false},
@@ -48,6 +50,7 @@ func (s *Settings) Flags() []Flag {
 
 		{"method", RunsMethods, &s.Methods, "a method, as `NAME|PATH[,key=value...]`; repeatable", false},
 		{"protocol", RunsMethods, &s.Protocols, "a protocol or all, as `NAME[,key=value...]`; repeatable (default: " + strings.Join(protocols.Defaults, ", ") + ")", false},
+		{"train-data", RunsMethods, &s.TrainData, "the `PATH` of other typing that methods train on (default: other subjects of --data)", false},
 		{"seed", RunsMethods, &s.Seed, "seeds the methods and the intervals, but not generated data", false},
 		{"no-audit", RunsMethods, &s.NoAudit, "do not audit external methods; their results are marked", s.NoAudit},
 
@@ -95,7 +98,7 @@ func (s Settings) command() []string {
 
 func (s *Settings) makePathsAbsolute() {
 	for _, flag := range s.Flags() {
-		if !strings.Contains(flag.Help, "`PATH`") && !strings.Contains(flag.Help, "`DIR`") {
+		if !slices.ContainsFunc([]string{"`PATH`", "`FILE`", "`DIR`"}, func(word string) bool { return strings.Contains(flag.Help, word) }) {
 			continue
 		}
 		switch field := flag.Field.(type) {

@@ -12,6 +12,7 @@ import (
 func TestEverySettingHasOneFlag(t *testing.T) {
 	var s Settings
 	flags := map[uintptr]int{reflect.ValueOf(&s.AuditBuiltins).Pointer(): 1} // only keybench check sets it
+	flags[reflect.ValueOf(&s.Attempts.TrainData).Pointer()] = 1              // only a scorecard has it
 	for _, flag := range s.Flags() {
 		flags[reflect.ValueOf(flag.Field).Pointer()]++
 	}

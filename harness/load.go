@@ -19,7 +19,9 @@ import (
 // Data is a dataset with the source that read it.
 type Data struct {
 	*datasets.Dataset
-	Source scorecards.Plugin
+	// Training is --train-data, less the subjects who are in the dataset too.
+	Training *datasets.Dataset
+	Source   scorecards.Plugin
 	// Program is the source's. Spec repeats it from any folder, and Versions are those of its interpreter and libraries.
 	Program  launch.Program
 	Spec     params.Spec
@@ -35,13 +37,13 @@ func Load(ctx context.Context, catalog Catalog, settings Settings, snapshots ...
 
 func (r *Run) load(ctx context.Context) (*Data, error) {
 	settings, catalog, spec := r.settings, r.options.Catalog, r.settings.Source
-	if settings.Data != "" {
-		if _, err := os.Stat(settings.Data); err != nil {
-			return nil, fmt.Errorf("--data %s: %w", settings.Data, errors.Unwrap(err))
+	for _, given := range [][2]string{{"data", settings.Data}, {"subjects", settings.Subjects}, {"train-data", settings.TrainData}} {
+		if _, err := os.Stat(given[1]); err != nil && given[1] != "" {
+			return nil, fmt.Errorf("--%s %s: %w", given[0], given[1], errors.Unwrap(err))
 		}
-		if spec.Name == "" {
-			spec.Name = catalog.Recognize(settings.Data)
-		}
+	}
+	if settings.Data != "" && spec.Name == "" {
+		spec.Name = catalog.Recognize(settings.Data)
 	}
 	for name, value := range spec.Given {
 		if value == Withheld {
@@ -58,10 +60,18 @@ func (r *Run) load(ctx context.Context) (*Data, error) {
 	}
 	data := &Data{Source: r.source.Identity, Program: request.Program, Spec: request.Spec, Versions: r.source.Description.Versions}
 	builder.Labels = r.source.Labels
+	if settings.Subjects != "" {
+		if err := builder.KeepSubjects(settings.Subjects); err != nil {
+			return nil, fmt.Errorf("--subjects: %w", err)
+		}
+	}
 	if data.Dataset, err = builder.Build(settings.Password); err != nil {
 		return nil, settings.inData(err)
 	}
-	return data, nil
+	if settings.TrainData != "" {
+		err = r.loadTraining(ctx, data)
+	}
+	return data, err
 }
 
 func (r *Run) read(ctx context.Context, request plugin.Request) (*datasets.Builder, error) {
@@ -83,7 +93,10 @@ func (r *Run) read(ctx context.Context, request plugin.Request) (*datasets.Build
 // Cut turns the data into attempts as the settings ask.
 func (d *Data) Cut(settings Settings) (*datasets.Attempts, error) {
 	attempts, err := datasets.NewAttempts(d.Dataset, settings.Attempts)
-	return attempts, settings.inData(err)
+	if err != nil || d.Training == nil {
+		return attempts, settings.inData(err)
+	}
+	return attempts, settings.inTraining(attempts.TrainOn(d.Training, settings.Attempts))
 }
 
 // Describe says what a scorecard records of the data.

@@ -87,7 +87,7 @@ func Benchmark(ctx context.Context, settings Settings, options Options) (*scorec
 }
 
 func (r *Run) launchOptions() launch.Options {
-	return r.settings.LaunchOptions(append(r.runFolders(), r.settings.Data)...)
+	return r.settings.LaunchOptions(append(r.runFolders(), r.settings.Data, r.settings.Subjects, r.settings.TrainData)...)
 }
 
 // runFolders are hidden from every plugin.

@@ -19,8 +19,12 @@ type Settings struct {
 	// Source may have no name if there is Data: then it is the one that recognizes the data.
 	Source params.Spec `json:"source"`
 	// Password chooses among several, counting from the commonest.
-	Password int              `json:"password,omitempty"`
+	Password int `json:"password,omitempty"`
+	// Subjects is a file that lists the only ones to keep.
+	Subjects string           `json:"subjects,omitempty"`
 	Attempts datasets.Options `json:"attempts"`
+	// TrainData is the dataset that every background comes from.
+	TrainData string `json:"train_data,omitempty"`
 	// Methods may have the parameter "as", which labels their results.
 	Methods []params.Spec `json:"methods"`
 	// Protocols are the default ones if there are none.

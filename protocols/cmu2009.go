@@ -40,7 +40,7 @@ func planCMU2009(p *planner, values params.Values) error {
 	e := p.enrollment(CMU2009, func(e *Enrollment) {
 		e.Keyboard = keyboard
 		for fold := range trials.Folds {
-			e.backgrounds[fold] = &Background{Name: CMU2009 + "-" + trials.FoldName(fold), Data: p.Attempts}
+			e.backgrounds[fold] = &Background{Name: CMU2009 + "-" + trials.FoldName(fold), Data: p.Attempts, From: p.Attempts}
 			for _, h := range p.keyboards[0].folds[fold] {
 				from := typings[h.Subject].From
 				e.Templates = append(e.Templates, Template{Subject: h.Subject, Attempts: p.Attempts.Usable(from, from+enroll)})

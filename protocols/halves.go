@@ -33,7 +33,7 @@ func (p *planner) splitInHalves() {
 	for i, name := range p.Attempts.Keyboards {
 		k := &keyboard{name: name, tag: fmt.Sprintf("keyboard%d", i+1), bySubject: map[int32]*halves{}}
 		for fold := range k.backgrounds {
-			k.backgrounds[fold] = &Background{Name: k.tag + "-" + trials.FoldName(fold), Data: p.Attempts}
+			k.backgrounds[fold] = &Background{Name: k.tag + "-" + trials.FoldName(fold), Data: p.Attempts, From: p.Attempts}
 		}
 		p.keyboards = append(p.keyboards, k)
 	}
@@ -54,6 +54,12 @@ func (p *planner) splitInHalves() {
 				p.Probes[i].Session = attempt.Session - p.Attempts.List[h.probeFrom].Session + 1
 				k.probeSessions = max(k.probeSessions, p.Probes[i].Session)
 			}
+		}
+	}
+	if p.Attempts.Training != nil {
+		for _, k := range p.keyboards {
+			background := p.trainingBackground(k.name, 0)
+			k.backgrounds = [trials.Folds]*Background{background, background}
 		}
 	}
 }

@@ -97,9 +97,10 @@ func (t Template) Enrollable() bool { return len(t.Attempts) >= 2 || t.Single }
 // Background is what some templates may train on. A method's process serves one.
 type Background struct {
 	Name string
-	// Data has the keystrokes of all that such a process sees: background, enrollments and probes.
+	// Data has the keystrokes of the enrollments and probes that such a process sees.
 	Data *datasets.Attempts
-	// Attempts are other people's, in order. A protocol without background leaves them empty.
+	// Attempts are other people's, in order, and index From. A protocol without background leaves them empty.
+	From     *datasets.Attempts
 	Attempts []int32
 
 	// oneBlock is for templates that all meet the same probes.

@@ -9,6 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/internal/overlap"
 	"github.com/keybench/keybench/protocols/trials"
 )
 
@@ -58,7 +59,12 @@ func TestNothingIsProbedWithWhatItLearnedFrom(t *testing.T) {
 			r.Release[rapid.IntRange(0, r.Len()-1).Draw(t, "held")] += rapid.Int64Range(0, 900_000).Draw(t, "longer")
 		}
 		cut := rapid.SampledFrom([]string{"whole", "3", "1s/200ms", "1s/600ms"}).Draw(t, "cut")
-		plan := planOn(t, attemptsOf(t, recordings, datasets.Options{Text: datasets.Free, Cut: cut}), "all", "enrollment-size,sizes=2,3")
+		options := datasets.Options{Text: datasets.Free, Cut: cut}
+		attempts := attemptsOf(t, recordings, options)
+		if rapid.Bool().Draw(t, "training data") {
+			trainOnOthersAndSome(t, attempts, options)
+		}
+		plan := planOn(t, attempts, "all", "enrollment-size,sizes=2,3")
 		checkJobs(t, plan)
 		for _, job := range plan.Jobs {
 			for _, set := range job.Enrollment.Sets {
@@ -72,10 +78,35 @@ func TestNothingIsProbedWithWhatItLearnedFrom(t *testing.T) {
 	})
 }
 
+// trainOnOthersAndSome gives training data that holds some of the tested subjects too, under other ids.
+func trainOnOthersAndSome(t *rapid.T, tested *datasets.Attempts, options datasets.Options) {
+	recordings := typed("other1/p=LL|L other2/r=L.x")
+	for _, r := range recordings {
+		r.Release[r.Len()-1] += 7777
+	}
+	for _, typing := range tested.Typings {
+		copied := rapid.Bool().Draw(t, "copied")
+		for _, r := range tested.Recordings {
+			if copied && r.Subject == tested.Subjects[typing.Subject] && r.Keyboard == tested.Keyboards[typing.Keyboard] && r.Len() >= 8 {
+				r.Subject, r.Keystrokes = copyOf+r.Subject, r.Pick([]int{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11})
+				recordings = append(recordings, r)
+			}
+		}
+	}
+	training := attemptsOf(t, recordings, options).Dataset
+	wantEqual(t, tested.TrainOn(training.Without(overlap.NewIndex(tested.Recordings).SubjectsAmong(training.Recordings)), options), nil)
+}
+
+const copyOf = "copy of "
+
 func checkSeparation(t *rapid.T, plan *Plan, job *Job, stream trials.Stream) {
-	list := plan.Attempts.List
+	list, from, subjects := plan.Attempts.List, job.Background.From, plan.Attempts.Subjects
+	if training := plan.Attempts.Training; training != nil && (from.Dataset != training.Dataset || len(job.Background.Attempts) == 0) {
+		t.Fatalf("%s: the background is not the training data", job.Name)
+	}
 	for _, attempt := range job.Background.Attempts {
-		if typist := plan.typingOf(attempt).Subject; typist == stream.Typist || typist == stream.Claimed || list[attempt].Failed {
+		typist := strings.TrimPrefix(from.Recordings[from.List[attempt].Recording].Subject, copyOf)
+		if typist == subjects[stream.Typist] || typist == subjects[stream.Claimed] || from.List[attempt].Failed {
 			t.Fatalf("%s: attempt %d is in the background of %+v", job.Name, attempt, stream)
 		}
 	}

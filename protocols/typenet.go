@@ -18,7 +18,7 @@ const typeNetGallery, typeNetAttempts = 10, 15
 
 var typeNetParams = []params.Param{
 	params.Int("length", 50, "keystrokes that every attempt is cut to").Between(2, 1_000_000),
-	params.Int("subjects", 1000, "the most subjects that are tested; the others are the background").Between(2, 10_000),
+	params.Int("subjects", 1000, "the most subjects that are tested").Between(2, 10_000),
 }
 
 var typeNet = Protocol{
@@ -45,8 +45,8 @@ var typeNet = Protocol{
 
 // typeNetSplit is one keyboard's tested subjects, and everyone else.
 type typeNetSplit struct {
-	keyboard   string
-	background *Background
+	name, keyboard string
+	background     *Background
 	// tested has each one's first usable attempts, fold A's subjects first.
 	tested   []Template
 	warnings []string
@@ -54,7 +54,11 @@ type typeNetSplit struct {
 
 // typeNetSplits returns those of the keyboards that have one, and marks the others not applicable.
 func (p *planner) typeNetSplits(values params.Values) (splits []typeNetSplit) {
-	length := values.Int("length")
+	// One in so many eligible subjects can be tested, since the others are needed for the background.
+	length, oneIn := values.Int("length"), 2
+	if p.Attempts.Training != nil {
+		oneIn = 1
+	}
 	for i, k := range p.keyboards {
 		if cut := p.Attempts.Cut; cut.Window > cut.Step {
 			p.skip(k.name, k.name, "it needs attempts that do not overlap")
@@ -70,9 +74,9 @@ func (p *planner) typeNetSplits(values params.Values) (splits []typeNetSplit) {
 				eligible = append(eligible, Template{Subject: t.Subject, Attempts: t.Attempts[:typeNetAttempts]})
 			}
 		}
-		tested := eligible[len(eligible)-min(values.Int("subjects"), len(eligible)/2):]
+		tested := eligible[len(eligible)-min(values.Int("subjects"), len(eligible)/oneIn):]
 		if len(tested) < 2 {
-			p.skip(k.name, k.name, "it needs 4 subjects with %d usable attempts, and there are %d", typeNetAttempts, len(eligible))
+			p.skip(k.name, k.name, "it needs %d subjects with %d usable attempts, and there are %d", 2*oneIn, typeNetAttempts, len(eligible))
 			continue
 		}
 		if n := p.Attempts.Keystrokes(tested[0].Attempts[0]).Len(); p.Attempts.Text == datasets.Fixed && n > length {
@@ -80,19 +84,29 @@ func (p *planner) typeNetSplits(values params.Values) (splits []typeNetSplit) {
 			continue
 		}
 		name := fmt.Sprintf("%s-tested%d-length%d", k.tag, len(tested), length)
-		background := p.background(name, func(b *Background) {
-			b.Data, b.oneBlock = p.truncated(length), true
-			for _, t := range everyone {
-				if t.Subject < tested[0].Subject || len(t.Attempts) < typeNetAttempts {
-					b.Attempts = append(b.Attempts, t.Attempts...)
-				}
-			}
-		})
+		var background *Background
+		if p.Attempts.Training != nil {
+			background = p.trainingBackground(k.name, length)
+		} else {
+			background = p.untestedBackground(name, everyone, tested[0].Subject, length)
+		}
 		warnings := append(p.sameSession(tested), p.shortOf("subjects", values, len(tested))...)
 		slices.SortStableFunc(tested, func(a, b Template) int { return trials.Fold(a.Subject) - trials.Fold(b.Subject) })
-		splits = append(splits, typeNetSplit{k.name, background, tested, warnings})
+		splits = append(splits, typeNetSplit{name, k.name, background, tested, warnings})
 	}
 	return splits
+}
+
+func (p *planner) untestedBackground(name string, everyone []Template, firstTested int32, length int) *Background {
+	return p.background(name, func(b *Background) {
+		cut := truncated(p.Attempts, length)
+		b.Data, b.From, b.oneBlock = cut, cut, true
+		for _, t := range everyone {
+			if t.Subject < firstTested || len(t.Attempts) < typeNetAttempts {
+				b.Attempts = append(b.Attempts, t.Attempts...)
+			}
+		}
+	})
 }
 
 func (p *planner) sameSession(tested []Template) []string {
@@ -107,7 +121,7 @@ func (p *planner) sameSession(tested []Template) []string {
 
 // result enrolls the first size attempts, and tries each subject's probes and the last so many of each other's.
 func (s typeNetSplit) result(p *planner, size int, name string, impostorProbes int) Planned {
-	e := p.enrollment(fmt.Sprintf("%s-size%d", s.background.Name, size), func(e *Enrollment) {
+	e := p.enrollment(fmt.Sprintf("%s-size%d", s.name, size), func(e *Enrollment) {
 		e.Keyboard, e.backgrounds = s.keyboard, [trials.Folds]*Background{s.background, s.background}
 		for _, t := range s.tested {
 			e.Templates = append(e.Templates, Template{Subject: t.Subject, Attempts: t.Attempts[:size], Single: size == 1})
@@ -137,17 +151,4 @@ func appendAttempts(streams []trials.Stream, claimed, typist int32, attempts []i
 		}
 	}
 	return streams
-}
-
-// truncated is the attempts, each cut to its first keystrokes.
-func (p *planner) truncated(length int) *datasets.Attempts {
-	cut := *p.Attempts
-	cut.List = slices.Clone(cut.List)
-	for i := range cut.List {
-		if attempt := &cut.List[i]; int(attempt.To-attempt.From) > length {
-			indexes := attempt.Indexes(cut.Recordings[attempt.Recording].Keystrokes)
-			attempt.To = int32(indexes[min(length, len(indexes))-1]) + 1
-		}
-	}
-	return &cut
 }

@@ -21,6 +21,8 @@ type Packer struct {
 	FeaturesOnly bool
 	// Channels are all those that any keystroke has.
 	Channels []string
+	// Keys, if set, has the number by which the method knows each key.
+	Keys []uint16
 
 	batch *wire.Attempts
 }
@@ -65,8 +67,12 @@ func (p *Packer) pack(from, to, maxBytes int, attempt func(i int) datasets.Keyst
 
 func (p *Packer) appendKeystrokes(packed *wire.Keystrokes, k datasets.Keystrokes) {
 	le := binary.LittleEndian
-	packed.Lengths, packed.Keys = le.AppendUint32(packed.Lengths, uint32(k.Len())), wire.Append(packed.Keys, k.Keys)
-	for i := range k.Keys {
+	packed.Lengths = le.AppendUint32(packed.Lengths, uint32(k.Len()))
+	for i, key := range k.Keys {
+		if p.Keys != nil {
+			key = p.Keys[key]
+		}
+		packed.Keys = le.AppendUint16(packed.Keys, key)
 		packed.Press = le.AppendUint64(packed.Press, uint64(k.Press[i]-k.Press[0]))
 		packed.Release = le.AppendUint64(packed.Release, uint64(k.Release[i]-k.Press[0]))
 	}

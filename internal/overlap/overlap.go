@@ -44,11 +44,12 @@ func digests(k datasets.Keystrokes, step int) iter.Seq[uint64] {
 // Index holds the digests of a dataset's recordings.
 type Index struct {
 	recordings map[uint64]int32
+	indexed    []datasets.Recording
 }
 
 // NewIndex indexes recordings, whose keystrokes are in press order.
 func NewIndex(recordings []datasets.Recording) *Index {
-	index := &Index{recordings: map[uint64]int32{}}
+	index := &Index{recordings: map[uint64]int32{}, indexed: recordings}
 	for i := range recordings {
 		for digest := range digests(recordings[i].Keystrokes, window) {
 			index.recordings[digest] = int32(i)
@@ -81,4 +82,41 @@ func (x *Index) Shared(others []datasets.Recording) map[int]bool {
 		}
 	}
 	return shared
+}
+
+// SubjectsAmong returns those subjects of the others who have a recording that is indexed, whole or for 31 keystrokes in a row.
+// Short recordings count only where two subjects share most of those of either.
+func (x *Index) SubjectsAmong(others []datasets.Recording) map[string]bool {
+	shared, shortMatches := map[string]bool{}, map[[2]string]map[int32]bool{}
+	ours, theirs := countShort(x.indexed), countShort(others)
+	for _, other := range others {
+		if shared[other.Subject] {
+			continue
+		}
+		for digest := range digests(other.Keystrokes, 1) {
+			i, found := x.recordings[digest]
+			if found && other.Len() < distinctive {
+				pair := [2]string{x.indexed[i].Subject, other.Subject}
+				if shortMatches[pair] == nil {
+					shortMatches[pair] = map[int32]bool{}
+				}
+				shortMatches[pair][i] = true
+				found = 2*len(shortMatches[pair]) > max(2, min(ours[pair[0]], theirs[pair[1]]))
+			}
+			if found {
+				shared[other.Subject] = true
+			}
+		}
+	}
+	return shared
+}
+
+func countShort(recordings []datasets.Recording) map[string]int {
+	counts := map[string]int{}
+	for i := range recordings {
+		if recordings[i].Len() < distinctive {
+			counts[recordings[i].Subject]++
+		}
+	}
+	return counts
 }

@@ -156,6 +156,9 @@ func customSettings(card *scorecards.Scorecard) []string {
 			custom = append(custom, setting[0]+" "+setting[1])
 		}
 	}
+	if c.TrainData != "" {
+		custom = append(custom, fmt.Sprintf("training data with the fingerprint %.12s", c.TrainData))
+	}
 	for _, p := range card.Protocols {
 		for _, name := range slices.Sorted(maps.Keys(p.Custom)) {
 			custom = append(custom, fmt.Sprintf("%s with %s=%s", p.Name, name, p.Custom[name]))

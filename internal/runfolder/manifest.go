@@ -129,7 +129,7 @@ func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
 	differ("the data", was.Dataset.Fingerprint, now.Dataset.Fingerprint)
 	differ("the source", []any{was.Dataset.Source, was.Dataset.Plugin}, []any{now.Dataset.Source, now.Dataset.Plugin})
 	differ("the seed", was.Seed, now.Seed)
-	differ("the text, cut, features or dither", was.CustomSettings, now.CustomSettings)
+	differ("the text, cut, features, dither or training data", was.CustomSettings, now.CustomSettings)
 	differ("the protocols", was.Protocols, now.Protocols)
 	differ("the number of methods", len(m.Requests), len(other.Requests))
 	if len(differences) == 0 {

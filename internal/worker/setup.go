@@ -15,7 +15,7 @@ func UnmetNeed(traits *wire.MethodTraits, attempts *datasets.Attempts) string {
 		return "it is not made for " + attempts.Text + " text"
 	}
 	for _, channel := range traits.Channels {
-		if !slices.Contains(attempts.Channels, channel) {
+		if !slices.Contains(attempts.Shown.Channels, channel) {
 			return "it needs the channel " + channel
 		}
 	}
@@ -33,14 +33,14 @@ func wireText(attempts *datasets.Attempts) wire.Text {
 func Setup(attempts *datasets.Attempts, values params.Values, seed uint64) *wire.Setup {
 	return &wire.Setup{
 		Parameters: values.Texts(), Seed: seed, Text: wireText(attempts),
-		FeatureNames: attempts.Features.Names, KeyNames: attempts.KeyNames, Channels: attempts.Channels,
+		FeatureNames: attempts.Features.Names, KeyNames: attempts.Shown.KeyNames, Channels: attempts.Shown.Channels,
 	}
 }
 
 // NewPacker packs a dataset's attempts for a method.
 func NewPacker(attempts *datasets.Attempts, traits *wire.MethodTraits) *client.Packer {
 	return &client.Packer{
-		Features: &attempts.Features, FeaturesOnly: traits.FeaturesOnly,
+		Features: &attempts.Features, FeaturesOnly: traits.FeaturesOnly, Keys: attempts.Shown.Keys,
 		Channels: slices.Concat(attempts.Channels, attempts.PartialChannels),
 	}
 }

@@ -11,7 +11,7 @@ import (
 
 // Train sends a method its background.
 func Train(ctx context.Context, method *client.Method, background *protocols.Background, runSeed uint64) error {
-	all, attempts := background.Data, background.FewerTypists(int(method.Traits.BackgroundTypists)).Thinned(int(method.Traits.BackgroundLimit))
+	all, attempts := background.From, background.FewerTypists(int(method.Traits.BackgroundTypists)).Thinned(int(method.Traits.BackgroundLimit))
 	typists, sessions := labelsOf(all, attempts)
 	seed := DeriveSeed(runSeed, "background", background.Name)
 	keystrokes := func(i int) datasets.Keystrokes { return all.Keystrokes(attempts[i]) }

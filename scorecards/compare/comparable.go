@@ -42,6 +42,7 @@ func Comparable(a, b *scorecards.Scorecard) error {
 	check("the custom setting --cut", a.CustomSettings.Cut, b.CustomSettings.Cut)
 	check("the custom setting --features", a.CustomSettings.Features, b.CustomSettings.Features)
 	check("the custom setting --dither", a.CustomSettings.Dither, b.CustomSettings.Dither)
+	check("the fingerprint of --train-data", cmp.Or(a.CustomSettings.TrainData, "none"), cmp.Or(b.CustomSettings.TrainData, "none"))
 	for _, p := range a.Protocols {
 		i := slices.IndexFunc(b.Protocols, func(q protocols.Identity) bool { return q.Name == p.Name })
 		if i < 0 {

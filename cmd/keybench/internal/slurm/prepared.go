@@ -17,11 +17,20 @@ import (
 // order heads the prepared file, and the recordings follow one by one. A task takes everything from
 // that file, so editing the config or the data while an array waits in the queue changes nothing.
 type order struct {
-	Dir        string
-	Settings   harness.Settings
-	Jobs       int
-	Data       harness.Data
-	Recordings int
+	Dir      string
+	Settings harness.Settings
+	Jobs     int
+	Data     harness.Data
+	// Recordings counts those of each of the datasets.
+	Recordings []int
+}
+
+// datasets points to the tested one, and to the training data if there is any.
+func (o *order) datasets() []**datasets.Dataset {
+	if o.Data.Training == nil {
+		return []**datasets.Dataset{&o.Data.Dataset}
+	}
+	return []**datasets.Dataset{&o.Data.Dataset, &o.Data.Training}
 }
 
 func writePrepared(path string, run *harness.Run, dir string, options Options) error {
@@ -30,9 +39,13 @@ func writePrepared(path string, run *harness.Run, dir string, options Options) e
 		return err
 	}
 	settings.SandboxGPUs = settings.SandboxGPUs || options.Config.wantsGPUs()
-	head := order{Dir: dir, Settings: settings, Jobs: options.Jobs, Data: *run.Data, Recordings: len(run.Data.Recordings)}
-	head.Data.Dataset = new(*run.Data.Dataset)
-	head.Data.Recordings = nil
+	head := order{Dir: dir, Settings: settings, Jobs: options.Jobs, Data: *run.Data}
+	var lists [][]datasets.Recording
+	for _, d := range head.datasets() {
+		lists, head.Recordings = append(lists, (*d).Recordings), append(head.Recordings, len((*d).Recordings))
+		*d = new(**d)
+		(*d).Recordings = nil
+	}
 
 	_ = os.Remove(path) // an earlier login's; if it cannot go, making the new one fails
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
@@ -42,8 +55,10 @@ func writePrepared(path string, run *harness.Run, dir string, options Options) e
 	buffer := bufio.NewWriterSize(file, 1<<20)
 	encoder := gob.NewEncoder(buffer)
 	err = encoder.Encode(head)
-	for i := 0; i < head.Recordings && err == nil; i++ {
-		err = encoder.Encode(&run.Data.Recordings[i])
+	for _, recordings := range lists {
+		for i := 0; i < len(recordings) && err == nil; i++ {
+			err = encoder.Encode(&recordings[i])
+		}
 	}
 	if err == nil {
 		err = buffer.Flush()
@@ -62,10 +77,12 @@ func readPrepared(path string) (*order, error) {
 	if err := decoder.Decode(&head); err != nil {
 		return nil, err
 	}
-	head.Data.Recordings = make([]datasets.Recording, head.Recordings)
-	for i := range head.Data.Recordings {
-		if err := decoder.Decode(&head.Data.Recordings[i]); err != nil {
-			return nil, err
+	for n, d := range head.datasets() {
+		(*d).Recordings = make([]datasets.Recording, head.Recordings[n])
+		for i := range (*d).Recordings {
+			if err := decoder.Decode(&(*d).Recordings[i]); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return &head, nil

@@ -1,0 +1,144 @@
+package datasets
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/keybench/keybench/datasets/table"
+	"github.com/keybench/keybench/internal/suggest"
+)
+
+// KeepSubjects drops all that was added but the subjects whom a file lists, so that Build gives
+// what it would on data with no others. The file is a table with a column of subjects, or holds ids alone.
+func (b *Builder) KeepSubjects(path string) error {
+	list := subjectList{spellings: map[string]string{}, listed: map[string]bool{}, labels: b.Labels}
+	b.eachPiece(func(r *Recording) { list.spellings[list.key(r.Subject)] = r.Subject })
+	if err := list.read(path); err != nil {
+		return err
+	}
+	for i, batch := range b.pieces {
+		b.pieces[i] = slices.DeleteFunc(batch, func(r Recording) bool { return !list.listed[list.key(r.Subject)] })
+	}
+	b.pieces = slices.DeleteFunc(b.pieces, func(batch []Recording) bool { return len(batch) == 0 })
+	if others := len(list.spellings) - len(list.listed); others > 0 {
+		b.Notes = append(b.Notes, Note{What: "subjects that --subjects does not list", Count: others, Dropped: true})
+	}
+	return nil
+}
+
+type subjectList struct {
+	labels LabelOptions
+	// spellings has the data's subjects, and listed those that the file names, by key.
+	spellings map[string]string
+	listed    map[string]bool
+}
+
+// key is the same for all spellings of a subject.
+func (l subjectList) key(id string) string {
+	if id = escapeControls(id); l.labels.IDs == "different" {
+		return id
+	}
+	return labelRoles[0].fold(id)
+}
+
+func (l subjectList) knows(id string) bool {
+	_, known := l.spellings[l.key(id)]
+	return known
+}
+
+// column is that of the subjects in a header, or -1.
+func (l subjectList) column(header table.Header) int {
+	var names []string
+	for _, name := range []string{"subject", "user", "participant", "typist", "person"} {
+		if names = append(names, name, name+"id", name+"name"); strings.Join(header[1:], "") == "" {
+			names = append(names, name+"s", name+"ids")
+		}
+	}
+	if i := header.Index(append(names, "id")...); i >= 0 && !l.knows(header[i]) {
+		return i
+	}
+	return -1
+}
+
+// open returns the column of the subjects, or -1 if every cell is one.
+func (l subjectList) open(path string) (*table.Reader, int, error) {
+	var above []table.Header
+	rows, err := table.Open(path, table.Layout{Ragged: true, Missing: func(row table.Header) []string {
+		// Ids above a header would be lost as its title.
+		if i := l.column(row); i >= 0 && !isComment(row[0]) && !slices.ContainsFunc(above, func(h table.Header) bool { return i < len(h) && l.knows(h[i]) }) {
+			return nil
+		}
+		above = append(above, row)
+		return []string{"a column of subjects"}
+	}})
+	if err == nil {
+		return rows, l.column(rows.Header()), nil
+	} else if _, headerless := errors.AsType[*table.NoHeaderError](err); !headerless {
+		return nil, 0, err
+	}
+	rows, err = table.Open(path, table.Layout{Ragged: true, Headerless: true, Titled: true, Missing: func(row table.Header) []string {
+		if isComment(row[0]) && !l.knows(row[0]) {
+			return []string{"a subject"}
+		}
+		return nil
+	}})
+	return rows, -1, err
+}
+
+func isComment(firstCell string) bool { return strings.HasPrefix(firstCell, "# ") || firstCell == "#" }
+
+func (l subjectList) read(path string) error {
+	rows, column, err := l.open(path)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		for _, id := range l.ids(rows, column) {
+			if l.knows(id) {
+				l.listed[l.key(id)] = true
+			} else if !table.IsSummary(id) {
+				return rows.Errorf("%w", l.unknown(id, column < 0))
+			}
+		}
+	}
+	if rows.Err() == nil && len(l.listed) == 0 {
+		return fmt.Errorf("%s lists no subject", path)
+	}
+	return rows.Err()
+}
+
+// ids are those in one row.
+func (l subjectList) ids(rows *table.Reader, column int) []string {
+	cells := make([]string, rows.Width())
+	for i := range cells {
+		cells[i] = rows.Label(i, "")
+	}
+	switch whole := strings.Join(cells, string(rows.Separator())); {
+	case l.knows(whole): // an id with a space in it
+		return []string{whole}
+	case isComment(cells[0]):
+		return nil
+	case column >= 0:
+		return []string{rows.Label(column, "")}
+	}
+	return slices.DeleteFunc(cells, func(cell string) bool { return cell == "" })
+}
+
+func (l subjectList) unknown(id string, headerless bool) error {
+	if id == "" {
+		return errors.New("the row names no subject")
+	}
+	text := fmt.Sprintf("the data has no subject %q", id)
+	if len(l.spellings) > 0 {
+		nearest, _ := suggest.Nearest(id, slices.SortedFunc(maps.Values(l.spellings), CompareNatural))
+		text += fmt.Sprintf("; the nearest is %q", nearest)
+	}
+	if headerless {
+		text += ` (a file with more than ids needs a header with the column "subject")`
+	}
+	return errors.New(text)
+}
