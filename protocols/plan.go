@@ -112,7 +112,7 @@ func (b *Background) Thinned(limit int) []int32 { return thin(b.Attempts, limit)
 
 // FewerTypists keeps all attempts of at most limit typists, evenly spread; a limit of 0 keeps them all.
 func (b *Background) FewerTypists(limit int) *Background {
-	subject := func(i int) string { return b.Data.Recordings[b.Data.List[b.Attempts[i]].Recording].Subject }
+	subject := func(i int) string { return b.From.Recordings[b.From.List[b.Attempts[i]].Recording].Subject }
 	var typists [][]int32
 	for from, to := 0, 1; to <= len(b.Attempts); to++ {
 		if to == len(b.Attempts) || subject(to) != subject(from) {
