@@ -127,5 +127,6 @@ func (f *analyzeFlags) analyze(ctx context.Context, dir string) (*analysis.Analy
 			return nil, err
 		}
 	}
+	f.OnlyRanked = f.Protocol == ""
 	return analysis.Analyze(ctx, runs[0].Evidence, runs[0].Card, f.Options)
 }

@@ -24,11 +24,15 @@ const (
 	DefaultFAR = 0.01
 )
 
+// ErrNoScores says that none of the chosen results can be analyzed.
+var ErrNoScores = errors.New("there are no scores to analyze")
+
 // Options say what to analyze. Only FAR is needed.
 type Options struct {
 	FAR float64
-	// Protocol is by default the one that the run is ranked on, in its ranked variants.
-	Protocol string
+	// Protocol is by default the one that the run is ranked on. OnlyRanked leaves out the variants that a ranking does.
+	Protocol   string
+	OnlyRanked bool
 	// Methods and Keyboard narrow the results down.
 	Methods  []string
 	Keyboard string
@@ -100,7 +104,7 @@ func Analyze(ctx context.Context, evidence scorecards.Evidence, card *scorecards
 			return nil, err
 		}
 		if result.Status != scorecards.OK {
-			leftOut = append(leftOut, fmt.Sprintf("%s has no scores (%s): %s", nameOf(result.Method, result.Case), result.Status, document.OneLine(result.Reason)))
+			leftOut = append(leftOut, fmt.Sprintf("%s is left out (%s): %s", nameOf(result.Method, result.Case), result.Status, document.OneLine(result.Reason)))
 			continue
 		}
 		measured, err := measure(evidence, result, options)
@@ -111,7 +115,7 @@ func Analyze(ctx context.Context, evidence scorecards.Evidence, card *scorecards
 		a.Results = append(a.Results, measured)
 	}
 	if len(a.Results) == 0 {
-		return nil, errors.New(leftOut[0])
+		return nil, fmt.Errorf("%w: %s", ErrNoScores, leftOut[0])
 	}
 	a.Notes = append(a.Notes, leftOut...)
 	return a, nil
@@ -141,7 +145,7 @@ func (a *Analysis) choose() ([]*scorecards.Result, error) {
 	}
 	protocol := protocols.Named(a.Protocol)
 	unranked := func(r *scorecards.Result) bool { return !protocol.Ranks(r.Variant) }
-	if ranked := slices.DeleteFunc(slices.Clone(chosen), unranked); a.options.Protocol == "" && len(ranked) > 0 {
+	if ranked := slices.DeleteFunc(slices.Clone(chosen), unranked); a.options.OnlyRanked && len(ranked) > 0 {
 		chosen = ranked
 	}
 	methods := scorecards.Distinct(chosen, func(r *scorecards.Result) string { return r.Method })

@@ -76,8 +76,8 @@ func (c *clues) shortEnrollment(subject int32) []Cause {
 // drift compares the owner's scores in the earlier and the later half of the probe sessions. Decisions
 // would not show it in someone who is always rejected.
 func (c *clues) drift(subject int32) []Cause {
-	// The fall must be large, and pass Mann and Whitney's test at 1 %.
-	const leastShare, leastZ = 0.75, 2.33
+	// The fall must be large, and pass Mann and Whitney's test at 0.5 %.
+	const leastShare, leastZ = 0.75, 2.58
 	var sessions [][]float64
 	last := int32(-1)
 	for stream, scores := range c.scored.All() {

@@ -15,7 +15,8 @@ const unresolvedSign = "*"
 
 // Document lays the analysis out for one of [document.Formats].
 func (a *Analysis) Document(format string) *document.Document {
-	doc := &document.Document{Data: a, Subject: a.Dataset.Source}
+	doc := &document.Document{Data: a, Subject: a.Dataset.Source, Footnotes: render.Footnotes(a.card)}
+	doc.Footnotes = append(doc.Footnotes, document.Footnote{Sign: unresolvedSign, Text: unresolvedSign + " Too few impostor trials to find this threshold."})
 	if format == document.CSV {
 		doc.Records = a.records()
 	}

@@ -1,6 +1,7 @@
 package analysis
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -24,54 +25,32 @@ func (a *Analysis) addFailing(doc *document.Document) {
 		}
 	}
 	doc.Heading("%s", heading)
-	rows := 5
-	if len(results) > 1 {
-		rows = 3
-	}
-	AddFailing(doc, results, rows)
+	AddFailing(doc, results)
 }
 
-// AddFailing adds a table of the worst subjects in each role, with so many rows for each result.
-func AddFailing(doc *document.Document, results []*Result, rows int) {
-	results = slices.DeleteFunc(slices.Clone(results), func(r *Result) bool { return r.Failing == nil })
-	if len(results) == 0 {
-		return
-	}
-	table := newTable(doc, results, "Owner", "Rejected", "Target", "Entered", "Impostor", "Accepted", "Likely cause")
-	var always []string
+// AddFailing adds a table of the worst subjects in each role. Each result must have Failing.
+func AddFailing(doc *document.Document, results []*Result) {
+	table := newTable(doc, results, "Worst subjects (errors/trials, likely cause)")
 	for _, r := range results {
-		f := r.Failing
-		for row := range min(rows, max(1, len(f.Owners), len(f.Targets), len(f.Impostors))) {
-			table.add(r, f.cells(row)...)
+		owner := "rejected as owner"
+		if n := r.Failing.AlwaysRejected; n > 0 {
+			owner += fmt.Sprintf(", %s of %s always", document.Count(n), document.Count(len(r.Subjects)))
 		}
-		if f.AlwaysRejected > 0 {
-			always = append(always, fmt.Sprintf("%s of %s (%s)", document.Count(f.AlwaysRejected), document.Count(len(r.Subjects)), nameOf(r.label(), r.where)))
-		}
-	}
-	if always != nil {
-		doc.Paragraph("Owners who are always rejected: %s.", strings.Join(always, "; "))
+		table.add(r, owner+": "+spellFailures(r.Failing.Owners))
+		table.add(r, "entered as target: "+spellFailures(r.Failing.Targets))
+		table.add(r, "accepted as impostor: "+spellFailures(r.Failing.Impostors))
 	}
 }
 
-func (f *Failing) cells(row int) (cells []string) {
-	var causes []string
-	for role, failures := range [][]Failure{f.Owners, f.Targets, f.Impostors} {
-		if row >= len(failures) {
-			cells = append(cells, "", "")
-			if row == 0 {
-				cells[2*role] = "nobody"
-			}
-			continue
+func spellFailures(failures []Failure) string {
+	const mostShown = 5
+	var texts []string
+	for _, f := range failures[:min(mostShown, len(failures))] {
+		facts := []string{fmt.Sprintf("%d/%d", f.Errors, f.Trials)}
+		for _, cause := range f.Causes {
+			facts = append(facts, cause.Name)
 		}
-		failure := failures[row]
-		cells = append(cells, failure.Subject, fmt.Sprintf("%d/%d", failure.Errors, failure.Trials))
-		var names []string
-		for _, cause := range failure.Causes {
-			names = append(names, cause.Name)
-		}
-		if names != nil {
-			causes = append(causes, []string{"owner", "target", "impostor"}[role]+": "+strings.Join(names, ", "))
-		}
+		texts = append(texts, fmt.Sprintf("%s (%s)", f.Subject, strings.Join(facts, ", ")))
 	}
-	return append(cells, strings.Join(causes, "; "))
+	return cmp.Or(strings.Join(texts, ", "), "nobody")
 }

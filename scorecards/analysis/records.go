@@ -15,11 +15,8 @@ func (a *Analysis) records() *document.Table {
 	for _, r := range a.Results {
 		target, marks := render.Cell(scorecards.Of(r.FARTarget)), render.MarkList(r.Marks)
 		add := func(kind, name, metric string, value scorecards.Figure, interval *[2]float64) {
-			var low, high scorecards.Figure
-			if interval != nil {
-				low, high = scorecards.Of(interval[0]), scorecards.Of(interval[1])
-			}
-			table.Add(r.Method, r.Keyboard, r.ProbeKeyboard, r.Variant, target, kind, name, metric, render.Cell(value), render.Cell(low), render.Cell(high),
+			low, high := render.Bounds(interval)
+			table.Add(r.Method, r.Keyboard, r.ProbeKeyboard, r.Variant, target, kind, name, metric, render.Cell(value), low, high,
 				strconv.FormatBool(r.Resolved), marks, strconv.FormatBool(a.Dataset.Synthetic), strconv.FormatBool(a.Custom))
 		}
 		addRates := func(kind, name string, rates Rates) {

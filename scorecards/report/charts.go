@@ -8,7 +8,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
@@ -97,7 +96,7 @@ func (r *runsPage) plotScores(det, scores, subjects *section) {
 			}
 		}
 	}
-	subjects.write(func(doc *document.Document) { r.addWorstSubjects(doc, measured) })
+	subjects.write(r.addFailing)
 }
 
 func (r *runsPage) curves(results []*scorecards.Result, chart func([]plots.Series) *plots.Chart, points func(*plotData) []plots.Point) drawing {

@@ -9,6 +9,7 @@ import (
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/analysis"
 	"github.com/keybench/keybench/scorecards/compare"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
@@ -30,6 +31,7 @@ type runsPage struct {
 	card     *scorecards.Scorecard
 	costs    []scorecards.Cost
 	plotData map[methodCase]*plotData
+	analyzed []*analysis.Result
 }
 
 // OfRuns fails with a *compare.NotComparableError if the runs do not belong on one page.
@@ -52,9 +54,13 @@ func OfRuns(ctx context.Context, runs []Run, options Options) (*Page, error) {
 	}
 	// Every figure on the page comes from the scores, so none can contradict a plot.
 	for i := range r.runs {
+		r.runs[i].Evidence = compared[i].Evidence
 		if r.runs[i].Card, err = scorecards.Compute(ctx, compared[i].Evidence); err != nil {
 			return nil, err
 		}
+	}
+	if err := r.analyze(ctx); err != nil {
+		return nil, err
 	}
 	r.merge()
 	options.Title = cmp.Or(options.Title, "keybench report: "+r.card.Dataset.Source)

@@ -1,30 +1,41 @@
 package report
 
 import (
-	"fmt"
+	"context"
+	"errors"
+	"slices"
 
 	"github.com/keybench/keybench/internal/document"
-	"github.com/keybench/keybench/internal/render"
-	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/analysis"
 )
 
-func (r *runsPage) addWorstSubjects(doc *document.Document, results []*scorecards.Result) {
-	var table *document.Table
-	for _, result := range results {
-		var worst []string
-		for _, subject := range result.WorstSubjects {
-			worst = append(worst, fmt.Sprintf("%s (%s)", document.Percent(subject.EER), subject.Subject))
-		}
-		if worst == nil {
+// analyze finds who fails with each method, in the order of the ranking.
+func (r *runsPage) analyze(ctx context.Context) error {
+	for _, standing := range r.comparison.Methods {
+		run := r.firstRun(standing)
+		options := analysis.Options{FAR: analysis.DefaultFAR, Protocol: r.comparison.Protocol, OnlyRanked: true, Methods: []string{standing.Label}}
+		found, err := analysis.Analyze(ctx, run.Evidence, run.Card, options)
+		if errors.Is(err, analysis.ErrNoScores) {
 			continue
+		} else if err != nil {
+			return err
 		}
-		if table == nil {
-			table = doc.Table("Method", "Case", "Mean", "SD", "Worst subject", "Second worst", "Third worst")
+		for _, result := range found.Results {
+			if result.Method = standing.Method; result.Failing != nil {
+				r.analyzed = append(r.analyzed, result)
+			}
 		}
-		row := make([]string, len(table.Header))
-		copy(row, append([]string{
-			r.labels[result.Method], render.CaseName(result.Case), document.Percent(result.SubjectEERMean.Float()), document.Percent(result.SubjectEERSD.Float()),
-		}, worst...))
-		table.Add(row...)
+	}
+	return nil
+}
+
+func (r *runsPage) addFailing(doc *document.Document) {
+	if len(r.analyzed) == 0 {
+		return
+	}
+	doc.Paragraph("Who fails most at the threshold for a FAR of %s, chosen on other subjects. “keybench analyze” has more.", document.Percent(analysis.DefaultFAR))
+	analysis.AddFailing(doc, r.analyzed)
+	if slices.ContainsFunc(r.analyzed, func(result *analysis.Result) bool { return !result.Resolved }) {
+		doc.Paragraph("The impostor trials are too few to find that threshold reliably.")
 	}
 }
