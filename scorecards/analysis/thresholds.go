@@ -152,6 +152,9 @@ func (m *measurement) chooseForShipping() {
 		}
 		if shipped.Threshold.Defined() {
 			shipped.text = strconv.FormatFloat(m.onOwnScale(shortest(threshold, model.Curve)), 'g', -1, 64)
+		} else if math.IsInf(threshold, 1) {
+			best := model.Impostor.Scores[len(model.Impostor.Scores)-1]
+			m.warn("even the best score has a FAR of %s, so only rejecting everyone keeps to the target", document.Percent(model.At(best).FAR()))
 		}
 		m.Thresholds = append(m.Thresholds, shipped)
 	}
@@ -197,9 +200,8 @@ func (m *measurement) chooseOnOthers() trials.Thresholds {
 		m.warn(tooFewTrials+" for a FAR of %s: choosing a threshold takes %s impostor trials, and one was chosen on %s",
 			document.Percent(m.FARTarget), document.Count(int(needed)), document.Count(fewest))
 	}
-	rejectsAll := func(t Threshold) bool { return !t.Threshold.Defined() && t.HindsightFAR.Defined() }
-	if slices.Contains(thresholds, math.Inf(1)) || slices.ContainsFunc(m.Thresholds, rejectsAll) {
-		m.warn("impostors reach the best score too often, so for some or all subjects only rejecting everyone keeps to this FAR")
+	if slices.Contains(thresholds, math.Inf(1)) && !slices.ContainsFunc(m.Thresholds, func(t Threshold) bool { return !t.Threshold.Defined() }) {
+		m.warn("on half of the subjects only rejecting everyone keeps to this FAR, so the other half count as rejected")
 	}
 	return thresholds
 }

@@ -35,7 +35,7 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 	ages := "id,age\n1,20\n2,21\n3,22\n4,23\n5,24\n6,25\n7,26\n8,27\n9,28\n"
 	for _, c := range []struct{ table, by, subjects, want string }{
 		{"subject,hand\na,L\nb,R\nz,X\n", "Hand", "a b", `[L|R] of ["L" "R"] `},
-		{"People\n\nUser ID;Hand\nA;left\nb;Left\nc;left\n", "hand", "a b c", `[left|left|left] of ["left"]`},
+		{"People\n\nUser ID;Hand\nA;left\nb;Left\nc;left\nd;ｌｅｆｔ.\n", "hand", "a b c d", `[left|left|left|left] of ["left"]`},
 		{"PARTICIPANT_ID\tGENDER\tNATIVE_LANGUAGE\tFINGERS\n5\tnone\t\"en\t9-10\n7\tmale\t\xe9\t1-2\n", "FINGERS", "5 7", `[9-10|1-2] of ["1-2" "9-10"]`},
 		{"id,gender\n5,none\n7,NA\n8,#N/A\n9,male\n", "gender", "5 7 8 9", `[none|-|-|male] of ["male" "none"] In no group, with no value in the table: 2 of 4`},
 		{"id,country\n5,NA\n7,US\n", "country", "5 7", "[NA|US]"},

@@ -129,7 +129,7 @@ func thirds(sorted []float64) []float64 {
 	return slices.Compact([]float64{max(second, sorted[len(sorted)/3]), max(second, sorted[2*len(sorted)/3])})
 }
 
-// intoCategories gives values that differ only in letter case their commonest spelling.
+// intoCategories gives each its commonest spelling.
 func (r *reading) intoCategories(g *analysis.Grouping) {
 	counts, isCode := r.counts(), regexp.MustCompile(`^[A-Z]{2}$`).MatchString
 	values := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], strings.Compare(a, b)) })
@@ -138,16 +138,16 @@ func (r *reading) intoCategories(g *analysis.Grouping) {
 	}
 	places := map[string]int{}
 	for _, value := range values {
-		if _, seen := places[strings.ToLower(value)]; !seen {
-			places[strings.ToLower(value)], g.Names = 0, append(g.Names, value)
+		if _, seen := places[category(value)]; !seen {
+			places[category(value)], g.Names = 0, append(g.Names, value)
 		}
 	}
 	slices.SortFunc(g.Names, datasets.CompareNatural)
 	for place, name := range g.Names {
-		places[strings.ToLower(name)] = place
+		places[category(name)] = place
 	}
 	for subject, c := range r.cells {
-		if place, ok := places[strings.ToLower(c.text)]; ok {
+		if place, ok := places[category(c.text)]; ok {
 			g.Of[subject] = place
 		}
 	}

@@ -10,6 +10,8 @@ import (
 	"strconv"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/keybench/keybench/datasets/table"
 )
 
@@ -113,7 +115,7 @@ func (r *reading) readSheet(sheet string) error {
 		switch {
 		case earlier.text == "" || isBlank(earlier.text) && here.text != "":
 			*earlier = here
-		case !isBlank(here.text) && !strings.EqualFold(here.text, earlier.text):
+		case !isBlank(here.text) && category(here.text) != category(earlier.text):
 			where := fmt.Sprint("line ", earlier.line)
 			if earlier.sheet != sheet {
 				where += fmt.Sprintf(" of sheet %q", earlier.sheet)
@@ -148,12 +150,17 @@ func (r *reading) value(rows *table.Reader, i int) string {
 	return spell(number)
 }
 
+// category is equal for spellings that differ in letter case, width or a final period.
+func category(value string) string {
+	return strings.TrimSuffix(strings.ToLower(norm.NFKC.String(value)), ".")
+}
+
 // ambiguousBlank is R's missing value, and also Namibia and North America.
 const ambiguousBlank = "NA"
 
 // isBlank does not know "none", which is an answer.
 func isBlank(text string) bool {
-	return slices.Contains([]string{"", "na", "n/a", "nan", "null", "-", "?"}, strings.ToLower(text))
+	return slices.Contains([]string{"", "na", "n/a", "nan", "null", "-", ".", "?"}, strings.ToLower(text))
 }
 
 func spell(number float64) string { return strconv.FormatFloat(number+0, 'f', -1, 64) }
