@@ -34,7 +34,8 @@ func (m *measurement) gatherClues() (*clues, error) {
 		return nil, err
 	}
 	c := &clues{scored: m.tried.Scored, enrolled: map[int32]int{}, usual: m.planned.EnrollKeystrokes}
-	if slices.ContainsFunc(slices.Concat(m.tried.Streams, m.base.Streams), func(s trials.Stream) bool { return int(s.Probe)+int(s.Count) > len(probes) }) {
+	unlisted := func(s trials.Stream) bool { return int(s.Probe)+int(s.Count) > len(probes) }
+	if slices.ContainsFunc(m.tried.Streams, unlisted) || slices.ContainsFunc(m.base.Streams, unlisted) {
 		return c, nil
 	}
 	c.probes = probes

@@ -34,7 +34,7 @@ func (p Pair) Unscored() int { return int(p.unscoredTrials) }
 
 // Pairs decides every trial.
 func Pairs(scored *trials.Scored, thresholds trials.Thresholds) []Pair {
-	var pairs []Pair
+	pairs := make([]Pair, 0, len(scored.Streams))
 	for stream, scores := range scored.All() {
 		if n := len(pairs); n == 0 || pairs[n-1].Claimed != stream.Claimed || pairs[n-1].Typist != stream.Typist {
 			pairs = append(pairs, Pair{Claimed: stream.Claimed, Typist: stream.Typist})
