@@ -23,9 +23,15 @@ DATASETS = {
     "bb-mas": ["bb-mas/desktop.csv.gz"],
     "mobikey": ["mobikey"],
     "monaco-phone": ["monaco/mobile.csv"],
+    "nislab-2": [NISLAB, "--source=nislab,phrase=2"],
     "nislab-4": [NISLAB, "--source=nislab,phrase=4"],
 }
 HARMS = ["saturate", "open-accounts", "lock-out", "coarse-clock"]
+
+
+def error_rates(run: Path) -> list[Any]:
+    results = json.loads((run / "scorecard.json").read_bytes())["results"]
+    return [(r["eer"], r["far"], r["frr"], r["frr_at_far"]["0.01"]) for r in results if r["status"] == "ok"]
 
 
 @dataclass
@@ -53,9 +59,8 @@ class Battery:
         return f"{passed.count(False)} of {len(passed)}"
 
     def caught(self, baselines: list[Path], harmed: Path) -> str:
-        """A harm that picks no subject of this dataset changes no score."""
-        results = [json.loads((run / "scorecard.json").read_bytes())["results"] for run in (baselines[0], harmed)]
-        if results[0] == results[1]:
+        """A harm that picks nobody in this dataset, or cuts off too few scores, changes no error rate."""
+        if error_rates(baselines[0]) == error_rates(harmed):
             return "no effect"
         return str(sum(not self.gate(baseline, harmed)["passed"] for baseline in baselines))
 

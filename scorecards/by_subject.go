@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/keybench/keybench/protocols/trials"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // A result lists so many subjects at most, whatever the size of the data.
@@ -25,7 +26,7 @@ type BySubject struct {
 	Subjects int `json:"subjects,omitempty"`
 	// Sample has everyone or, in a large dataset, the first ones. It does not depend on the scores.
 	Sample map[string]Subject `json:"sample,omitempty"`
-	// Worst has those of the others who are most outscored, or have the highest FAR.
+	// Worst has those of the others whose overlap is highest, as owners or as targets.
 	Worst map[string]Subject `json:"worst,omitempty"`
 	// Unlisted has the highest of each rate among the rest.
 	Unlisted *SubjectRates `json:"unlisted,omitempty"`
@@ -37,41 +38,41 @@ type Subject struct {
 	// Decided are the errors at the result's thresholds, or AtEER where it has none.
 	// AtEER and AtFAR are the subject's part of those behind the EER and the FRR at 1 % FAR.
 	Decided, AtEER, AtFAR Errors
-	// Outscored is the chance that an impostor's trial, against any template, ranks above one of this owner's.
-	Outscored float64
+	metrics.Overlap
 }
 
 // Errors are false rejections and false acceptances.
 type Errors struct{ Rejected, Accepted int }
 
-// SubjectRates are at the result's thresholds, and 0 without such trials.
+// SubjectRates are 0 without such trials. FRR and FAR are at the result's thresholds.
 type SubjectRates struct {
-	FRR       float64 `json:"frr"`
-	FAR       float64 `json:"far"`
-	Outscored float64 `json:"outscored"`
+	FRR           float64 `json:"frr"`
+	FAR           float64 `json:"far"`
+	OwnerOverlap  float64 `json:"owner_overlap"`
+	TargetOverlap float64 `json:"target_overlap"`
 }
 
 // Rates divides the errors by the trials.
 func (s Subject) Rates() SubjectRates {
-	return SubjectRates{float64(s.Decided.Rejected) / float64(max(1, s.Genuine)), float64(s.Decided.Accepted) / float64(max(1, s.Impostor)), s.Outscored}
+	return SubjectRates{float64(s.Decided.Rejected) / float64(max(1, s.Genuine)), float64(s.Decided.Accepted) / float64(max(1, s.Impostor)), s.Owner, s.Target}
 }
 
-const subjectLayout = "%d/%d %d/%d %d %d %d %d %g"
+const subjectLayout = "%d/%d %d/%d %d %d %d %d %g %g"
 
 // MarshalText implements encoding.TextMarshaler.
 func (s Subject) MarshalText() ([]byte, error) {
 	return fmt.Appendf(nil, subjectLayout, s.Decided.Rejected, s.Genuine, s.Decided.Accepted, s.Impostor,
-		s.AtEER.Rejected, s.AtEER.Accepted, s.AtFAR.Rejected, s.AtFAR.Accepted, s.Outscored), nil
+		s.AtEER.Rejected, s.AtEER.Accepted, s.AtFAR.Rejected, s.AtFAR.Accepted, s.Owner, s.Target), nil
 }
 
 // UnmarshalText implements encoding.TextUnmarshaler.
 func (s *Subject) UnmarshalText(text []byte) error {
 	_, err := fmt.Fscanf(strings.NewReader(string(text)+"\n"), subjectLayout+"\n", &s.Decided.Rejected, &s.Genuine, &s.Decided.Accepted, &s.Impostor,
-		&s.AtEER.Rejected, &s.AtEER.Accepted, &s.AtFAR.Rejected, &s.AtFAR.Accepted, &s.Outscored)
+		&s.AtEER.Rejected, &s.AtEER.Accepted, &s.AtFAR.Rejected, &s.AtFAR.Accepted, &s.Owner, &s.Target)
 	impossible := func(e Errors) bool {
 		return min(e.Rejected, e.Accepted) < 0 || e.Rejected > s.Genuine || e.Accepted > s.Impostor
 	}
-	if err != nil || slices.ContainsFunc([]Errors{s.Decided, s.AtEER, s.AtFAR}, impossible) || !(s.Outscored >= 0 && s.Outscored <= 1) {
+	if err != nil || slices.ContainsFunc([]Errors{s.Decided, s.AtEER, s.AtFAR}, impossible) || !(min(s.Owner, s.Target) >= 0 && max(s.Owner, s.Target) <= 1) {
 		return fmt.Errorf("%.80q is not a subject's errors", text)
 	}
 	return nil
@@ -100,7 +101,7 @@ func (m *measurement) bySubject(r row, thresholds trials.Thresholds) *BySubject 
 		m.listedIn[r.planned.Thresholds] = r.planned.Protocol
 	}
 	eerThresholds, farThresholds := m.Hindsight(100)
-	atEER, atFAR, outscored := m.CountsBySubject(eerThresholds), m.CountsBySubject(farThresholds), m.Outscored()
+	atEER, atFAR, overlaps := m.CountsBySubject(eerThresholds), m.CountsBySubject(farThresholds), m.Overlaps()
 	decided := atEER
 	if thresholds != nil {
 		decided = m.CountsBySubject(thresholds)
@@ -111,7 +112,7 @@ func (m *measurement) bySubject(r row, thresholds trials.Thresholds) *BySubject 
 			all = append(all, namedSubject{m.outline.Subjects[i], Subject{
 				Genuine: n.Genuine(), Impostor: n.Impostor(), Decided: Errors{n.FalseRejects, n.FalseAccepts},
 				AtEER: Errors{atEER[i].FalseRejects, atEER[i].FalseAccepts}, AtFAR: Errors{atFAR[i].FalseRejects, atFAR[i].FalseAccepts},
-				Outscored: math.Round(1e4*outscored[i]) / 1e4,
+				Overlap: metrics.Overlap{Owner: math.Round(1e3*overlaps[i].Owner) / 1e3, Target: math.Round(1e3*overlaps[i].Target) / 1e3},
 			}})
 		}
 	}
@@ -136,14 +137,14 @@ func listSubjects(rest []namedSubject) *BySubject {
 		return b
 	}
 	take(sampledSubjects, b.Sample)
-	slices.SortStableFunc(rest, func(s, t namedSubject) int { return cmp.Compare(t.Outscored, s.Outscored) })
+	slices.SortStableFunc(rest, func(s, t namedSubject) int { return cmp.Compare(t.Owner, s.Owner) })
 	take(worstOfEachKind, b.Worst)
-	slices.SortStableFunc(rest, func(s, t namedSubject) int { return cmp.Compare(t.Rates().FAR, s.Rates().FAR) })
+	slices.SortStableFunc(rest, func(s, t namedSubject) int { return cmp.Compare(t.Target, s.Target) })
 	take(worstOfEachKind, b.Worst)
-	b.Unlisted = &SubjectRates{}
+	var most SubjectRates
 	for _, s := range rest {
-		rates := s.Rates()
-		*b.Unlisted = SubjectRates{max(b.Unlisted.FRR, rates.FRR), max(b.Unlisted.FAR, rates.FAR), max(b.Unlisted.Outscored, rates.Outscored)}
+		most = SubjectRates{max(most.FRR, s.Rates().FRR), max(most.FAR, s.Rates().FAR), max(most.OwnerOverlap, s.Owner), max(most.TargetOverlap, s.Target)}
 	}
+	b.Unlisted = &most
 	return b
 }

@@ -2,12 +2,15 @@ package main
 
 import (
 	"encoding/json"
+	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/keybench/keybench/internal/studyfolder"
 	"github.com/keybench/keybench/scorecards/gate"
 )
 
@@ -59,7 +62,7 @@ func TestUpdatingTheBaseline(t *testing.T) {
 	u.runSmall("run", "--method", "manhattan")
 	card := u.read("run/scorecard.json")
 	mustContain(t, u.exits(2, "gate", "my baseline.json", "run").stderr, "keybench gate --update 'my baseline.json' run")
-	u.exits(0, "gate", "--update", "baseline.json", "run")
+	mustContain(t, u.exits(0, "gate", "--update", "baseline.json", "run").stdout, "The baseline was updated", "manhattan")
 
 	for want, edit := range map[string][2]string{
 		"the plugin failed": {`"status": "ok"`, `"status": "failed"`},
@@ -75,20 +78,107 @@ func TestUpdatingTheBaseline(t *testing.T) {
 	}
 
 	u.write("notes.txt", "keep me")
-	u.write("newer.json", `{"schema": 2}`)
+	u.write("newer.json", `{"schema": 99}`)
 	for target, want := range map[string]string{"run": "part of a run", "run/scorecard.json": "part of a run", "notes.txt": "not a scorecard", "newer.json": "upgrade keybench"} {
 		mustContain(t, u.exits(2, "gate", "--update", target, "baseline.json").stderr, want)
 	}
 	if u.read("notes.txt") != "keep me" {
 		t.Error("another file was overwritten")
 	}
-	mustContain(t, u.exits(2, "gate", "newer.json", "run").stderr, "schema 2")
+	mustContain(t, u.exits(2, "gate", "newer.json", "run").stderr, "schema 99")
 	u.write("conflict.json", strings.Replace(card, "\n", "\n<<<<<<< HEAD\n", 1))
 	mustContain(t, u.exits(2, "gate", "conflict.json", "run").stderr, "conflict.json: not a scorecard: line 2:")
+
+	u.exits(2, "gate", "--update", "--force", "notes.txt", "run")
+	mustContain(t, u.exits(2, "gate", "--force", "baseline.json", "run").stderr, "only with --update")
 
 	fromPowerShell, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(strings.ReplaceAll(card, "\n", "\r\n"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	u.exits(0, "gate", u.write("windows.json", fromPowerShell), "run")
+}
+
+func TestAnUpdateTakesALossOnlyByForce(t *testing.T) {
+	t.Parallel()
+	u := newUser(t, "KEYBENCH_FORCE=true")
+	u.runSmall("good", "--method", "distance-vector,as=mine", "--method", "manhattan")
+	u.runSmall("worse", "--method", "euclidean,as=mine", "--method", "manhattan")
+	u.runSmall("lost", "--method", "manhattan")
+	u.exits(0, "run", "--source", "abm,subjects=6,keystrokes=200", "--method", "manhattan", "--out", "other")
+	for run, want := range map[string]string{"worse": "EER went from", "lost": "missing from the new run", "other": "fingerprint differs"} {
+		u.write("baseline.json", u.read("good/scorecard.json"))
+		if judged := u.try("gate", "baseline.json", run); judged.code == 0 || strings.Contains(judged.stdout+judged.stderr, "--update") {
+			t.Errorf("%s passes, or the gate advises an update: %+v", run, judged)
+		}
+		refused := u.exits(1, "gate", "--update", "baseline.json", run)
+		if mustContain(t, refused.stdout+refused.stderr, want, "--force"); u.read("baseline.json") != u.read("good/scorecard.json") {
+			t.Errorf("%s replaced the baseline", run)
+		}
+		mustContain(t, strings.Join(strings.Fields(u.exits(0, "gate", "--update", "--force", "baseline.json", run).stdout), " "), want, "accepts")
+		u.exits(0, "gate", "baseline.json", run)
+	}
+}
+
+// storedRun is the command behind the stored baselines, less its forest.
+var storedRun = []string{"run", "--source", "abm,subjects=10,keystrokes=100,keyboards=laptop", "--method", "median-vector"}
+
+func TestABaselineOfSchema1GatesANewRun(t *testing.T) {
+	t.Parallel()
+	u := withSchema1(t)
+	u.exits(0, append(storedRun, "--method", "random-forest,trees=5", "--out", "new")...)
+	mustContain(t, u.exits(0, "gate", "baseline.json", "new").stdout, "4 compared", "Not comparable", "thresholds", "gate --update")
+	u.exits(0, "gate", "new", "run")
+	u.write("keybench.yaml", "gate: {tolerance: {eer: 0, far: 0, frr: 0, auc: 0, threshold: 0}}")
+	var report gate.Report
+	if err := json.Unmarshal([]byte(u.exits(0, "gate", "run", "new", "--format", "json").stdout), &report); err != nil {
+		t.Fatal(err)
+	}
+	for _, e := range report.Results {
+		if slices.Contains(e.NotComparable, "far") != (e.Method == "random-forest") || e.Checks[0].Baseline != e.Checks[0].New {
+			t.Errorf("%+v", e)
+		}
+	}
+	u.exits(0, append(storedRun, "--method", "random-forest,trees=1", "--out", "worse")...)
+	mustContain(t, u.exits(1, "gate", "baseline.json", "worse").stdout, "EER went from")
+}
+
+// writeStudy makes a study of one dataset, with median-vector under one seed and this forest under three.
+func (u *user) writeStudy(dir, forest string) {
+	var cells []studyfolder.Cell
+	for seed, method := range []string{"median-vector", forest, forest, forest} {
+		cell := studyfolder.Cell{Method: []string{"median", "forest"}[min(1, seed)], Seed: uint64(seed), Run: fmt.Sprint("cell", seed)}
+		u.exits(0, "run", "--source", smallData, "--protocol", "same-keyboard", "--method", method, "--seed", fmt.Sprint(seed), "--out", dir+"/"+cell.Run)
+		cells = append(cells, cell)
+	}
+	manifest, _ := json.Marshal(studyfolder.Manifest{Format: 1, Datasets: []studyfolder.Dataset{{Name: "small", Cells: cells}}})
+	u.write(dir+"/"+studyfolder.ManifestFile, string(manifest))
+}
+
+func TestAStudyIsGatedAsAWhole(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.writeStudy("good", "random-forest,trees=50")
+	u.writeStudy("bad", "euclidean")
+	u.exits(0, "gate", "--update", "baseline.json", "good")
+	mustContain(t, u.exits(0, "gate", "baseline.json", "good").stdout, "2 compared")
+	mustContain(t, u.exits(1, "gate", "baseline.json", "bad").stdout, "forest on small, same-keyboard, laptop: EER went from")
+	mustContain(t, u.exits(2, "gate", "--update", "good", "good").stderr, "is a study")
+
+	u.write("lost.json", strings.Replace(u.read("baseline.json"), `"datasets": [`, `"datasets": [{"name": "gone", "scorecard": `+u.read("good/cell0/scorecard.json")+"},", 1))
+	mustContain(t, u.exits(1, "gate", "lost.json", "good").stdout, "median-vector on gone", "missing from the new run")
+	u.write("newer.json", strings.Replace(u.read("baseline.json"), `"study_baseline": 1`, `"study_baseline": 99`, 1))
+	mustContain(t, u.exits(2, "gate", "newer.json", "good").stderr, "upgrade keybench")
+	u.write("bad/cell3/scorecard.json", strings.Replace(u.read("good/cell3/scorecard.json"), `"status": "ok"`, `"status": "failed"`, 1))
+	mustContain(t, u.exits(1, "gate", "--update", "--force", "baseline.json", "bad").stderr, "the plugin failed")
+}
+
+func TestStoredBaselinesStillGate(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.exits(0, append(storedRun, "--method", "random-forest,trees=5", "--out", "run")...)
+	for file, compared := range map[string]string{"run.json": "4 compared", "study.json": "2 compared"} {
+		baseline := filepath.Join(repository, "cmd", "keybench", "testdata", "baselines", file)
+		mustContain(t, u.exits(0, "gate", baseline, "run").stdout, compared)
+	}
 }

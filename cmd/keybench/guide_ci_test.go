@@ -8,6 +8,15 @@ import (
 	"testing"
 )
 
+func TestTheGitHubActionBuildsItsOwnRelease(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.write("keybench.yaml", "source: "+smallData+"\nmethod: manhattan")
+	u.exits(0, "run", "--out", "run")
+	_, reports := u.action(0, map[string]string{"baseline": "run"})
+	mustContain(t, (&user{t: t, dir: reports}).read("scorecard.json"), `"keybench": "v9.9.9"`)
+}
+
 // The guide is followed in a scratch repository, and then each change is judged against what git has.
 func TestCIRecipe(t *testing.T) {
 	t.Parallel()
@@ -40,7 +49,7 @@ func TestCIRecipe(t *testing.T) {
 		d.write("keybench.yaml", strings.Replace(d.read("keybench.yaml"), change.from, change.to, 1))
 		d.exits(0, "run", "--out", "runs/"+change.name)
 		report := d.exits(change.exit, "gate", "baseline.json", "runs/"+change.name).stdout
-		if outdated := strings.Contains(report, "gate --update"); outdated == (change.name == "unchanged") {
+		if outdated := strings.Contains(report, "gate --update"); outdated != (change.exit == 0 && change.name != "unchanged") {
 			t.Errorf("%s:\n%s", change.name, report)
 		}
 	}

@@ -103,8 +103,8 @@ func (m *measurement) measureSubjects(pairs []metrics.Pair) error {
 		return failures
 	}
 	// Of two who are rejected as often, the one who is further from passing comes first.
-	outscored := m.tried.Outscored()
-	furthest, unordered := func(a, b int32) int { return cmp.Compare(outscored[b], outscored[a]) }, func(_, _ int32) int { return 0 }
+	overlaps := m.tried.Overlaps()
+	furthest, unordered := func(a, b int32) int { return cmp.Compare(overlaps[b].Owner, overlaps[a].Owner) }, func(_, _ int32) int { return 0 }
 	m.Failing.Owners = list(owners, furthest, func(s int32) []Cause { return clues.ofOwner(owners[s].worst) })
 	m.Failing.Targets = list(targets, unordered, func(s int32) []Cause {
 		return append(clues.shortEnrollment(s), targets.mostly(s, names[targets[s].worst.Typist])...)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -35,7 +36,7 @@ type Scope struct {
 type Rules struct {
 	// Tolerance is how much worse than the baseline a metric may be, and Limit is its worst allowed value.
 	Tolerance Amounts `yaml:"tolerance"`
-	Limit     Amounts `yaml:"limit"`
+	Limit     Limits  `yaml:"limit"`
 	// EN50133 is the least verdict allowed.
 	EN50133 Requirement `yaml:"en50133"`
 }
@@ -66,24 +67,40 @@ func (a *Amounts) UnmarshalYAML(node *yaml.Node) error {
 	return nil
 }
 
+// Limits are Amounts of the metrics that are one number.
+type Limits Amounts
+
+// UnmarshalYAML implements yaml.Unmarshaler.
+func (l *Limits) UnmarshalYAML(node *yaml.Node) error {
+	err := (*Amounts)(l).UnmarshalYAML(node)
+	for _, name := range []string{subjectFAR, subjectFRR, threshold} {
+		if _, given := (*l)[name]; given && err == nil {
+			err = fmt.Errorf("line %d: %s takes a tolerance, and no limit", node.Line, name)
+		}
+	}
+	return err
+}
+
+// ofLogins matches a name that atAttempts gives.
+var ofLogins = regexp.MustCompile(`^(far|frr|hter)_at_([2-9]|[1-9][0-9]+)$`)
+
 func parseAmount(name, text string) (scorecards.Figure, error) {
-	all := gated()
-	var names []string
-	for _, m := range all {
+	names := []string{subjectFAR, subjectFRR, threshold}
+	for _, m := range gated {
 		names = append(names, m.Name)
 	}
-	i := slices.Index(names, name)
-	if i < 0 {
+	if !slices.Contains(names, name) && !ofLogins.MatchString(name) {
 		return scorecards.Figure{}, suggest.Unknown("metric", name, names)
 	} else if text == off {
 		return scorecards.Figure{}, nil
 	}
+	plain := named(name).Count || name == threshold
 	number, percent := strings.CutSuffix(text, "%")
 	value, err := strconv.ParseFloat(strings.TrimSpace(number), 64)
 	switch valid := err == nil && value >= 0 && !math.IsInf(value, 0); {
-	case all[i].Count && valid && !percent:
+	case plain && valid && !percent:
 		return scorecards.Of(value), nil
-	case all[i].Count:
+	case plain:
 		return scorecards.Figure{}, fmt.Errorf("%s takes a plain number from 0 up, or off, not %q", name, text)
 	// A bare 0.5 could mean half a point or fifty, and a wrong guess would let every regression through.
 	case valid && value <= 100 && (percent || value == 0):

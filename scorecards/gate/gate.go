@@ -1,7 +1,8 @@
-// Package gate judges a new scorecard against a baseline, for continuous integration.
+// Package gate judges a new run or study against a baseline, for continuous integration.
 package gate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,6 +23,8 @@ const (
 	Added Outcome = "new"
 	// Undefined is a result without an EER, or a figure without a value, on both sides.
 	Undefined Outcome = "undefined"
+	// NotComparable is a result or figure that means something else in the other side's schema.
+	NotComparable Outcome = "not-comparable"
 	// Shown is a figure that no rule applies to.
 	Shown Outcome = "shown"
 )
@@ -38,119 +41,144 @@ type Report struct {
 	Problems []string `json:"problems,omitempty"`
 	// Changes are those in the seed and in the methods' versions, parameters and files.
 	Changes []string `json:"changes,omitempty"`
-	// UpdateCommand makes the new run the baseline. The caller sets it, where there is one.
+	// UpdateCommand makes the new run the baseline, and Updated says that it has become so. The caller sets them.
 	UpdateCommand string `json:"update_command,omitempty"`
+	Updated       bool   `json:"updated,omitempty"`
 
-	card *scorecards.Scorecard
+	study *Study
 }
 
 // Entry is the judgment of one result.
 type Entry struct {
-	Method string `json:"method"`
+	// Dataset is its name in a study.
+	Dataset string `json:"dataset,omitempty"`
+	Method  string `json:"method"`
 	scorecards.Case
 	Outcome      Outcome  `json:"outcome"`
 	Failures     []string `json:"failures,omitempty"`
 	Improvements []string `json:"improvements,omitempty"`
+	// WithinChance are the figures that are worse by more than their tolerance, but no more than random numbers explain.
+	WithinChance []string `json:"within_chance,omitempty"`
+	// Marks are the new method's.
+	Marks           []scorecards.Mark `json:"marks,omitempty"`
+	HarmedSubjects  []HarmedSubject   `json:"harmed_subjects,omitempty"`
+	MovedThresholds *MovedThresholds  `json:"moved_thresholds,omitempty"`
+	// NotComparable names the metrics that cannot be compared, since only one side has schema 1.
+	NotComparable []string `json:"not_comparable,omitempty"`
 	// Note says what is wrong with a result that the baseline lacks.
 	Note   string  `json:"note,omitempty"`
 	Checks []Check `json:"checks,omitempty"`
 
-	before, after *scorecards.Result
+	before, after side
+	// standardErrors is how many of them chance may explain.
+	standardErrors float64
 }
 
 // ConfigError says that the config names something that does not exist.
 type ConfigError struct{ error }
 
-type key struct {
-	method string
-	scorecards.Case
-}
-
-// Judge holds every result of the baseline, and then every other result of the new card, to the rules.
-// Cards that did not measure the same thing give a *compare.NotComparableError.
-func Judge(baseline, card *scorecards.Scorecard, config Config) (*Report, error) {
-	if err := compare.Comparable(baseline, card); err != nil {
-		return nil, err
-	}
-	if err := config.checkNames(baseline, card); err != nil {
-		return nil, ConfigError{err}
-	}
-	entries, err := match(baseline, card)
+// Judge holds every result of the baseline, and then every other new one, to the rules.
+// Two that did not measure the same thing give a *compare.NotComparableError.
+func Judge(baseline, study *Study, config Config) (*Report, error) {
+	report, err := judge(baseline, study, config)
 	if err != nil {
 		return nil, err
 	}
-	report := &Report{Schema: scorecards.Schema, Synthetic: card.Dataset.Synthetic, Results: entries, Changes: changes(baseline, card), card: card}
-	for i := range entries {
-		e := &entries[i]
-		if e.judge(config.rulesFor(e.Method, e.Protocol), card.Method(e.Method)); e.compared() {
-			report.Compared++
-		}
-	}
-	if report.Compared == 0 {
+	if report.Compared == 0 && report.Count(Failed) == 0 && report.Count(NotComparable) > 0 {
+		first := report.Results[0]
+		return nil, &compare.NotComparableError{Mismatches: []compare.Mismatch{
+			{What: "the schema, on which all these figures depend,", A: fmt.Sprint(first.before.card.Schema), B: fmt.Sprint(first.after.card.Schema)},
+		}}
+	} else if report.Compared == 0 {
 		report.Problems = append(report.Problems, "Nothing was compared: no result has figures on both sides and a tolerance to hold them to.")
 	}
-	for _, rule := range config.unused(entries) {
+	for _, rule := range config.unused(report.Results) {
 		report.Problems = append(report.Problems, fmt.Sprintf("The config's %s was not checked: the new run has no such figure.", rule))
 	}
 	report.Passed = len(report.Problems) == 0 && report.Count(Failed) == 0
 	return report, nil
 }
 
+// Describe lists a study's results as new, for a baseline that follows none.
+func Describe(study *Study) (*Report, error) {
+	report, err := judge(&Study{}, study, Config{})
+	if err == nil {
+		report.Passed = report.Count(Failed) == 0
+	}
+	return report, err
+}
+
+func judge(baseline, study *Study, config Config) (*Report, error) {
+	report := &Report{Schema: scorecards.Schema, Results: []Entry{}, study: study}
+	var cards []*scorecards.Scorecard
+	for _, pair := range pairDatasets(baseline, study) {
+		before, after := pair[0].Card, pair[1].Card
+		entries, err := match(pair)
+		if err = cmp.Or(compare.Comparable(before, after), err); err != nil {
+			return nil, inDataset(pair, err)
+		}
+		cards, report.Results = append(cards, before, after), append(report.Results, entries...)
+		report.Synthetic = report.Synthetic || after.Dataset.Synthetic
+		for _, change := range changes(before, after) {
+			if !slices.Contains(report.Changes, change) {
+				report.Changes = append(report.Changes, change)
+			}
+		}
+	}
+	if err := config.checkNames(cards...); err != nil {
+		return nil, ConfigError{err}
+	}
+	standardErrors := standardErrorsFor(report.Results)
+	for i := range report.Results {
+		e := &report.Results[i]
+		e.standardErrors = standardErrors
+		if e.judge(config.rulesFor(e.Method, e.Protocol)); e.compared() {
+			report.Compared++
+		}
+	}
+	return report, nil
+}
+
+func nameOf(pair [2]*Dataset) string { return cmp.Or(pair[1].Name, pair[0].Name) }
+
+func inDataset(pair [2]*Dataset, err error) error {
+	if nameOf(pair) == "" {
+		return err
+	}
+	return fmt.Errorf("%w, in dataset %q", err, nameOf(pair))
+}
+
 // match pairs the results, and leaves out those that apply on neither side.
-func match(baseline, card *scorecards.Scorecard) ([]Entry, error) {
+func match(pair [2]*Dataset) ([]Entry, error) {
+	type key struct {
+		method string
+		scorecards.Case
+	}
 	entries, index := []Entry{}, map[key]int{}
-	for side, c := range []*scorecards.Scorecard{baseline, card} {
-		for i := range c.Results {
-			r := &c.Results[i]
+	for which, d := range pair {
+		for i := range d.Card.Results {
+			r := &d.Card.Results[i]
 			k := key{r.Method, r.Case}
 			if _, listed := index[k]; !listed {
-				index[k], entries = len(entries), append(entries, Entry{Method: r.Method, Case: r.Case})
+				missing := &scorecards.Result{Method: r.Method, Case: r.Case}
+				index[k], entries = len(entries), append(entries, Entry{
+					Dataset: nameOf(pair), Method: r.Method, Case: r.Case,
+					before: side{Result: missing, card: pair[0].Card}, after: side{Result: missing, card: pair[1].Card},
+				})
 			}
 			e := &entries[index[k]]
-			slot := []**scorecards.Result{&e.before, &e.after}[side]
-			err := checkResult(c, r)
-			if *slot != nil {
+			slot, found := []*side{&e.before, &e.after}[which], d.sideOf(r)
+			err := found.checkDamage()
+			if slot.Status != "" {
 				err = errors.New("there are two such results")
 			}
 			if err != nil {
-				return nil, fmt.Errorf("the %s is damaged at %q: %w", []string{"baseline", "new scorecard"}[side], e.Name(), err)
+				return nil, fmt.Errorf("the %s is damaged at %q: %w", []string{"baseline", "new scorecard"}[which], e.Name(), err)
 			}
-			*slot = r
+			*slot = found
 		}
 	}
-	return slices.DeleteFunc(entries, func(e Entry) bool { return !applies(e.before) && !applies(e.after) }), nil
-}
-
-func applies(r *scorecards.Result) bool { return r != nil && r.Status != scorecards.NotApplicable }
-
-// unfit is why a result's figures cannot be relied on, if so.
-func unfit(r *scorecards.Result, method scorecards.Method) string {
-	switch {
-	case r == nil:
-		return "missing from the new run"
-	case r.Status == scorecards.NotApplicable:
-		return "missing, since it is no longer applicable: " + r.Reason
-	case r.Status != scorecards.OK:
-		return "the plugin failed: " + r.Reason
-	case r.Audit == scorecards.AuditFailed:
-		return "failed the audit: " + r.AuditReason
-	case method.External && r.Audit != scorecards.AuditPassed:
-		return "external, and not audited"
-	}
-	return ""
-}
-
-// FitAsBaseline refuses a card with a failed or unaudited result, or with no figures to compare with later.
-func FitAsBaseline(card *scorecards.Scorecard) error {
-	for _, r := range card.Select(applies) {
-		if why := unfit(r, card.Method(r.Method)); why != "" {
-			return fmt.Errorf("%s: %s", Entry{Method: r.Method, Case: r.Case}.Name(), why)
-		}
-	}
-	if len(card.Select(func(r *scorecards.Result) bool { return r.EER.Defined() })) == 0 {
-		return errors.New("no result has an EER")
-	}
-	return nil
+	return slices.DeleteFunc(entries, func(e Entry) bool { return !applies(e.before.Result) && !applies(e.after.Result) }), nil
 }
 
 // Count is the number of results with this outcome.

@@ -1,6 +1,7 @@
 package gate_test
 
 import (
+	"cmp"
 	"strings"
 	"testing"
 
@@ -21,12 +22,15 @@ var of = scorecards.Of
 
 // baseline has an external method's results on same-keyboard, attempt-count and continuous, in that order.
 func baseline() *card {
-	c := &card{Dataset: scorecards.Dataset{Fingerprint: "aa"}, Methods: []scorecards.Method{{Label: "mine", Plugin: scorecards.Plugin{Version: "1", External: true}}}}
+	c := &card{Schema: scorecards.Schema, Dataset: scorecards.Dataset{Fingerprint: "aa"}, Methods: []scorecards.Method{{Label: "mine", Plugin: scorecards.Plugin{Version: "1", External: true}}}}
 	for _, protocol := range []string{protocols.SameKeyboard, protocols.AttemptCount, protocols.Continuous} {
 		c.Protocols = append(c.Protocols, protocols.Identity{Name: protocol})
 		c.Results = append(c.Results, scorecards.Result{
-			Method: "mine", Case: scorecards.Case{Protocol: protocol}, Status: scorecards.OK, Audit: scorecards.AuditPassed,
-			Figures: scorecards.Figures{EER: of(0.1), FAR: of(0.1), FRR: of(0.1), FER: of(0), FTA: of(0.01), AUC: of(0.9), EN50133: &scorecards.EN50133{Verdict: metrics.Unproven}},
+			Method: "mine", Case: scorecards.Case{Protocol: protocol}, Status: scorecards.OK, Audit: scorecards.AuditPassed, Deterministic: true,
+			Figures: scorecards.Figures{
+				EER: of(0.1), FAR: of(0.1), FRR: of(0.1), FER: of(0), FTA: of(0.01), AUC: of(0.9), EN50133: &scorecards.EN50133{Verdict: metrics.Unproven},
+				FRRAtFAR: &scorecards.FRRAtFAR{OneIn100: of(0.4)}, Folds: []scorecards.Fold{{Threshold: of(-1)}, {Threshold: of(-1.05)}},
+			},
 		})
 	}
 	for k := 1; k <= 3; k++ {
@@ -41,7 +45,7 @@ func judge(config string, before, after *card) (*gate.Report, error) {
 	if err := yaml.Unmarshal([]byte(config), &rules); err != nil {
 		return nil, err
 	}
-	return gate.Judge(before, after, rules)
+	return gate.Judge(gate.OfRun(before), gate.OfRun(after), rules)
 }
 
 func TestRules(t *testing.T) {
@@ -51,6 +55,11 @@ func TestRules(t *testing.T) {
 	verdict := func(v metrics.Verdict) func(*card) { return func(c *card) { c.Results[0].EN50133.Verdict = v } }
 	trade := func(c *card) { c.Results[0].FAR, c.Results[0].FRR = of(0.15), of(0.05) }
 	locks := func(c *card) { c.Results[2].More["owner_locks_per_10000"] = of(5) }
+	frrAtFAR := func(x float64) func(*card) { return func(c *card) { c.Results[0].FRRAtFAR.OneIn100 = of(x) } }
+	moved := func(c *card) { c.Results[0].Folds[1].Threshold = of(-1.07) }
+	mark := func(m scorecards.Mark) func(*card) {
+		return func(c *card) { c.Methods[0].Marks = []scorecards.Mark{m} }
+	}
 	crashedNewcomer := func(c *card) {
 		c.Methods = append(c.Methods, scorecards.Method{Label: "other"})
 		c.Results = append(c.Results, scorecards.Result{Method: "other", Case: c.Results[0].Case, Status: scorecards.Failed, Reason: "crash"})
@@ -67,6 +76,23 @@ func TestRules(t *testing.T) {
 		{"", eer(0.09), true, "1 improved"},
 		{"", func(c *card) { c.Results[0].FER = of(0.006) }, false, "FER went"},
 		{"", func(c *card) { c.Results[0].FTA = of(0.016) }, false, "FTA went"},
+		{"", frrAtFAR(0.42), true, "40.00 to 42.00%"},
+		{"", frrAtFAR(0.421), false, "FRR@1% went from 40.00% to 42.10%, beyond the tolerance of 2.00%"},
+		{"", func(c *card) { frrAtFAR(1)(c); c.Results[0].Unresolved = []string{"frr_at_far_0.01"} }, true, ""},
+		{"tolerance: {eer: 1%}", frrAtFAR(0.44), true, ""},
+		{"tolerance: {eer: 0}", frrAtFAR(0.42), true, ""},
+		{"tolerance: {eer: 5%, frr_at_far_0.01: 1%}", frrAtFAR(0.42), false, "tolerance of 1.00%"},
+		{"", moved, true, "the thresholds went from [-1, -1.05] to [-1, -1.07]"},
+		{"tolerance: {threshold: 0.02}", moved, true, "the thresholds went"},
+		{"tolerance: {threshold: 0.01}", moved, false, "beyond the tolerance of 0.01"},
+		{"tolerance: {threshold: 9}", func(c *card) { c.Results[0].Folds = nil }, false, "to []"},
+		{"", mark(scorecards.Mark{Name: "not confined", Detail: "it saw all"}), true, "mine, all results: not confined: it saw all."},
+		{"", mark(scorecards.Mark{Name: "holds the data", Unranked: true}), false, "unranked: holds the data"},
+		{"", func(c *card) { c.Methods[0].Pretrained = true }, false, "unranked: pretrained"},
+		{"", func(c *card) { c.Methods[0].Control = true }, false, "has become a control"},
+		{"limit: {far_at_3: 22%}", far3(0.221), false, "FAR at k = 3 is 22.10%"},
+		{"limit: {far_at_4: 22%}", unchanged, false, "limit on far_at_4 was not checked"},
+		{"tolerance: {hter_at_3: 2%}", far3(0.239), true, ""},
 		{"", far3(0.23), true, ""},
 		{"", far3(0.231), false, "at k = 3 went from 12.50% to 14.05%, beyond the tolerance of 1.50%"},
 		{"tolerance: {eer: 1%}", far3(0.231), true, ""},
@@ -135,7 +161,7 @@ func TestComparingNothingNeverPasses(t *testing.T) {
 				t.Errorf("baseline %d: %+v, %v", i, report, err)
 			}
 		}
-		if gate.FitAsBaseline(before) == nil {
+		if gate.OfRun(before).FitAsBaseline() == nil {
 			t.Errorf("baseline %d is accepted", i)
 		}
 	}
@@ -177,12 +203,47 @@ func TestAnEditedBaselineHidesNoRegression(t *testing.T) {
 	for i, edit := range []func(*card){
 		func(c *card) { c.Results[0].EER = scorecards.Figure{} },
 		func(c *card) { c.Results[0].FTA = scorecards.Figure{} },
+		func(c *card) { c.Results = c.Results[1:] },
+		func(c *card) { c.Results[0].Status = scorecards.NotApplicable },
 		func(c *card) { c.Results[1].Attempts = c.Results[1].Attempts[:2] },
 	} {
 		partial := baseline()
 		edit(partial)
-		if report, err := judge("", partial, baseline()); err != nil || report.Passed || !report.Outdated() {
+		if report, err := judge("", partial, baseline()); err != nil || report.Passed {
 			t.Errorf("partial baseline %d: %+v, %v", i, report, err)
+		}
+	}
+}
+
+func TestEveryMetricCanBeGated(t *testing.T) {
+	for _, m := range scorecards.Metrics {
+		before, after, worse := baseline(), baseline(), 0.31
+		if m.HigherIsBetter {
+			worse = 0.29
+		}
+		for c, value := range map[*card]float64{before: 0.3, after: worse} {
+			c.Protocols[0].Name = cmp.Or(m.Protocol, protocols.SameKeyboard)
+			c.Results = c.Results[:1]
+			c.Results[0].Protocol = c.Protocols[0].Name
+			m.Set(&c.Results[0].Figures, value)
+		}
+		if report, err := judge("tolerance: {"+m.Name+": 0}", before, after); err != nil || report.Passed {
+			t.Errorf("%s: %+v, %v", m.Name, report, err)
+		}
+	}
+}
+
+func TestMarksShowInEveryFormat(t *testing.T) {
+	marked := baseline()
+	marked.Methods[0].SelfReported, marked.Methods[0].Control = true, true
+	report, err := judge("", marked, marked)
+	if err != nil || !report.Passed {
+		t.Fatalf("%+v, %v", report, err)
+	}
+	for _, format := range gate.Formats {
+		var text strings.Builder
+		if err := report.Write(&text, format); err != nil || !strings.Contains(text.String(), "reported") || !strings.Contains(text.String(), "control") {
+			t.Errorf("%s (%v):\n%s", format, err, &text)
 		}
 	}
 }
@@ -196,6 +257,7 @@ func TestConfigMistakes(t *testing.T) {
 		"tolerance: {eer: }":                            "0% to 100%",
 		"tolerance: 1%":                                 "expected metrics",
 		"limit: {owner_locks_per_10000: 1%}":            "plain number",
+		"limit: {threshold: 1}":                         "takes a tolerance",
 		"en50133: meet":                                 `did you mean "meets"?`,
 		"methods: {mien: {}}":                           `did you mean "mine"?`,
 		"methods: {mine: {protocols: {ageing: {}}}}":    `did you mean "aging"?`,

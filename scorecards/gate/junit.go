@@ -49,14 +49,19 @@ func (r *Report) writeJUnit(w io.Writer) error {
 	}
 	suite.add("keybench", "the rules were applied", r.Problems, slices.Concat(r.Changes, []string{r.UpdateCommand}))
 	for _, e := range r.Results {
-		output := slices.Clone(e.Improvements)
-		for _, m := range gated() {
-			if before, after := m.at(e.before, 0), m.at(e.after, 0); (m.byDefault || m.shown) && (before.Defined() || after.Defined()) {
-				output = append(output, m.Title+": "+m.movement(before, after))
+		var output []string
+		for _, remark := range remarks {
+			for _, text := range remark.of(e) {
+				output = append(output, remark.title+": "+text)
 			}
 		}
-		suite.add(e.Method, render.CaseName(e.Case), e.Failures, append(output, e.Note))
-		if e.Outcome == Undefined {
+		for _, m := range gated {
+			if (m.byDefault || m.shown) && (m.Of(e.before.Result).Defined() || m.Of(e.after.Result).Defined()) {
+				output = append(output, m.Title+": "+e.movement(m))
+			}
+		}
+		suite.add(e.methodName(), render.CaseName(e.Case), e.Failures, output)
+		if e.Outcome == Undefined || e.Outcome == NotComparable {
 			suite.Skipped, suite.Cases[suite.Tests-1].Skipped = suite.Skipped+1, &struct{}{}
 		}
 	}

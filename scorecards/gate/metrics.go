@@ -9,13 +9,20 @@ import (
 
 // The metrics with rules of their own.
 const (
-	eer = "eer"
+	eer      = "eer"
+	frrAtFAR = "frr_at_far_0.01"
 	// hter is (FAR + FRR)/2 of logins with up to k attempts.
 	hter = "hter"
 )
 
-// defaultTolerance is half a percentage point.
-const defaultTolerance = 0.005
+// These take a tolerance in the config, but are not one number.
+const (
+	subjectFAR = "subject_far"
+	subjectFRR = "subject_frr"
+	threshold  = "threshold"
+)
+
+const en50133 = "en50133"
 
 // metric is a figure that the config can name.
 type metric struct {
@@ -25,14 +32,22 @@ type metric struct {
 }
 
 // gated is the table of metrics, and hter.
-func gated() (all []metric) {
+var gated = func() (all []metric) {
 	for _, m := range append(slices.Clip(scorecards.Metrics), scorecards.Metric{
 		Name: hter, Title: "(FAR + FRR)/2",
 		OfLogin: func(l scorecards.Login) scorecards.Figure { return scorecards.Of((l.FAR.Float() + l.FRR.Float()) / 2) },
 	}) {
-		all = append(all, metric{m, slices.Contains([]string{eer, "fer", "fta", hter}, m.Name), m.Name == "far" || m.Name == "frr" || m.Protocol != ""})
+		all = append(all, metric{m, slices.Contains([]string{eer, frrAtFAR, "fer", "fta", hter}, m.Name), m.Name == "far" || m.Name == "frr" || m.Protocol != ""})
 	}
 	return all
+}()
+
+// named returns the zero value for a name that is not among the gated.
+func named(name string) metric {
+	if i := slices.IndexFunc(gated, func(m metric) bool { return m.Name == name }); i >= 0 {
+		return gated[i]
+	}
+	return metric{}
 }
 
 // at returns the figure for logins of k attempts, or with k = 0 that of the result itself.

@@ -1,6 +1,7 @@
 package gate
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"math"
@@ -30,29 +31,73 @@ func (r *Report) Write(w io.Writer, format string) error {
 // Summary is the report in a line.
 func (r *Report) Summary() string {
 	summary := fmt.Sprintf("%d compared", r.Compared)
-	for _, outcome := range []Outcome{Failed, Improved, Added, Undefined} {
+	for _, outcome := range []Outcome{Failed, Improved, Added, Undefined, NotComparable} {
 		if n := r.Count(outcome); n > 0 {
-			summary += fmt.Sprintf(", %d %s", n, outcome)
+			summary += fmt.Sprintf(", %d %s", n, outcome.words())
 		}
 	}
 	return summary
 }
 
+func (o Outcome) words() string { return strings.ReplaceAll(string(o), "-", " ") }
+
 // Outdated reports whether the baseline would change in any figure or result.
 func (r *Report) Outdated() bool {
 	return slices.ContainsFunc(r.Results, func(e Entry) bool {
-		return e.before.Status != e.after.Status || verdictOf(e.before) != verdictOf(e.after) ||
+		return e.before.Status != e.after.Status || e.before.verdict() != e.after.verdict() || e.MovedThresholds != nil || e.acrossSchemas() ||
 			slices.ContainsFunc(e.Checks, func(c Check) bool {
 				return c.New.Defined() != c.Baseline.Defined() || math.Abs(c.New.Float()-c.Baseline.Float()) > scorecards.Noise
 			})
 	})
 }
 
+// remarks are all that is said of a result besides its failures and figures, in every format.
+var remarks = []struct {
+	title string
+	of    func(Entry) []string
+}{
+	{"Marks", func(e Entry) (texts []string) {
+		for _, mark := range e.Marks {
+			texts = append(texts, strings.TrimSuffix(mark.Name+": "+mark.Detail, ": "))
+		}
+		return texts
+	}},
+	{"Improvements", func(e Entry) []string { return e.Improvements }},
+	{"Worse, but within chance", func(e Entry) []string { return e.WithinChance }},
+	{"Moved thresholds, which a shipped one must follow", func(e Entry) []string {
+		if e.MovedThresholds == nil {
+			return nil
+		}
+		return []string{e.MovedThresholds.String()}
+	}},
+	{"Not comparable with a scorecard of schema 1", func(e Entry) []string {
+		others := map[string]string{subjectFAR: "each subject's FAR", subjectFRR: "each subject's FRR", threshold: "thresholds", en50133: "the EN-50133 verdict"}
+		var titles []string
+		for _, name := range e.NotComparable {
+			titles = append(titles, cmp.Or(named(name).Title, others[name]))
+		}
+		return unlessEmpty(strings.Join(titles, ", "))
+	}},
+	{"Not in the baseline, and without reliable figures", func(e Entry) []string { return unlessEmpty(e.Note) }},
+}
+
+func unlessEmpty(text string) []string {
+	if text == "" {
+		return nil
+	}
+	return []string{text}
+}
+
 func (r *Report) document() *document.Document {
 	doc := &document.Document{Data: r}
-	if r.Passed {
+	switch {
+	case r.Updated && r.Passed:
+		doc.Heading("The baseline was updated: %s", r.Summary())
+	case r.Updated:
+		doc.Heading("The baseline was updated, and accepts these failures: %s", r.Summary())
+	case r.Passed:
 		doc.Heading("The gate passed: %s", r.Summary())
-	} else {
+	default:
 		doc.Heading("The gate FAILED: %s", r.Summary())
 	}
 	doc.List(slices.Concat(r.Problems, r.lines(func(e Entry) []string { return e.Failures })))
@@ -62,11 +107,14 @@ func (r *Report) document() *document.Document {
 			doc.List(items)
 		}
 	}
-	render.About(doc, r.card)
-	section("Improvements", r.lines(func(e Entry) []string { return e.Improvements }))
+	for _, d := range r.study.Datasets {
+		render.About(doc, d.Card)
+	}
+	for _, remark := range remarks {
+		section(remark.title, r.lines(remark.of))
+	}
 	section("Changes since the baseline", r.Changes)
-	section("Not in the baseline, and without reliable figures", r.lines(func(e Entry) []string { return []string{e.Note} }))
-	r.addTable(doc, "baseline to new", func(Entry) bool { return true }, eer, "far", "frr")
+	r.addTable(doc, "baseline to new", func(Entry) bool { return true }, eer, "far", "frr", frrAtFAR)
 	for _, p := range protocols.All() {
 		var names []string
 		for _, figure := range p.Figures {
@@ -81,32 +129,53 @@ func (r *Report) document() *document.Document {
 	return doc
 }
 
-// lines has one for each thing there is to say. What holds for all of a method's results is said once.
-func (r *Report) lines(texts func(Entry) []string) []string {
-	said := map[string][]string{}
+// lines says each thing once for a method, with the results that it holds for.
+func (r *Report) lines(texts func(Entry) []string) (lines []string) {
+	type remark struct{ method, text string }
+	var order []remark
+	cases, results := map[remark][]scorecards.Case{}, map[string][]scorecards.Case{}
 	for _, e := range r.Results {
-		said[e.Method] = append(said[e.Method], strings.Join(texts(e), "; "))
+		results[e.methodName()] = append(results[e.methodName()], e.Case)
+		for _, text := range texts(e) {
+			key := remark{e.methodName(), text}
+			if cases[key] == nil {
+				order = append(order, key)
+			}
+			cases[key] = append(cases[key], e.Case)
+		}
 	}
-	var lines []string
-	once := map[string]bool{}
-	for method, all := range said {
-		once[method] = len(all) > 1 && len(slices.Compact(all)) == 1
-	}
-	for _, e := range r.Results {
-		switch text := strings.Join(texts(e), "; "); {
-		case text == "":
-		case !once[e.Method]:
-			lines = append(lines, e.Name()+": "+text+".")
-		case said[e.Method] != nil:
-			lines, said[e.Method] = append(lines, e.Method+", all results: "+text+"."), nil
+	lineOf := map[string]int{}
+	for _, key := range order {
+		whom := key.method + ", " + caseNames(cases[key], results[key.method])
+		if i, begun := lineOf[whom]; begun {
+			lines[i] = strings.TrimSuffix(lines[i], ".") + "; " + key.text + "."
+		} else {
+			lineOf[whom], lines = len(lines), append(lines, whom+": "+key.text+".")
 		}
 	}
 	return lines
 }
 
+// caseNames names some of a method's cases, by the protocol alone where all of its cases are meant.
+func caseNames(some, all []scorecards.Case) string {
+	if len(some) == 1 {
+		return render.CaseName(some[0])
+	} else if len(some) == len(all) {
+		return "all results"
+	}
+	var names []string
+	for _, c := range some {
+		name := c.Protocol
+		if slices.ContainsFunc(all, func(other scorecards.Case) bool { return other.Protocol == c.Protocol && !slices.Contains(some, other) }) {
+			name += " (" + render.Where(c) + ")"
+		}
+		names = append(names, name)
+	}
+	return strings.Join(slices.Compact(names), ", ")
+}
+
 // addTable adds a table for each protocol, which keeps the rows short enough for a terminal.
 func (r *Report) addTable(doc *document.Document, title string, keep func(Entry) bool, names ...string) {
-	columns := slices.DeleteFunc(gated(), func(m metric) bool { return !slices.Contains(names, m.Name) })
 	tables := map[string]*document.Table{}
 	for _, e := range r.Results {
 		if !keep(e) {
@@ -115,25 +184,26 @@ func (r *Report) addTable(doc *document.Document, title string, keep func(Entry)
 		if tables[e.Protocol] == nil {
 			doc.Heading("%s: %s", e.Protocol, title)
 			tables[e.Protocol] = doc.Table("Method", "Case", "Gate")
-			for _, m := range columns {
-				tables[e.Protocol].Header = append(tables[e.Protocol].Header, strings.ToUpper(m.Title[:1])+m.Title[1:])
+			for _, name := range names {
+				tables[e.Protocol].Header = append(tables[e.Protocol].Header, document.Capitalize(named(name).Title))
 			}
 		}
-		row := []string{e.Method, render.Where(e.Case), string(e.Outcome)}
+		row := []string{e.methodName(), render.Where(e.Case), e.Outcome.words()}
 		if e.Outcome == Failed {
 			row[2] = "FAILED"
 		}
-		for _, m := range columns {
-			row = append(row, m.movement(m.at(e.before, 0), m.at(e.after, 0)))
+		for _, name := range names {
+			row = append(row, e.movement(named(name)))
 		}
 		tables[e.Protocol].Add(row...)
 	}
 }
 
-// movement is one value where nothing changed.
-func (m metric) movement(before, after scorecards.Figure) string {
-	if m.spell(before) == m.spell(after) {
-		return m.spell(after)
+// movement is one value where nothing changed, or the result is new.
+func (e Entry) movement(m metric) string {
+	before, after := m.spell(e.baseline(m, 0)), m.spell(e.after.figure(m, 0))
+	if before == after || e.Outcome == Added {
+		return after
 	}
-	return strings.TrimSuffix(m.spell(before), "%") + " to " + m.spell(after)
+	return strings.TrimSuffix(before, "%") + " to " + after
 }

@@ -33,27 +33,41 @@ func (s *Sorted) Hindsight(oneIn int) (atEER, atFAR trials.Thresholds) {
 	return atEER, atFAR
 }
 
-// Outscored gives, for each subject number, the chance that one of the model's impostor trials ranks above
-// one of the subject's genuine trials. A tie counts half, and a failed trial is outscored by all.
-// Unlike an FRR, it tells a near miss from a hopeless one. It is 0 without trials of both kinds.
-func (s *Sorted) Outscored() []float64 {
-	halves, pairs := make([]float64, len(s.Subjects)), make([]float64, len(s.Subjects))
-	for stream, scores := range s.All() {
-		if !stream.Genuine() {
-			continue
-		}
-		impostors := s.Models[int(stream.Claimed)%len(s.Models)].Impostor
-		for _, score := range scores {
-			above := 2 * impostors.Trials
-			if !math.IsNaN(score) {
-				above = impostors.Accepted(score) + impostors.Accepted(math.Nextafter(score, math.Inf(1)))
+// Overlap says how far a subject's trials lie on the wrong side, with no threshold. Unlike an error rate,
+// it tells a near miss from a hopeless one. Each is 0 without trials of both kinds.
+type Overlap struct {
+	// Owner is the chance that an impostor trial against any of the model's templates ranks above a genuine one of this subject.
+	// Target is the chance that an impostor trial against this template ranks above a genuine one of any subject.
+	Owner, Target float64
+}
+
+// Overlaps has one for each subject number. A tie counts half. Failed trials tie, under all others.
+func (s *Sorted) Overlaps() []Overlap {
+	overlaps, counts := make([]Overlap, len(s.Subjects)), s.CountsBySubject(trials.Thresholds{math.Inf(-1)})
+	for i, m := range s.Models {
+		failedGenuine, failedImpostors := m.Genuine.Trials-len(m.Genuine.Scores), m.Impostor.Trials-len(m.Impostor.Scores)
+		genuineUnder, impostorsUnder := failedGenuine, failedImpostors
+		for rest := m.entries; len(rest) > 0; {
+			tied, genuine := 0, 0
+			for ; tied < len(rest) && rest[tied].key == rest[0].key; tied++ {
+				if rest[tied].claimed == rest[tied].typist {
+					genuine++
+				}
 			}
-			halves[stream.Claimed] += float64(above)
-			pairs[stream.Claimed] += float64(impostors.Trials)
+			for _, e := range rest[:tied] {
+				if e.claimed == e.typist {
+					overlaps[e.claimed].Owner += float64(2*(m.Impostor.Trials-impostorsUnder) - (tied - genuine))
+				} else {
+					overlaps[e.claimed].Target += float64(2*genuineUnder + genuine)
+				}
+			}
+			genuineUnder, impostorsUnder, rest = genuineUnder+genuine, impostorsUnder+tied-genuine, rest[tied:]
+		}
+		for subject := i; subject < len(overlaps); subject += len(s.Models) {
+			o, n := &overlaps[subject], counts[subject]
+			o.Owner = (o.Owner + float64(n.FalseRejects*(2*m.Impostor.Trials-failedImpostors))) / float64(max(1, 2*n.Genuine()*m.Impostor.Trials))
+			o.Target = (o.Target + float64(n.TrueRejects*failedGenuine)) / float64(max(1, 2*n.Impostor()*m.Genuine.Trials))
 		}
 	}
-	for subject := range halves {
-		halves[subject] /= 2 * max(1, pairs[subject])
-	}
-	return halves
+	return overlaps
 }
