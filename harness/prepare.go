@@ -63,6 +63,8 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 func inMethod(spec params.Spec, err error) error {
 	if err == nil {
 		return nil
+	} else if settings, _ := expandSweep(spec); len(settings) != 1 {
+		return fmt.Errorf("method %s: %w; for a sweep over values, use keybench study", spec.Name, err)
 	}
 	return fmt.Errorf("method %s: %w", spec.Name, err)
 }
@@ -98,6 +100,10 @@ func (r *Run) checkSettings() (requests []plugin.Request, err error) {
 }
 
 func (r *Run) loadAndPlan(ctx context.Context, chosen []protocols.Choice) (err error) {
+	if r.options.cell != nil {
+		r.plan = r.options.cell.plan
+		return nil
+	}
 	if r.Data == nil {
 		if r.Data, err = r.load(ctx); err != nil {
 			return err
@@ -112,12 +118,16 @@ func (r *Run) loadAndPlan(ctx context.Context, chosen []protocols.Choice) (err e
 	return r.settings.inData(err)
 }
 
+func sameLabel(label string, spec params.Spec) error {
+	return fmt.Errorf("two methods are called %q: tell them apart with a label, as in --method %s,%s=LABEL", label, spec.Name, plugin.LabelParam)
+}
+
 func (r *Run) checkMethods() error {
 	var labels, reasons []string
 	applies := false
 	for i, m := range r.methods {
 		if slices.Contains(labels, m.outline.Label) {
-			return fmt.Errorf("two methods are called %q: tell them apart with a label, as in --method %s,%s=LABEL", m.outline.Label, r.settings.Methods[i].Name, plugin.LabelParam)
+			return sameLabel(m.outline.Label, r.settings.Methods[i])
 		}
 		labels = append(labels, m.outline.Label)
 		for _, planned := range r.plan.Results {
@@ -132,7 +142,7 @@ func (r *Run) checkMethods() error {
 			}
 		}
 	}
-	if !applies {
+	if !applies && r.options.cell == nil {
 		return errors.New("nothing that was asked for applies to this data:\n  " + strings.Join(reasons, "\n  "))
 	}
 	return nil

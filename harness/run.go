@@ -42,6 +42,9 @@ type Options struct {
 	// fault as it happens. Both may be nil, and are called one at a time.
 	Progress  func(done, total int)
 	OnFailure func(label string, failure *launch.Failure)
+
+	// cell is set for a run that is part of a study.
+	cell *cell
 }
 
 // Run is a checked and planned benchmark.

@@ -60,6 +60,9 @@ func (r *Run) storedSourceHash() string {
 
 // openPlugin starts a plugin from the caller's snapshot of it, the run folder's, or a new one.
 func (r *Run) openPlugin(ctx context.Context, request plugin.Request, storedHash string, options snapshot.Options) (*plugin.Plugin, *launch.Process, error) {
+	if c := r.options.cell; c != nil && c.failed != nil {
+		return &plugin.Plugin{Request: request, Snapshot: c.failed.Snapshot, Identity: c.failed.Identity, Failure: c.failed.Failure}, nil, nil
+	}
 	fixed, err := r.storedSnapshot(request, storedHash)
 	if err != nil {
 		return nil, nil, err
@@ -77,7 +80,7 @@ func (r *Run) openPlugin(ctx context.Context, request plugin.Request, storedHash
 // storedSnapshot ignores an edit while the run is under way. Once it has a scorecard, whoever resumes it means
 // the edited plugin, so that is fixed anew, and the run folder refuses it.
 func (r *Run) storedSnapshot(request plugin.Request, hash string) (*snapshot.Snapshot, error) {
-	if hash == "" {
+	if hash == "" || r.options.cell != nil {
 		return nil, nil
 	}
 	stored, err := snapshot.Open(r.earlier.SnapshotsPath(), request.Program, hash)
@@ -95,6 +98,9 @@ func (r *Run) storedSnapshot(request plugin.Request, hash string) (*snapshot.Sna
 
 // storeSnapshots moves the plugins into the run folder, where shards and --resume find them.
 func (r *Run) storeSnapshots() error {
+	if r.options.cell != nil {
+		return nil // the study has them, once for all its runs
+	}
 	plugins := []*plugin.Plugin{r.source}
 	for _, m := range r.methods {
 		plugins = append(plugins, m.Plugin)

@@ -21,6 +21,7 @@ var identification = Protocol{
 	Summary:       "how often a typist's own template is among the best, on typenet's subjects",
 	Params:        typeNetParams,
 	RankedVariant: "1",
+	AcrossFolds:   "it ranks the templates of both folds together",
 	Figures:       rankFigures(),
 	Layout: Layout{
 		Caption: "the share of probes whose own template is within each rank", Variant: "Attempts",

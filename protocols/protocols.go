@@ -45,7 +45,9 @@ type Protocol struct {
 	Params  []params.Param
 	// RankedVariant, if set, is the only one that a ranking uses.
 	RankedVariant string
-	Layout        Layout
+	// AcrossFolds, if set, says how its figures mix the folds' scores, so that the folds cannot each have their own parameters.
+	AcrossFolds string
+	Layout      Layout
 	// Figures describe what measure returns, in its order. They join the table of metrics.
 	Figures []Figure
 

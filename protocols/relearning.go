@@ -13,10 +13,11 @@ const Relearning = "relearning"
 
 var relearning = Protocol{
 	Name: Relearning, Version: 1,
-	Summary: "enroll again on accepted attempts, with and without an impostor's",
-	Params:  []params.Param{impostors},
-	Layout:  Layout{Caption: "templates renewed with the accepted attempts after each session", Variant: "Learns from", Columns: errorRates},
-	plan:    planRelearning,
+	AcrossFolds: "each fold's templates adapt at the other fold's threshold",
+	Summary:     "enroll again on accepted attempts, with and without an impostor's",
+	Params:      []params.Param{impostors},
+	Layout:      Layout{Caption: "templates renewed with the accepted attempts after each session", Variant: "Learns from", Columns: errorRates},
+	plan:        planRelearning,
 }
 
 func planRelearning(p *planner, values params.Values) error {

@@ -22,7 +22,7 @@ func (a *app) loadConfig(cmd *cobra.Command, _ []string) (err error) {
 func reaches(command string, flag *pflag.Flag, value string) bool {
 	formats, isChoice := flag.Value.(choice)
 	switch {
-	case command == "run":
+	case command == "run", command == "study":
 		return true
 	case command == "export", flag.Name == "out", command == "compare" && flag.Name == "protocol":
 		return false

@@ -8,7 +8,7 @@ import (
 )
 
 var commands = []string{
-	"run", "show", "plugins", "data inspect", "data export", "data fetch", "new", "check",
+	"run", "study", "show", "plugins", "data inspect", "data export", "data fetch", "new", "check",
 	"score", "export", "compare", "analyze", "gate", "report", "verify", "reproduce",
 }
 

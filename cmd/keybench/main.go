@@ -61,6 +61,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 	root.PersistentFlags().String("config", "", "the config `FILE` (default "+config.DefaultFile+", if there is one)")
 	root.AddCommand(
 		a.runCommand(),
+		a.studyCommand(),
 		a.showCommand(),
 		a.slurmTaskCommand(),
 		a.pluginsCommand(),

@@ -29,11 +29,11 @@ type pluginFlags struct {
 	flags    *pflag.FlagSet
 }
 
-// add gives the command the settings of every group up to this one, and those that are named.
+// add gives the command the settings of every group up to this one, and those that are named. A flag that it has already stays its own.
 func (p *pluginFlags) add(cmd *cobra.Command, group harness.FlagGroup, named ...string) {
 	p.settings, p.flags = harness.DefaultSettings(), cmd.Flags()
 	for _, flag := range p.settings.Flags() {
-		if flag.Group <= group || slices.Contains(named, flag.Name) {
+		if (flag.Group <= group || slices.Contains(named, flag.Name)) && p.flags.Lookup(flag.Name) == nil {
 			bind(p.flags, flag)
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/cmd/keybench/internal/config"
+	"github.com/keybench/keybench/cmd/keybench/internal/slurm"
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
@@ -24,6 +25,13 @@ import (
 
 // defaultMethods run when the user names none.
 var defaultMethods = []string{"random-forest", "oc-svm", "median-vector", "distance-vector"}
+
+func defaultMethodSpecs() (specs []params.Spec) {
+	for _, name := range defaultMethods {
+		specs = append(specs, params.Spec{Name: name})
+	}
+	return specs
+}
 
 func checkJobs(jobs int) error {
 	const most = 4096
@@ -57,14 +65,21 @@ func (a *app) runCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.Lookup("method").Usage += " (default: " + strings.Join(defaultMethods, ", ") + ")"
 	flags.StringVar(&f.out, "out", "", "the run's `DIR` (default: a new one under "+runfolder.DefaultParent+"/)")
-	flags.IntVar(&f.jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
 	flags.BoolVar(&f.resume, "resume", false, "finish the run in --out, and retry what failed")
-	flags.StringVar(&f.shard, "shard", "", "do only share `I/N` of the jobs; --resume then writes the scorecard")
+	f.addWhere(cmd, "do only share `I/N` of the jobs; --resume then writes the scorecard")
+	f.output.add(cmd, metricColumns)
+	annotate(cmd, config.ForSeveral, "keybench study takes several", "data", "seed")
+	return cmd
+}
+
+// addWhere adds the flags that say where the work is done, and completes those that say what it is.
+func (f *runFlags) addWhere(cmd *cobra.Command, shardHelp string) {
+	flags := cmd.Flags()
+	flags.IntVar(&f.jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
+	flags.StringVar(&f.shard, "shard", "", shardHelp)
 	f.on = "local"
 	flags.Var(choice{&f.on, []string{"local", "slurm"}}, "on", "`WHERE` the jobs run: local, or slurm as the config's slurm section says")
 	complete(cmd, "on", []string{"local", "slurm"})
-	f.output.add(cmd, metricColumns)
-	annotate(cmd, config.ForSeveral, "keybench study takes several", "data", "seed")
 	var methods, protocolNames []string
 	for _, method := range plugins.Methods() {
 		methods = append(methods, method.Name)
@@ -74,16 +89,19 @@ func (a *app) runCommand() *cobra.Command {
 	}
 	complete(cmd, "method", methods)
 	complete(cmd, "protocol", append(protocolNames, "all"))
-	return cmd
+}
+
+func (f *runFlags) parseShard() (harness.Shard, error) {
+	if f.shard == "" {
+		return harness.Shard{}, nil
+	}
+	return harness.ParseShard(f.shard)
 }
 
 func (a *app) run(ctx context.Context, f *runFlags) error {
-	var shard harness.Shard
-	if f.shard != "" {
-		var err error
-		if shard, err = harness.ParseShard(f.shard); err != nil {
-			return err
-		}
+	shard, err := f.parseShard()
+	if err != nil {
+		return err
 	}
 	cluster, err := a.cluster(f)
 	if err != nil {
@@ -104,7 +122,7 @@ func (a *app) run(ctx context.Context, f *runFlags) error {
 		err = run.Retry(shard)
 	}
 	if err == nil && cluster != nil {
-		err = a.workOnSlurm(ctx, run, *cluster, f.jobs, progress)
+		err = a.onSlurm(*cluster, f.jobs, progress, func(options slurm.Options) error { return slurm.Run(ctx, run, options) })
 	} else if err == nil {
 		err = run.Work(ctx, shard)
 	}
@@ -138,20 +156,14 @@ func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*ha
 		return nil, err
 	}
 	if len(settings.Methods) == 0 {
-		for _, name := range defaultMethods {
-			settings.Methods = append(settings.Methods, params.Spec{Name: name})
-		}
+		settings.Methods = defaultMethodSpecs()
 	}
 	if f.resume {
 		if settings, err = f.resumedSettings(settings); err != nil {
 			return nil, err
 		}
 	}
-	for _, name := range settings.Env {
-		if _, isSet := os.LookupEnv(name); !isSet && !strings.ContainsAny(name, "=*") {
-			a.say("warning: plugins do not get %s, since it is not set: set it, or write --env %[1]s=VALUE", name)
-		}
-	}
+	a.warnOfUnsetVariables(settings)
 	return harness.Prepare(ctx, settings, harness.Options{
 		Catalog: catalog, Out: f.out, Join: join, Jobs: f.jobs, Version: version(), Progress: progress.show,
 		OnFailure: func(label string, failure *launch.Failure) {
@@ -159,6 +171,14 @@ func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*ha
 			a.showFailure(label, failure)
 		},
 	})
+}
+
+func (a *app) warnOfUnsetVariables(settings harness.Settings) {
+	for _, name := range settings.Env {
+		if _, isSet := os.LookupEnv(name); !isSet && !strings.ContainsAny(name, "=*") {
+			a.say("warning: plugins do not get %s, since it is not set: set it, or write --env %[1]s=VALUE", name)
+		}
+	}
 }
 
 // showFailure shows a fault once, though every fold and keyboard may meet it.
@@ -194,11 +214,15 @@ func (a *app) reportShard(run *harness.Run, shard harness.Shard) error {
 
 // verdict turns a finished run into its exit code.
 func verdict(card *scorecards.Scorecard) error {
-	if failed := card.MethodsWith(func(r *scorecards.Result) bool { return r.Status == scorecards.Failed }); len(failed) > 0 {
+	return exitCodeOf(card.MethodsWith(func(r *scorecards.Result) bool { return r.Status == scorecards.Failed }),
+		card.MethodsWith(func(r *scorecards.Result) bool { return r.Audit == scorecards.AuditFailed }))
+}
+
+func exitCodeOf(failed, failedAudit []string) error {
+	if len(failed) > 0 {
 		return exitWith(exitPluginFailed, "some results of %q have no figures, because the plugin failed", failed)
-	}
-	if failed := card.MethodsWith(func(r *scorecards.Result) bool { return r.Audit == scorecards.AuditFailed }); len(failed) > 0 {
-		return exitWith(exitCheckFailed, "%q failed the audit", failed)
+	} else if len(failedAudit) > 0 {
+		return exitWith(exitCheckFailed, "%q failed the audit", failedAudit)
 	}
 	return nil
 }

@@ -9,22 +9,26 @@ import (
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/internal/studyfolder"
 )
 
 func (a *app) showCommand() *cobra.Command {
 	cmd := &cobra.Command{
-		Use:     "show RUN",
-		Short:   "Print a run's scorecard again, or as much as an unfinished run has; needs no data and writes nothing",
+		Use:     "show RUN|STUDY",
+		Short:   "Print a study's board or a run's scorecard again, or as much as an unfinished run has; needs no data and writes nothing",
 		Example: "  keybench show runs/first\n  keybench show runs/first --format latex --columns eer,far,frr",
 		Args:    cobra.ExactArgs(1),
 	}
 	var output outputFlags
-	output.add(cmd, metricColumns)
+	output.add(cmd, metricColumns+"; of a study, "+datasetColumns)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0], output) }
 	return cmd
 }
 
 func (a *app) show(ctx context.Context, dir string, output outputFlags) error {
+	if studyfolder.Is(dir) {
+		return a.showStudy(ctx, dir, output)
+	}
 	folder, err := runfolder.Open(dir)
 	if err != nil {
 		return err

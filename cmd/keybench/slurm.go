@@ -1,7 +1,6 @@
 package main
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"os"
@@ -69,12 +68,13 @@ func (a *app) cluster(f *runFlags) (*slurm.Config, error) {
 	return &config, slurm.Available()
 }
 
-func (a *app) workOnSlurm(ctx context.Context, run *harness.Run, config slurm.Config, jobs int, progress *progress) error {
+// onSlurm calls drive with the options for this program.
+func (a *app) onSlurm(config slurm.Config, jobs int, progress *progress, drive func(slurm.Options) error) error {
 	self, err := os.Executable()
 	if err != nil {
 		return err
 	}
-	return slurm.Run(ctx, run, slurm.Options{
+	return drive(slurm.Options{
 		Config: config, Command: []string{self, slurmTaskName}, Jobs: jobs,
 		Say: func(message string) {
 			progress.clear()

@@ -65,6 +65,14 @@ func environment(host []string, options Options, private folder) []string {
 	return append(env, asked...)
 }
 
+// Passed lists the variables, with their values, that these entries of [Options.Env] add to a plugin's.
+func Passed(host, entries []string) []string {
+	return slices.DeleteFunc(slices.Concat(host, entries), func(variable string) bool {
+		name, _, hasValue := strings.Cut(variable, "=")
+		return !hasValue || !matchesAny(entries, name) && !slices.Contains(entries, variable)
+	})
+}
+
 func matchesAny(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		if runtime.GOOS == "windows" {

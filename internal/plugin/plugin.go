@@ -89,6 +89,19 @@ func (r Request) NameOf(description *wire.Description) string {
 	return description.Name
 }
 
+// Resolve checks the given parameters against a description, and fills in the defaults. Only a source has label options.
+func (r Request) Resolve(description *wire.Description) (values params.Values, labels datasets.LabelOptions, err error) {
+	declared, err := wire.DecodeParams(description.Parameters)
+	given := r.Given
+	if err == nil && description.GetSource() != nil {
+		labels, given, err = takeLabelOptions(given, description.Parameters, r.Program.External)
+	}
+	if err == nil {
+		values, err = params.Resolve(declared, given)
+	}
+	return values, labels, err
+}
+
 // Plugin is a method or source that has been fixed and has described itself.
 type Plugin struct {
 	Request
@@ -135,19 +148,13 @@ func Open(ctx context.Context, request Request, fixed *snapshot.Snapshot, option
 // Describe fills in what a process of the snapshot says, and checks the given parameters against it.
 func (p *Plugin) Describe(process *launch.Process) error {
 	description := process.Description
-	declared, err := wire.DecodeParams(description.Parameters)
-	if err != nil {
+	if _, err := wire.DecodeParams(description.Parameters); err != nil {
 		return process.Fail("start-up: " + err.Error())
 	} else if description.Name == "" {
 		return process.Fail("start-up: the plugin has no name")
 	}
-	given := p.Given
-	if description.GetSource() != nil {
-		if p.Labels, given, err = takeLabelOptions(given, description.Parameters, p.Program.External); err != nil {
-			return err
-		}
-	}
-	if p.Values, err = params.Resolve(declared, given); err != nil {
+	var err error
+	if p.Values, p.Labels, err = p.Resolve(description); err != nil {
 		return err
 	}
 	p.Description, description.Name = description, p.NameOf(description)

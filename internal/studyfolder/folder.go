@@ -7,6 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+
+	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/protocols"
@@ -30,7 +36,9 @@ type Manifest struct {
 	// Command repeats the study: the words after "keybench".
 	Command  []string           `json:"command"`
 	Protocol protocols.Identity `json:"protocol"`
-	Datasets []Dataset          `json:"datasets"`
+	// Seeds are those asked for. A method has only the first if it draws no random numbers, or fails under it.
+	Seeds    []uint64  `json:"seeds"`
+	Datasets []Dataset `json:"datasets"`
 }
 
 // Dataset has its cells by method, then by seed.
@@ -48,23 +56,37 @@ type Cell struct {
 	Run string `json:"run"`
 	// Chosen has, for a sweep, the values that each fold used.
 	Chosen []string `json:"chosen,omitempty"`
+	// Sweep has the settings that were chosen from.
+	Sweep []Setting `json:"sweep,omitempty"`
 }
 
 // Folder is an open study.
 type Folder struct {
 	Dir string
 	Manifest
+	// Outdated says that an update began after the manifest was written, and has not ended.
+	Outdated bool
+
+	// lock is held while the study is being updated. Without it, nothing is written.
+	lock *flock.Flock
+	// summaries has each run's, once it has been read.
+	summaries sync.Map
 }
 
-// Is reports whether dir holds a finished study.
-func Is(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, ManifestFile))
+// Is reports whether dir holds a study, which may be unfinished.
+func Is(dir string) bool { return has(dir, ManifestFile) || has(dir, lockFile) }
+
+func has(dir, name string) bool {
+	_, err := os.Lstat(filepath.Join(dir, name))
 	return err == nil
 }
 
 // Open reads a finished study's manifest.
 func Open(dir string) (*Folder, error) {
-	path, f := filepath.Join(dir, ManifestFile), &Folder{Dir: dir}
+	path, f := filepath.Join(dir, ManifestFile), &Folder{Dir: dir, Outdated: has(dir, unfinishedFile)}
+	if f.Outdated && !has(dir, ManifestFile) {
+		return nil, fmt.Errorf("the study in %s is unfinished: give its command again", dir)
+	}
 	text, err := runfolder.ReadRegular(path)
 	if err != nil {
 		return nil, err
@@ -79,15 +101,32 @@ func Open(dir string) (*Folder, error) {
 			return nil, &runfolder.DamageError{Path: path, Cause: "a dataset has no cell"}
 		}
 	}
+	if slices.ContainsFunc(f.Runs(), func(run string) bool { return !filepath.IsLocal(run) }) {
+		return nil, &runfolder.DamageError{Path: path, Cause: "it names a run outside the study"}
+	}
 	return f, nil
 }
 
+// Runs lists those that the study uses, each once.
+func (m *Manifest) Runs() (runs []string) {
+	for _, d := range m.Datasets {
+		for _, cell := range d.Cells {
+			runs = append(runs, cell.Run)
+			for _, setting := range cell.Sweep {
+				runs = append(runs, setting.Run)
+			}
+		}
+	}
+	slices.Sort(runs)
+	return slices.Compact(runs)
+}
+
+// Path is a run's folder.
+func (f *Folder) Path(run string) string { return filepath.Join(f.Dir, filepath.FromSlash(run)) }
+
 // Run opens a cell's. Its Evidence is a *runfolder.Folder.
 func (f *Folder) Run(cell Cell) (compare.Run, error) {
-	if !filepath.IsLocal(cell.Run) {
-		return compare.Run{}, &runfolder.DamageError{Path: filepath.Join(f.Dir, ManifestFile), Cause: "it names a run outside the study"}
-	}
-	folder, err := runfolder.Open(filepath.Join(f.Dir, filepath.FromSlash(cell.Run)))
+	folder, err := runfolder.Open(f.Path(cell.Run))
 	if err != nil {
 		return compare.Run{}, err
 	}
@@ -95,26 +134,34 @@ func (f *Folder) Run(cell Cell) (compare.Run, error) {
 	return compare.Run{Name: cell.Run, Card: card, Evidence: folder}, err
 }
 
-// Board computes the study's from its runs.
+// Board computes the study's from the summaries of its runs.
 func (f *Folder) Board(ctx context.Context) (*compare.Board, error) {
-	var datasets []compare.StudyDataset
-	for _, d := range f.Datasets {
-		column := compare.StudyDataset{Name: d.Name}
-		for _, cell := range d.Cells {
-			run, err := f.Run(cell)
-			if err != nil {
-				return nil, err
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	datasets := make([]compare.StudyDataset, len(f.Datasets))
+	for i, d := range f.Datasets {
+		column := &datasets[i]
+		column.Name, column.Samples = d.Name, make([]*compare.Sample, len(d.Cells))
+		group.Go(func() error {
+			first, err := runfolder.Open(f.Path(d.Cells[0].Run))
+			if err == nil {
+				column.Outline = first.Outline()
 			}
-			sample, err := run.Sample(ctx, 0, f.Protocol.Name, drawSeed, nil)
-			if err != nil {
-				return nil, err
-			}
-			sample.Method.Label, sample.Chosen = cell.Method, cell.Chosen
-			if column.Samples = append(column.Samples, sample); column.Outline == nil || column.Outline.Dataset.Profile == nil {
-				column.Outline = run.Evidence.Outline()
-			}
+			return err
+		})
+		for j, cell := range d.Cells {
+			group.Go(func() error {
+				summary, err := f.Summary(ctx, cell.Run)
+				if err == nil {
+					sample := summary.Sample
+					sample.Method.Label, sample.Chosen, column.Samples[j] = cell.Method, cell.Chosen, &sample
+				}
+				return err
+			})
 		}
-		datasets = append(datasets, column)
+	}
+	if err := group.Wait(); err != nil {
+		return nil, err
 	}
 	board := compare.NewBoard(f.Protocol, datasets)
 	board.Title = f.Title

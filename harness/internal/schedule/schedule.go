@@ -43,12 +43,15 @@ type scheduler[T any] struct {
 	methods []*method[T]
 	// busy counts the workers that hold a slot.
 	busy, done, total int
+	// open says that more methods may come.
+	open bool
 }
 
 type method[T any] struct {
 	Method[T]
-	queues   []*queue[T]
-	finished bool
+	queues []*queue[T]
+	// finished is closed when it has no task left.
+	finished chan struct{}
 	// slotless counts those of the workers that have given up their slot to train on.
 	workers, slotless int
 }
@@ -62,15 +65,18 @@ type queue[T any] struct {
 
 // Run calls work for each process that should run, until no method has a task left. work must take at least one task, if there is one.
 func Run[T any](ctx context.Context, methods []Method[T], options Options, work func(context.Context, *Worker[T]) error) error {
-	s := &scheduler[T]{Options: options}
+	return Serve(ctx, options, work, func(_ context.Context, do func(...Method[T]) error) error { return do(methods...) })
+}
+
+// Serve is Run for methods that become known meanwhile. feed hands them to do, from any goroutine, which returns when they have no task left.
+func Serve[T any](ctx context.Context, options Options, work func(context.Context, *Worker[T]) error, feed func(ctx context.Context, do func(...Method[T]) error) error) error {
+	s := &scheduler[T]{Options: options, open: true}
 	s.changed.L = &s.mutex
-	for _, m := range methods {
-		if m.MaxProcesses == 0 || m.MaxProcesses > s.Slots {
-			m.MaxProcesses = s.Slots
-		}
-		s.methods = append(s.methods, &method[T]{Method: m})
-	}
 	group, groupCtx := errgroup.WithContext(ctx)
+	group.Go(func() error {
+		defer s.update(func() { s.open = false })
+		return feed(groupCtx, func(methods ...Method[T]) error { return s.do(groupCtx, methods) })
+	})
 	defer context.AfterFunc(groupCtx, func() { s.update(func() {}) })()
 	group.Go(func() error {
 		return s.dispatch(groupCtx, func(w *Worker[T]) {
@@ -86,6 +92,25 @@ func Run[T any](ctx context.Context, methods []Method[T], options Options, work 
 	return group.Wait()
 }
 
+func (s *scheduler[T]) do(ctx context.Context, methods []Method[T]) error {
+	var added []*method[T]
+	for _, m := range methods {
+		if m.MaxProcesses == 0 || m.MaxProcesses > s.Slots {
+			m.MaxProcesses = s.Slots
+		}
+		added = append(added, &method[T]{Method: m, finished: make(chan struct{})})
+	}
+	s.update(func() { s.methods = append(s.methods, added...) })
+	for _, m := range added {
+		select {
+		case <-m.finished:
+		case <-ctx.Done():
+			return ctx.Err()
+		}
+	}
+	return nil
+}
+
 func (s *scheduler[T]) dispatch(ctx context.Context, start func(*Worker[T])) error {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
@@ -95,11 +120,13 @@ func (s *scheduler[T]) dispatch(ctx context.Context, start func(*Worker[T])) err
 			if err := s.refill(m); err != nil {
 				return err
 			}
-			if !m.finished {
+			if len(m.queues) == 0 {
+				close(m.finished)
+			} else {
 				capacity += m.MaxProcesses
 			}
 		}
-		if capacity == 0 {
+		if s.methods = slices.DeleteFunc(s.methods, func(m *method[T]) bool { return len(m.queues) == 0 }); capacity == 0 && !s.open {
 			return nil
 		}
 		for s.busy < s.Slots {
@@ -115,15 +142,15 @@ func (s *scheduler[T]) dispatch(ctx context.Context, start func(*Worker[T])) err
 }
 
 func (s *scheduler[T]) refill(m *method[T]) error {
-	if m.finished || m.workers > 0 || slices.ContainsFunc(m.queues, func(q *queue[T]) bool { return len(q.Tasks) > 0 }) {
+	if m.workers > 0 || slices.ContainsFunc(m.queues, func(q *queue[T]) bool { return len(q.Tasks) > 0 }) {
 		return nil
 	}
 	batches, err := m.Pending()
-	m.queues, m.finished = nil, len(batches) == 0
+	m.queues = nil
 	for _, batch := range batches {
 		m.queues, s.total = append(m.queues, &queue[T]{Batch: batch}), s.total+len(batch.Tasks)
 	}
-	if !m.finished {
+	if len(batches) > 0 {
 		s.advance(0)
 	}
 	return err

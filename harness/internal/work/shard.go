@@ -30,3 +30,6 @@ func (s Shard) Has(t Task) bool {
 
 // ShardOf says which of count shards has the task.
 func (t Task) ShardOf(count int) int { return (t.place*count/t.places+t.method)%count + 1 }
+
+// Numbered makes a task of other work, which the shards take in turn by its number.
+func Numbered(number int) Task { return Task{Name: strconv.Itoa(number), method: number, places: 1} }

@@ -39,20 +39,31 @@ type slot = schedule.Worker[assignment]
 // Do works on the methods, which may be of different runs, in so many processes until no task of the share is pending.
 // A plugin's failure is stored, and is no error.
 func Do(ctx context.Context, methods []*Method, shard Shard, processes int, progress func(done, total int)) error {
-	scheduled := make([]schedule.Method[assignment], len(methods))
-	for i, m := range methods {
-		scheduled[i] = schedule.Method[assignment]{
-			MaxProcesses: int(m.Description.GetMethod().GetMaxProcesses()),
-			Pending:      func() ([]schedule.Batch[assignment], error) { return m.batches(shard) },
-		}
-	}
+	return Serve(ctx, shard, processes, progress, func(_ context.Context, do func(...*Method) error) error { return do(methods...) })
+}
+
+// Serve is Do for methods that become known meanwhile. feed hands them to do, from any goroutine, which returns when they are done.
+func Serve(ctx context.Context, shard Shard, processes int, progress func(done, total int), feed func(ctx context.Context, do func(...*Method) error) error) error {
 	options := schedule.Options{Slots: processes, Patience: trainingPatience, Progress: progress}
-	return schedule.Run(ctx, scheduled, options, func(ctx context.Context, slot *slot) error {
-		if first, ok := slot.Next(); ok {
-			return first.do(ctx, first.method, slot)
-		}
-		return nil
+	return schedule.Serve(ctx, options, doBatch, func(ctx context.Context, do func(...schedule.Method[assignment]) error) error {
+		return feed(ctx, func(methods ...*Method) error {
+			scheduled := make([]schedule.Method[assignment], len(methods))
+			for i, m := range methods {
+				scheduled[i] = schedule.Method[assignment]{
+					MaxProcesses: int(m.Description.GetMethod().GetMaxProcesses()),
+					Pending:      func() ([]schedule.Batch[assignment], error) { return m.batches(shard) },
+				}
+			}
+			return do(scheduled...)
+		})
 	})
+}
+
+func doBatch(ctx context.Context, slot *slot) error {
+	if first, ok := slot.Next(); ok {
+		return first.do(ctx, first.method, slot)
+	}
+	return nil
 }
 
 // batches groups the pending tasks: the jobs of one background, or one audit.

@@ -82,7 +82,7 @@ func (c *Config) set(flag *pflag.Flag, from Origin, values []Value) error {
 		if _, allowed := flag.Annotations[MayBeEmpty]; !allowed && value.Fields == nil && strings.TrimSpace(value.Text) == "" {
 			return fmt.Errorf("%s is empty: give it a value, or leave it out", from.Where)
 		}
-		if err := c.setOne(flag, value); err != nil {
+		if err := SetWithin(c.flags, flag.Name, value); err != nil {
 			if invalid, ok := errors.AsType[*pflag.InvalidValueError](err); ok {
 				err = invalid.Unwrap()
 			}
@@ -95,7 +95,9 @@ func (c *Config) set(flag *pflag.Flag, from Origin, values []Value) error {
 	return nil
 }
 
-func (c *Config) setOne(flag *pflag.Flag, value Value) (err error) {
+// SetWithin gives one of these flags one value, under the rules for numbers and paths.
+func SetWithin(flags *pflag.FlagSet, name string, value Value) (err error) {
+	flag := flags.Lookup(name)
 	structured, isStructured := flag.Value.(Structured)
 	kind := strings.TrimRight(flag.Value.Type(), "0123456789")
 	switch placeholder, _ := pflag.UnquoteUsage(flag); {
@@ -113,7 +115,7 @@ func (c *Config) setOne(flag *pflag.Flag, value Value) (err error) {
 	case value.Path != nil && (placeholder == "PATH" || placeholder == "FILE" || placeholder == "DIR"):
 		value.Text = value.Path(value.Text)
 	}
-	return c.flags.Set(flag.Name, value.Text)
+	return flags.Set(flag.Name, value.Text)
 }
 
 // decimal drops leading zeros, for which pflag and YAML would read a number as octal.

@@ -14,53 +14,80 @@ import (
 	"github.com/keybench/keybench/harness"
 )
 
-// order heads the prepared file, and the recordings follow one by one. A task takes everything from
-// that file, so editing the config or the data while an array waits in the queue changes nothing.
+// order heads the prepared file, and a run's recordings follow one by one. A task takes its settings from that
+// file, so editing the config, or a run's data, while an array waits in the queue changes nothing.
 type order struct {
-	Dir      string
+	Dir  string
+	Jobs int
+	GPUs bool
+
 	Settings harness.Settings
-	Jobs     int
 	Data     harness.Data
 	// Recordings counts those of each of the datasets.
 	Recordings []int
+
+	// Study is set in place of the three above.
+	Study  *harness.Study
+	Hidden []string
 }
 
-// datasets points to the tested one, and to the training data if there is any.
+// datasets points to a run's tested one, and to its training data if there is any.
 func (o *order) datasets() []**datasets.Dataset {
-	if o.Data.Training == nil {
+	if o.Study != nil {
+		return nil
+	} else if o.Data.Training == nil {
 		return []**datasets.Dataset{&o.Data.Dataset}
 	}
 	return []**datasets.Dataset{&o.Data.Dataset, &o.Data.Training}
 }
 
-func writePrepared(path string, run *harness.Run, dir string, options Options) error {
-	settings, err := run.Settings()
-	if err != nil {
+type oneRun struct{ *harness.Run }
+
+func (r oneRun) Pending(context.Context) ([]harness.Task, error) {
+	return r.Run.Pending(harness.Shard{})
+}
+
+func (r oneRun) MarkUnfinished() error { return r.Folder.RemoveScorecard() }
+
+func (r oneRun) prepare(encoder *gob.Encoder, head order) (err error) {
+	if head.Settings, err = r.Settings(); err != nil {
 		return err
 	}
-	settings.SandboxGPUs = settings.SandboxGPUs || options.Config.wantsGPUs()
-	head := order{Dir: dir, Settings: settings, Jobs: options.Jobs, Data: *run.Data}
+	head.Data = *r.Data
 	var lists [][]datasets.Recording
 	for _, d := range head.datasets() {
 		lists, head.Recordings = append(lists, (*d).Recordings), append(head.Recordings, len((*d).Recordings))
 		*d = new(**d)
 		(*d).Recordings = nil
 	}
-
-	_ = os.Remove(path) // an earlier login's; if it cannot go, making the new one fails
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return fmt.Errorf("preparing the data (slurm.scratch names another folder): %w", err)
-	}
-	buffer := bufio.NewWriterSize(file, 1<<20)
-	encoder := gob.NewEncoder(buffer)
 	err = encoder.Encode(head)
 	for _, recordings := range lists {
 		for i := 0; i < len(recordings) && err == nil; i++ {
 			err = encoder.Encode(&recordings[i])
 		}
 	}
-	if err == nil {
+	return err
+}
+
+type wholeStudy struct{ *harness.OpenStudy }
+
+// MarkUnfinished leaves that to the tasks.
+func (wholeStudy) MarkUnfinished() error { return nil }
+
+func (s wholeStudy) prepare(encoder *gob.Encoder, head order) error {
+	study, hidden := s.Handover()
+	head.Study, head.Hidden = &study, hidden
+	return encoder.Encode(head)
+}
+
+func writePrepared(path string, run workload, head order) error {
+	_ = os.Remove(path) // an earlier login's; if it cannot go, making the new one fails
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return fmt.Errorf("preparing the data (slurm.scratch names another folder): %w", err)
+	}
+	buffer := bufio.NewWriterSize(file, 1<<20)
+	if err = run.prepare(gob.NewEncoder(buffer), head); err == nil {
 		err = buffer.Flush()
 	}
 	return errors.Join(err, file.Close())
@@ -89,7 +116,7 @@ func readPrepared(path string) (*order, error) {
 }
 
 // Work is what a task of an array does on its node. The options need only a catalog of the built-ins and OnFailure.
-// It does not try again what a plugin has failed at.
+// In a run, it does not try again what a plugin has failed at.
 func Work(ctx context.Context, preparedFile, shardText string, options harness.Options) error {
 	shard, err := harness.ParseShard(shardText)
 	if err != nil {
@@ -104,7 +131,10 @@ func Work(ctx context.Context, preparedFile, shardText string, options harness.O
 		runtime.GOMAXPROCS(min(cores, runtime.GOMAXPROCS(0)))
 	}
 	options.Out, options.Join, options.Jobs, options.Data = head.Dir, true, head.Jobs, &head.Data
-	options.Hidden = []string{preparedFile}
+	if options.Hidden = append(head.Hidden, preparedFile); head.Study != nil {
+		return workOnStudy(ctx, head, shard, options)
+	}
+	head.Settings.SandboxGPUs = head.Settings.SandboxGPUs || head.GPUs
 	run, err := harness.Prepare(ctx, head.Settings, options)
 	if err != nil {
 		return err
@@ -114,4 +144,14 @@ func Work(ctx context.Context, preparedFile, shardText string, options harness.O
 		return err
 	}
 	return run.Work(ctx, shard)
+}
+
+func workOnStudy(ctx context.Context, head *order, shard harness.Shard, options harness.Options) error {
+	head.Study.Settings.SandboxGPUs = head.Study.Settings.SandboxGPUs || head.GPUs
+	study, err := head.Study.Open(ctx, harness.StudyOptions{Options: options, Shared: true})
+	if err != nil {
+		return err
+	}
+	defer study.Close()
+	return study.Work(ctx, shard)
 }

@@ -1,9 +1,10 @@
-// Package slurm does a run's tasks as job arrays on a Slurm cluster with a shared file system.
+// Package slurm does a run's or a study's tasks as job arrays on a Slurm cluster with a shared file system.
 // Each task of an array is one shard. What is done is read from the run folder, never from Slurm.
 package slurm
 
 import (
 	"context"
+	"encoding/gob"
 	"errors"
 	"fmt"
 	"os"
@@ -27,10 +28,20 @@ type Options struct {
 	Status func(ended, total int, detail string)
 }
 
-// driver follows one run from the login node.
+// workload is a run or a study.
+type workload interface {
+	// Pending lists the tasks that can start now.
+	Pending(context.Context) ([]harness.Task, error)
+	// MarkUnfinished goes before each submission.
+	MarkUnfinished() error
+	// prepare encodes the order, and what follows it in the prepared file.
+	prepare(*gob.Encoder, order) error
+}
+
+// driver follows one run or study from the login node.
 type driver struct {
 	Options
-	run    *harness.Run
+	run    workload
 	record *record
 	logs   string
 	// shards is the same in every round, so that a lost task is submitted again under its own number.
@@ -48,9 +59,18 @@ var ErrLeft = errors.New("the array was left running")
 
 // Run works on an open run until no task is pending. If an array of the run is still in the queue,
 // it waits for that one first. When the context ends it cancels the array.
-func Run(ctx context.Context, run *harness.Run, options Options) (err error) {
+func Run(ctx context.Context, run *harness.Run, options Options) error {
+	return drive(ctx, oneRun{run}, run.Folder.Dir, options)
+}
+
+// Study is Run for a study, of whose datasets each task reads those that it needs.
+func Study(ctx context.Context, study *harness.OpenStudy, options Options) error {
+	return drive(ctx, wholeStudy{study}, study.Dir(), options)
+}
+
+func drive(ctx context.Context, run workload, dir string, options Options) (err error) {
 	d := &driver{Options: options, run: run, submissions: map[string]int{}, relayed: map[string]bool{}}
-	if d.record, err = takeOver(run.Folder.Dir, options.Config); err != nil {
+	if d.record, err = takeOver(dir, options.Config); err != nil {
 		return err
 	}
 	d.logs = filepath.Join(d.record.dir, "logs", "slurm")
@@ -104,7 +124,7 @@ func (d *driver) rounds(ctx context.Context) error {
 // pending allows for NFS, where a node's files can take a minute to show on another machine.
 func (d *driver) pending(ctx context.Context) ([]harness.Task, error) {
 	for deadline := time.Now().Add(70 * time.Second); ; {
-		pending, err := d.run.Pending(harness.Shard{})
+		pending, err := d.run.Pending(ctx)
 		late := slices.ContainsFunc(pending, func(t harness.Task) bool {
 			return d.submissions[t.Name] > 0 && d.endOf(d.indexOf(t)) == "COMPLETED"
 		})
@@ -147,7 +167,7 @@ func (d *driver) submit(pending []harness.Task) (id string, err error) {
 			return "", err
 		}
 	}
-	if err := d.run.Folder.RemoveScorecard(); err != nil {
+	if err := d.run.MarkUnfinished(); err != nil {
 		return "", err
 	}
 	indexes = distinct(indexes)
@@ -176,7 +196,7 @@ func (d *driver) prepare() error {
 		return errors.New("this cluster has job arrays switched off (MaxArraySize is 0): submit --shard I/N as plain jobs")
 	}
 	d.prepared = true
-	return writePrepared(d.record.Prepared, d.run, d.record.dir, d.Options)
+	return writePrepared(d.record.Prepared, d.run, order{Dir: d.record.dir, Jobs: d.Jobs, GPUs: d.Config.wantsGPUs()})
 }
 
 func (d *driver) mayResubmit(lost []int, tries int) error {

@@ -11,9 +11,9 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// compare lists how two scorecards differ as JSON, so that no field escapes by being unknown to a Go type.
+// differencesOf lists how two scorecards differ as JSON, so that no field escapes by being unknown to a Go type.
 // The stored one may lack the optional fields, which are named as in "results.folds.eer".
-func compare(stored, computed []byte, optional []string) ([]string, error) {
+func differencesOf(stored, computed []byte, optional []string) ([]string, error) {
 	was, err := parse(stored)
 	if err != nil {
 		return nil, err

@@ -1,4 +1,4 @@
-// Package verify checks that a run's scorecard follows from its stored scores.
+// Package verify checks that a run's scorecard, or a study's board, follows from its stored scores.
 package verify
 
 import (
@@ -9,6 +9,7 @@ import (
 
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
 // Report is the outcome of checking a run.
@@ -18,6 +19,9 @@ type Report struct {
 	// Files and Results count what was checked.
 	Files   int `json:"files"`
 	Results int `json:"results"`
+	// Runs and Board are a study's.
+	Runs  int            `json:"runs,omitempty"`
+	Board *compare.Board `json:"board,omitempty"`
 }
 
 func (r *Report) add(problems ...error) {
@@ -59,7 +63,7 @@ func Run(ctx context.Context, dir string) (*Report, error) {
 	computed, err := card.JSON()
 	if err == nil {
 		var differences []string
-		differences, err = compare(text, computed, scorecards.AddedAfter(index.Revision))
+		differences, err = differencesOf(text, computed, scorecards.AddedAfter(index.Revision))
 		for _, difference := range differences {
 			report.Problems = append(report.Problems, cardPath+": "+difference)
 		}

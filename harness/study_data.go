@@ -1,0 +1,222 @@
+package harness
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"sync"
+	"unicode"
+
+	"github.com/keybench/keybench/datasets"
+	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/studyfolder"
+	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/scorecards"
+)
+
+// column is a dataset in a study.
+type column struct {
+	name string
+	// asked are the settings as the user gave them. settings have whole paths and the source's name, and hashed has hashes for paths.
+	asked, settings, hashed Settings
+	request                 plugin.Request
+	source                  *studyPlugin
+	// record is nil until the data is identified.
+	record *dataRecord
+	// imported are the cells of its score files.
+	imported []studyfolder.Cell
+
+	mutex sync.Mutex
+	// loaded has the data, the attempts and the plan, while the work is on this dataset and needs them.
+	loaded *Run
+}
+
+// dataRecord is what the folder remembers of files that it has read.
+type dataRecord struct {
+	Identity struct {
+		Source, Fingerprint string
+		Synthetic           bool
+		Plugin              *scorecards.Plugin
+		Custom              datasets.Options
+	}
+	// Parameters are the source's, without typed text.
+	Parameters map[string]string
+}
+
+// DataName is the name that a dataset gets from its file or folder.
+func DataName(path string) string {
+	name := filepath.Base(absolute(path))
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return name
+	}
+	name = strings.TrimSuffix(name, ".gz")
+	return cmp.Or(strings.TrimSuffix(name, filepath.Ext(name)), name)
+}
+
+func (o *OpenStudy) findDatasets(context.Context) error {
+	for _, d := range o.study.Datasets {
+		c := &column{name: d.Name, asked: o.study.Settings}
+		own := d.Settings.Flags()
+		for i, flag := range c.asked.Flags() {
+			if flag.OfDataset() {
+				reflect.ValueOf(flag.Field).Elem().Set(reflect.ValueOf(own[i].Field).Elem())
+			}
+		}
+		if err := o.findSource(c); err != nil {
+			return err
+		}
+		o.columns = append(o.columns, c)
+	}
+	return nameColumns(o.columns)
+}
+
+func (o *OpenStudy) findSource(c *column) (err error) {
+	c.settings = c.asked
+	s := &c.settings
+	for _, path := range s.inputs() {
+		if _, err := os.Stat(*path); err != nil {
+			return fmt.Errorf("%s: %w", *path, errors.Unwrap(err))
+		}
+		*path = absolute(*path)
+	}
+	if err := s.Attempts.Check(); err != nil {
+		return c.asked.inData(err)
+	}
+	if s.Source.Name == "" && s.Data != "" {
+		s.Source.Name = o.options.Catalog.Recognize(s.Data)
+	}
+	if c.request, err = o.options.Catalog.Request(Source, s.Source); err == nil {
+		s.Source, c.source = c.request.Spec, o.pluginOf(c.request)
+	}
+	return err
+}
+
+// nameColumns tells apart files of one name by their folders, and generated data by its number.
+func nameColumns(columns []*column) error {
+	names := make([]string, len(columns))
+	for i, c := range columns {
+		if names[i] = cmp.Or(c.name, plugin.FileName(c.settings.Source.Name)); c.name == "" && c.settings.Data != "" {
+			names[i] = DataName(c.settings.Data)
+		}
+	}
+	for i, c := range columns {
+		switch alone := !slices.Contains(names[:i], names[i]) && !slices.Contains(names[i+1:], names[i]); {
+		case alone || c.name != "":
+			c.name = names[i]
+		case c.settings.Data != "":
+			c.name = filepath.Base(filepath.Dir(c.settings.Data)) + "/" + names[i]
+		default:
+			c.name = fmt.Sprintf("%s-%d", names[i], i+1)
+		}
+		if strings.ContainsFunc(c.name, unicode.IsControl) {
+			return fmt.Errorf("%q is no name for a dataset", c.name)
+		} else if slices.ContainsFunc(columns[:i], func(other *column) bool { return other.name == c.name }) {
+			return fmt.Errorf("two datasets are called %q: name them, as in --data PATH,name=NAME", names[i])
+		}
+	}
+	return nil
+}
+
+func (o *OpenStudy) checkSources(context.Context) error {
+	for _, c := range o.columns {
+		var err error
+		if c.source.failed != nil {
+			err = c.source.failed.Failure
+		} else if _, _, err = c.request.Resolve(c.source.description); err != nil {
+			err = fmt.Errorf("%w (a dataset's own keys, such as name and cut, go before source=)", err)
+		}
+		if err != nil {
+			return fmt.Errorf("dataset %s: source %s: %w", c.name, c.source.name(), err)
+		}
+	}
+	return nil
+}
+
+// identify parses the data only if the folder has not seen these very files under these settings.
+func (o *OpenStudy) identify(ctx context.Context, c *column) error {
+	if c.record != nil {
+		return nil
+	}
+	hashed, repeatable, err := c.settings.byContent(o.folder.Dir)
+	if err != nil {
+		return err
+	}
+	c.hashed, c.record = hashed, &dataRecord{}
+	hashed.Source.Name = "" // which may be a path
+	key := studyfolder.Key(c.source.identity(), o.startKey(c.source, hashed))
+	if !repeatable || !o.folder.Recall(key, c.record) {
+		if _, err := o.load(ctx, c); err != nil {
+			return err
+		}
+		// Files that were edited while they were read are not those of the key.
+		if now, _, _ := c.settings.byContent(o.folder.Dir); repeatable && reflect.DeepEqual(now, c.hashed) {
+			err = o.folder.Remember(key, c.record)
+		}
+	}
+	for _, other := range o.columns[:slices.Index(o.columns, c)] {
+		if other.record != nil && studyfolder.Key(other.record.Identity) == studyfolder.Key(c.record.Identity) {
+			o.say("warning: %s and %s are the same data, which so counts twice", other.name, c.name)
+		}
+	}
+	return err
+}
+
+// load reads, cuts and plans the data, once for all cells.
+func (o *OpenStudy) load(ctx context.Context, c *column) (_ *Run, err error) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+	if c.loaded != nil {
+		return c.loaded, nil
+	}
+	// Its source must see the dataset, even where another is inside it.
+	hidden := slices.DeleteFunc(o.hidden(), func(path string) bool {
+		return slices.ContainsFunc(c.settings.inputs(), func(own *string) bool {
+			inner, err := filepath.Rel(*own, path)
+			return err == nil && filepath.IsLocal(inner) && path != o.folder.Dir
+		})
+	})
+	r := &Run{settings: c.settings, options: Options{Catalog: o.options.Catalog, Out: o.folder.Dir, Hidden: hidden}}
+	defer r.Close()
+	if r.options.Snapshots, err = o.snapshotOf(ctx, c.source); err != nil {
+		return nil, err
+	}
+	if err := r.loadAndPlan(ctx, o.protocols); err != nil {
+		return nil, err
+	}
+	described, record := r.Data.Describe(r.attempts), dataRecord{Parameters: c.asked.withoutSecrets(r.attempts).Source.Given}
+	id := &record.Identity
+	id.Source, id.Fingerprint, id.Synthetic, id.Plugin, id.Custom = described.Source, described.Fingerprint, described.Synthetic, described.Plugin, r.attempts.Custom
+	if c.record.Identity.Fingerprint == "" {
+		*c.record = record
+	} else if c.record.Identity.Fingerprint != id.Fingerprint {
+		return nil, fmt.Errorf("dataset %s has changed while the study was running, or its source does not give the same typing each time", c.name)
+	}
+	for _, note := range r.Data.Notes {
+		if note.Dropped {
+			o.say("warning: left out of %s: %s: %d", c.name, note.What, note.Count)
+		}
+	}
+	c.loaded = r
+	return r, nil
+}
+
+// words spell the dataset as the value of --data.
+func (c *column) words() []string {
+	s := c.asked
+	parts, defaults := []string{s.Data, "name=" + c.name}, new(DefaultSettings()).Flags()
+	for i, flag := range s.Flags() {
+		if flag.OfDataset() && flag.Name != "data" && flag.Name != "source" && !reflect.DeepEqual(flag.Field, defaults[i].Field) {
+			parts = append(parts, flag.Name+"="+fmt.Sprint(reflect.ValueOf(flag.Field).Elem()))
+		}
+	}
+	if s.Source.Name != "" {
+		parts = append(parts, "source="+params.Spec{Name: s.Source.Name, Given: c.record.Parameters}.String())
+	}
+	return []string{"--data", strings.TrimPrefix(strings.Join(parts, ","), ",")}
+}
