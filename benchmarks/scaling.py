@@ -43,7 +43,7 @@ def report(name: str, command: Callable[[int], list[str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path, help="the folder of real datasets, as for leaderboard.py")
+    parser.add_argument("data", type=Path, help="the folder of real datasets, laid out as in leaderboard.yaml")
     parser.add_argument("--keybench", default="keybench")
     args = parser.parse_args()
     run = [args.keybench, "run", "--protocol=same-keyboard"]

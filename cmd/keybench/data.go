@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -77,32 +78,40 @@ func (a *app) dataInspectCommand() *cobra.Command {
 
 func (a *app) dataExportCommand() *cobra.Command {
 	var f pluginFlags
-	var out string
+	var out, trials string
+	var split bool
 	cmd := &cobra.Command{
 		Use:     "export --out FILE",
 		Short:   "Write a dataset as a CSV with a row a keystroke, readable by you alone",
-		Example: "  keybench data export --source abm,subjects=10 --out typing.csv",
+		Example: "  keybench data export --source abm,subjects=10 --out typing.csv\n  keybench data export --data cmu.csv --out attempts.csv --trials trials.csv",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if out == "" {
 				return errors.New("name the file to write with --out; typed text is never printed")
 			}
-			if err := checkNewFile(out); err != nil {
+			if err := errors.Join(checkNewFile(out), checkNewFile(trials)); err != nil {
 				return err
+			} else if filepath.Clean(trials) == filepath.Clean(out) {
+				return errors.New("--out and --trials name the same file")
 			}
-			data, _, err := f.load(cmd)
+			data, settings, err := f.load(cmd)
 			if err != nil {
 				return err
 			}
-			a.warnOfDrops(data)
+			if a.warnOfDrops(data); split || trials != "" {
+				return exportSplit(data, settings, out, trials)
+			}
 			return runfolder.WriteStream(out, 0o600, data.Export)
 		},
 	}
 	f.add(cmd, harness.ReadsData)
 	cmd.Flags().StringVar(&out, "out", "", "the `FILE` to write")
-	for _, unused := range []string{"text", "cut", "features", "dither"} {
-		cmd.Flags().Lookup(unused).Hidden = true // an export holds recordings, not attempts
+	cmd.Flags().BoolVar(&split, "split", false, "write the attempts of same-keyboard, each with its fold, role and number")
+	cmd.Flags().StringVar(&trials, "trials", "", "also list its trials in this `FILE`, to be scored for a study; implies --split")
+	for _, name := range []string{"text", "cut", "dither"} {
+		cmd.Flags().Lookup(name).Usage += "; only with --split"
 	}
+	cmd.Flags().Lookup("features").Hidden = true // an export holds keystrokes
 	return cmd
 }
 
