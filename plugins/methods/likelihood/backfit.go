@@ -4,114 +4,114 @@ import (
 	"math"
 	"slices"
 
-	"github.com/keybench/keybench/plugins/methods/internal/columns"
+	"gonum.org/v1/gonum/floats"
 )
 
 const (
+	backfitRounds = 3
 	// overallShrinkage is small, because people differ widely in their overall level.
 	overallShrinkage = 0.1
 	// spreadShrinkage is large, because a spread takes more observations to learn than a center.
 	spreadShrinkage = 20
 	// leastDeviation, in spreads, keeps a value that hits its prediction from suggesting no spread at all.
 	leastDeviation = 0.2
+	// uncertainty scales the variance that an effect seen only a few times adds to a prediction.
+	uncertainty = 2
 )
 
-// observations are one measure's values, each with the number of its context under each factor.
-type observations struct {
-	factors      [3]factor
-	contextCount int
-	values       []float64
-	contexts     [3][]int32
+// design says of each observation how much it counts, and which level of each factor it has.
+type design struct {
+	weights []float64
+	levels  [factors][]int32
+	// sizes are the numbers of levels.
+	sizes [factors]int
 }
 
-func (o *observations) add(values []float64, contexts []int32) {
-	o.values = append(o.values, values...)
-	for f, by := range o.factors {
-		for i := range values {
-			o.contexts[f] = append(o.contexts[f], contexts[2*i+by.offset])
-		}
-	}
-}
-
-// term is one summand of an additive model: a shrunken mean for each context.
+// term is one summand of an additive model: a shrunken mean for each level of a factor.
 type term struct {
-	contexts      []int32
-	shrinkage     float64
+	// shrinkage is the number of observations at which a mean is believed by half.
+	shrinkage float64
+	// counts include the shrinkage.
 	means, counts []float64
 }
 
-func newTerm(contexts []int32, contextCount int, shrinkage float64) term {
-	return term{contexts, shrinkage, make([]float64, contextCount), make([]float64, contextCount)}
+func newTerm(size int, shrinkage float64) term {
+	return term{shrinkage, make([]float64, size), make([]float64, size)}
 }
 
 // refit fits the term to what the other terms leave, and updates those residuals.
-func (t term) refit(residuals, weights []float64) {
-	for i, c := range t.contexts {
-		residuals[i] += t.means[c]
+func (t term) refit(levels []int32, residuals, weights []float64) {
+	for i, level := range levels {
+		residuals[i] += t.means[level]
 	}
-	clear(t.means)
-	clear(t.counts)
-	for i, c := range t.contexts {
-		t.means[c] += weights[i] * residuals[i]
-		t.counts[c] += weights[i]
+	for level := range t.means {
+		t.means[level], t.counts[level] = 0, t.shrinkage
 	}
-	for c := range t.means {
-		t.means[c] /= t.counts[c] + t.shrinkage
+	for i, level := range levels {
+		t.means[level] += float64(weights[i] * residuals[i])
+		t.counts[level] += weights[i]
 	}
-	for i, c := range t.contexts {
-		residuals[i] -= t.means[c]
+	floats.Div(t.means, t.counts)
+	for i, level := range levels {
+		residuals[i] -= t.means[level]
 	}
 }
 
+// effects predicts one measure: an overall distribution, changed by a term for each factor.
+type effects struct {
+	overall    student
+	centers    [factors]term
+	logSpreads [group]term
+}
+
 // fit finds the effects on the center by robust backfitting, then those on the spread.
-func (o *observations) fit() effects {
-	n := len(o.values)
-	centers := []term{newTerm(make([]int32, n), 1, overallShrinkage)}
-	for f, by := range o.factors {
-		centers = append(centers, newTerm(o.contexts[f], o.contextCount, by.shrinkage))
+func (d *design) fit(values []float64, shrinkage [factors]float64) effects {
+	e, overall, same := effects{overall: student{0, 1}}, newTerm(1, overallShrinkage), make([]int32, len(values))
+	for f := range e.centers {
+		e.centers[f] = newTerm(d.sizes[f], shrinkage[f])
 	}
-	residuals, weights, errs, spread := slices.Clone(o.values), ones(n), make([]float64, n), 1.0
-	for range fitRounds {
-		for _, t := range centers {
-			t.refit(residuals, weights)
+	residuals, weights, errs := slices.Clone(values), slices.Clone(d.weights), make([]float64, len(values))
+	count := floats.Sum(d.weights)
+	for range backfitRounds {
+		overall.refit(same, residuals, weights)
+		for f, t := range e.centers {
+			t.refit(d.levels[f], residuals, weights)
 		}
 		squares := 0.0
-		for i := range errs {
+		for i, w := range weights {
 			// A residual understates the error on new typing, since its own value pulled the fit toward it.
-			errs[i] = residuals[i]
-			for _, t := range centers[1:] {
-				errs[i] /= 1 - weights[i]/(t.counts[t.contexts[i]]+t.shrinkage)
+			inflation, variance := 1.0, 1.0
+			for f := range e.centers {
+				share := 1 / (e.centers[f].counts[d.levels[f][i]] - w)
+				inflation, variance = inflation*(1+float64(w*share)), variance+float64(uncertainty*share)
 			}
-			weights[i] = trust(errs[i] / spread)
-			squares += weights[i] * errs[i] * errs[i]
+			errs[i] = residuals[i] * inflation / math.Sqrt(variance)
+			weights[i] = d.weights[i] * robustWeight(errs[i]/e.overall.spread)
+			squares += float64(weights[i] * errs[i] * errs[i])
 		}
-		spread = shrunkSpread(squares, float64(n-1), 1, priorWeight)
+		e.overall = student{overall.means[0], shrunkSpread(squares, count-1, 1, priorWeight)}
 	}
 
-	e := effects{overall: newEffect(centers[0].means[0], math.Log(spread)), factors: o.factors}
-	for f, logSpreads := range o.fitLogSpreads(errs, spread) {
-		e.byContext[f] = make([]effect, o.contextCount)
-		for c, logSpread := range logSpreads {
-			e.byContext[f][c] = newEffect(centers[f+1].means[c], logSpread)
-		}
+	usual := 0.0
+	for i, err := range errs {
+		errs[i] = math.Log(math.Abs(err)/e.overall.spread + leastDeviation)
+		usual += d.weights[i] * errs[i] / count
+	}
+	floats.AddConst(-usual, errs)
+	for f := range e.logSpreads {
+		e.logSpreads[f] = newTerm(d.sizes[f], spreadShrinkage)
+		e.logSpreads[f].refit(d.levels[f], errs, d.weights)
 	}
 	return e
 }
 
-// fitLogSpreads finds in which contexts the errors are larger or smaller than usual.
-func (o *observations) fitLogSpreads(errs []float64, spread float64) (logSpreads [3][]float64) {
-	sizes, weights := make([]float64, len(errs)), ones(len(errs))
-	for i, err := range errs {
-		sizes[i] = math.Log(math.Abs(err)/spread + leastDeviation)
+// predict gives the distribution of a value with these levels.
+func (e *effects) predict(levels digraph) student {
+	center, logSpread, variance := e.overall.center, 0.0, 1.0
+	for f, level := range levels {
+		center += e.centers[f].means[level]
+		logSpread += e.logSpreads[f].means[level]
+		variance += uncertainty / e.centers[f].counts[level]
 	}
-	usual := columns.Mean(sizes)
-	for i := range sizes {
-		sizes[i] -= usual
-	}
-	for f := range o.factors {
-		t := newTerm(o.contexts[f], o.contextCount, spreadShrinkage)
-		t.refit(sizes, weights)
-		logSpreads[f] = t.means
-	}
-	return logSpreads
+	return student{center, e.overall.spread * math.Exp(logSpread) * math.Sqrt(variance)}
 }

@@ -12,15 +12,15 @@ const (
 	otherRows, ownRows = 256, 48
 	// ridge is the regression's penalty.
 	ridge = 0.2
-	// reach is the distance over which the kernel falls by e, as a share of the background's mean distance.
-	reach = 0.7
+	// bandwidth is the distance over which the kernel falls by e, as a share of the background's mean distance.
+	bandwidth = 0.7
 )
 
 // contrast is kernel ridge regression toward 1 on the subject's attempts and 0 on other people's.
 // Unlike a density, it attends to what sets the subject apart from those who type most like them.
 // The background's part of the equations is solved once, for all subjects.
 type contrast struct {
-	bells []bell
+	marginals []student
 	// projection takes normalized rows to points, among which one person's variation is more even.
 	projection mat.Dense
 	others     [][]float64
@@ -29,18 +29,18 @@ type contrast struct {
 	inverse mat.SymDense
 }
 
-// place is an attempt's point, and its kernel with each of the background's.
-type place struct{ point, kernels []float64 }
+// kernelRow is an attempt's point, and its kernel with each of the background's.
+type kernelRow struct{ point, kernels []float64 }
 
-func newContrast(rows [][]float64, bells []bell, ownSpreads []float64, correlations *mat.SymDense) (*contrast, error) {
-	c := &contrast{bells: bells}
+func newContrast(rows [][]float64, marginals []student, ownSpreads []float64, correlations *mat.SymDense) (*contrast, error) {
+	c := &contrast{marginals: marginals}
 	var decorrelate mat.SymDense
 	if err := decorrelate.PowPSD(plusIdentity(1, correlations, 1), -0.5); err != nil {
 		return nil, errSingular
 	}
 	// A value weighs more where people differ more from each other than from themselves.
-	emphasis := mat.NewDiagDense(len(bells), nil)
-	for j, b := range bells {
+	emphasis := mat.NewDiagDense(len(marginals), nil)
+	for j, b := range marginals {
 		emphasis.SetDiag(j, math.Sqrt(b.spread/ownSpreads[j]))
 	}
 	c.projection.Mul(&decorrelate, emphasis)
@@ -52,7 +52,7 @@ func newContrast(rows [][]float64, bells []bell, ownSpreads []float64, correlati
 			total += 2 * manhattan(x, y)
 		}
 	}
-	c.rate = float64(len(c.others)*len(c.others)) / (reach * total)
+	c.rate = float64(len(c.others)*len(c.others)) / (bandwidth * total)
 
 	var cholesky mat.Cholesky
 	if !cholesky.Factorize(c.penalizedKernel(c.others)) {
@@ -63,7 +63,7 @@ func newContrast(rows [][]float64, bells []bell, ownSpreads []float64, correlati
 
 func (c *contrast) points(rows [][]float64) [][]float64 {
 	points := make([][]float64, len(rows))
-	for i, row := range normalizeRows(rows, c.bells) {
+	for i, row := range normalizeRows(rows, c.marginals) {
 		points[i] = make([]float64, len(row))
 		for j := range row {
 			points[i][j] = floats.Dot(c.projection.RawRowView(j), row)
@@ -87,8 +87,8 @@ func (c *contrast) penalizedKernel(points [][]float64) *mat.SymDense {
 	return k
 }
 
-func (c *contrast) locate(row []float64) place {
-	p := place{c.points([][]float64{row})[0], make([]float64, len(c.others))}
+func (c *contrast) locate(row []float64) kernelRow {
+	p := kernelRow{c.points([][]float64{row})[0], make([]float64, len(c.others))}
 	for i, other := range c.others {
 		p.kernels[i] = c.kernel(p.point, other)
 	}
@@ -96,7 +96,7 @@ func (c *contrast) locate(row []float64) place {
 }
 
 // enroll regresses on the subject's latest rows, through the Schur complement of the background's block.
-func (c *contrast) enroll(rows [][]float64) (func(place) float64, error) {
+func (c *contrast) enroll(rows [][]float64) (func(kernelRow) float64, error) {
 	rows = rows[max(0, len(rows)-ownRows):]
 	own, across := make([][]float64, len(rows)), make([][]float64, len(rows))
 	explained := mat.NewDense(len(rows), len(c.others), nil)
@@ -120,10 +120,10 @@ func (c *contrast) enroll(rows [][]float64) (func(place) float64, error) {
 		return nil, err
 	}
 	otherWeights.MulVec(explained.T(), &ownWeights)
-	return func(p place) float64 {
+	return func(p kernelRow) float64 {
 		sum := -floats.Dot(otherWeights.RawVector().Data, p.kernels)
 		for i, weight := range ownWeights.RawVector().Data {
-			sum += weight * c.kernel(p.point, own[i])
+			sum += float64(weight * c.kernel(p.point, own[i]))
 		}
 		return sum
 	}, nil

@@ -11,7 +11,7 @@ import (
 const (
 	// tailStart is the number of spreads beyond which normalize compresses a value.
 	tailStart = 1.5
-	// normalizedVariance is about the variance of a normalized value that follows its bell.
+	// normalizedVariance is about the variance of a normalized value that follows its marginal.
 	normalizedVariance = 0.45
 	// independence is the share by which correlations are drawn toward none. It also keeps them
 	// invertible, though a flight follows from a hold and a press-to-press time.
@@ -20,18 +20,37 @@ const (
 
 var errSingular = errors.New("the typing holds values too large to model")
 
-// normalize pulls in the tails of a bell, so that its values become nearly Gaussian.
-func (b bell) normalize(x float64) float64 { return asinh(b.standardize(x) / tailStart) }
+// normalize pulls in the tails of a student, so that its values become nearly Gaussian.
+func (s student) normalize(x float64) float64 { return asinh(s.standardize(x) / tailStart) }
 
-func normalizeRows(rows [][]float64, bells []bell) [][]float64 {
-	normalized := make([][]float64, len(rows))
-	for i, row := range rows {
-		normalized[i] = make([]float64, len(row))
-		for j, x := range row {
-			normalized[i][j] = bells[j].normalize(x)
-		}
+func normalizeRow(row []float64, marginals []student) []float64 {
+	normalized := make([]float64, len(row))
+	for j, x := range row {
+		normalized[j] = marginals[j].normalize(x)
 	}
 	return normalized
+}
+
+func normalizeRows(rows [][]float64, marginals []student) [][]float64 {
+	normalized := make([][]float64, len(rows))
+	for i, row := range rows {
+		normalized[i] = normalizeRow(row, marginals)
+	}
+	return normalized
+}
+
+// widen moves marginals to new centers, and adds independent errors with these variances.
+func widen(marginals []student, correlations *mat.SymDense, centers, variances []float64) ([]student, *mat.SymDense) {
+	wider, shares := make([]student, len(marginals)), make([]float64, len(marginals))
+	weaker := identity(len(marginals))
+	for i, m := range marginals {
+		wider[i] = student{centers[i], math.Sqrt(float64(m.spread*m.spread) + variances[i])}
+		shares[i] = m.spread / wider[i].spread
+		for j := range i {
+			weaker.SetSym(i, j, correlations.At(i, j)*shares[i]*shares[j])
+		}
+	}
+	return wider, weaker
 }
 
 // correlate estimates the correlations of weighted, normalized rows. The prior counts as priorRows more rows.
@@ -66,21 +85,21 @@ func identity(width int) *mat.SymDense { return plusIdentity(0, mat.NewSymDense(
 // density is a distribution of rows with heavy tails and correlations: a Gaussian over the
 // normalized values. It is not safe for concurrent use.
 type density struct {
-	bells []bell
+	marginals []student
 	// whitener is the inverse of the covariance's lower Cholesky factor.
 	whitener   mat.TriDense
 	logVolume  float64
 	normalized []float64
 }
 
-func newDensity(bells []bell, correlations *mat.SymDense) (*density, error) {
+func newDensity(marginals []student, correlations *mat.SymDense) (*density, error) {
 	var cholesky mat.Cholesky
 	covariance := plusIdentity((1-independence)*normalizedVariance, correlations, independence*normalizedVariance)
 	if !cholesky.Factorize(covariance) {
 		return nil, errSingular
 	}
-	d := &density{bells: bells, logVolume: cholesky.LogDet() / 2, normalized: make([]float64, len(bells))}
-	for _, b := range bells {
+	d := &density{marginals: marginals, logVolume: cholesky.LogDet() / 2, normalized: make([]float64, len(marginals))}
+	for _, b := range marginals {
 		d.logVolume += math.Log(b.spread * tailStart * math.Sqrt(2*math.Pi))
 	}
 	var lower mat.TriDense
@@ -91,15 +110,15 @@ func newDensity(bells []bell, correlations *mat.SymDense) (*density, error) {
 // logAt is the logarithm of the density at a row.
 func (d *density) logAt(row []float64) float64 {
 	stretch := newLogSum()
-	for j, b := range d.bells {
+	for j, b := range d.marginals {
 		z := b.standardize(row[j]) / tailStart
 		d.normalized[j] = asinh(z)
-		stretch = stretch.plus(1 + z*z)
+		stretch = stretch.plus(1 + float64(z*z))
 	}
 	squares, w := 0.0, d.whitener.RawTriangular()
 	for j := range d.normalized {
 		z := floats.Dot(w.Data[j*w.Stride:][:j+1], d.normalized[:j+1])
-		squares += z * z
+		squares += float64(z * z)
 	}
 	return -(squares+stretch.total())/2 - d.logVolume
 }

@@ -8,78 +8,110 @@ import (
 	"github.com/keybench/keybench/plugins/sdk"
 )
 
-// measure is one thing observed of each keystroke, or of each gap between two.
+// measure is one thing observed of each keystroke, or of each digraph: two keystrokes in a row.
 type measure struct {
-	// gaps is 1 for a measure of gaps, which are one fewer than the keystrokes, and otherwise 0.
-	gaps int
-	at   func(a *sdk.Attempt, i int) float64
+	kind kind
+	// digraphs is 1 for a measure of digraphs, which are one fewer than the keystrokes, and otherwise 0.
+	digraphs int
+	at       func(a *sdk.Attempt, i int) float64
 	// typical is assumed of people in general where there is no background. Channels have none,
 	// since their units depend on the device.
-	typical bell
-	// weight is the measure's part in the score of running text. Press-to-press and flight
-	// say much the same, so they share one part.
+	typical student
+	// weight is the measure's part in a password's pattern score, or in the score of running text.
 	weight float64
 }
 
-// The timings' places among the measures, and their number.
+type kind int
+
 const (
-	hold = iota
+	hold kind = iota
+	nextHold
+	channel
 	pressToPress
 	flight
-	timings
+	releaseToRelease
 )
+
+// isGap says that the measure is a time between two keys.
+func (m measure) isGap() bool { return m.kind >= pressToPress }
 
 // touchChannels are used where every keystroke has them. Position and motion are left out: they
 // tell screens and sittings apart as much as people.
 var touchChannels = []string{"pressure", "size"}
 
-// knee is the time, in milliseconds, around which warp turns from linear to logarithmic. It is
-// well above any clock's tick, so that the tick's size makes little difference.
-const knee = 40
+const (
+	// linearTime is the time, in milliseconds, around which warp turns from linear to logarithmic.
+	// It is well above any clock's tick, so that the tick's size makes little difference.
+	linearTime = 40
+	// longestGap is what a time between keys approaches as it grows: the length of a pause says little.
+	longestGap = 500
+)
 
 // warp is a logarithm for long times that also takes zero and negative ones.
-func warp(milliseconds float64) float64 { return asinh(milliseconds / knee) }
+func warp(milliseconds float64) float64 { return asinh(milliseconds / linearTime) }
+
+func warpGap(milliseconds float64) float64 {
+	return warp(milliseconds / (1 + math.Abs(milliseconds)/longestGap))
+}
 
 // asinh is math.Asinh for values that need no care for overflow, at half the cost.
-func asinh(x float64) float64 { return math.Copysign(math.Log(math.Abs(x)+math.Sqrt(1+x*x)), x) }
+func asinh(x float64) float64 {
+	return math.Copysign(math.Log(math.Abs(x)+math.Sqrt(1+float64(x*x))), x)
+}
 
-func measuresFor(channels []string) []measure {
-	measures := []measure{
-		hold: {
-			at:      func(a *sdk.Attempt, i int) float64 { return warp(a.Hold(i)) },
-			typical: bell{warp(90), 0.3}, weight: 1,
-		},
-		pressToPress: {
-			gaps: 1, at: func(a *sdk.Attempt, i int) float64 { return warp(a.PressToPress(i)) },
-			typical: bell{warp(220), 0.6}, weight: 0.4,
-		},
-		flight: {
-			gaps: 1, at: func(a *sdk.Attempt, i int) float64 { return warp(a.Flight(i)) },
-			typical: bell{warp(130), 1}, weight: 0.6,
-		},
-	}
+func holdAt(a *sdk.Attempt, i int) float64         { return warp(a.Hold(i)) }
+func nextHoldAt(a *sdk.Attempt, i int) float64     { return warp(a.Hold(i + 1)) }
+func pressToPressAt(a *sdk.Attempt, i int) float64 { return warpGap(a.PressToPress(i)) }
+func flightAt(a *sdk.Attempt, i int) float64       { return warpGap(a.Flight(i)) }
+func releaseToReleaseAt(a *sdk.Attempt, i int) float64 {
+	return warpGap(a.Flight(i) + a.Hold(i+1))
+}
+
+var (
+	typicalHold   = student{warp(90), 0.3}
+	typicalGap    = student{warpGap(220), 0.45}
+	typicalFlight = student{warpGap(130), 0.85}
+)
+
+func passwordMeasures(channels []string) []measure {
+	return append([]measure{
+		{hold, 0, holdAt, typicalHold, 0.4},
+		{pressToPress, 1, pressToPressAt, typicalGap, 0},
+		{flight, 1, flightAt, typicalFlight, 0.25},
+	}, channelMeasures(channels, 0, 0.15)...)
+}
+
+// textMeasures are all of digraphs. They repeat each other in part, for which their weights allow.
+func textMeasures(channels []string) []measure {
+	return append([]measure{
+		{hold, 1, holdAt, typicalHold, 0.55},
+		{nextHold, 1, nextHoldAt, typicalHold, 0.55},
+		{pressToPress, 1, pressToPressAt, typicalGap, 0.2},
+		{flight, 1, flightAt, typicalFlight, 0.6},
+		{releaseToRelease, 1, releaseToReleaseAt, typicalGap, 0.2},
+	}, channelMeasures(channels, 1, 0.5)...)
+}
+
+func channelMeasures(channels []string, digraphs int, weight float64) (measures []measure) {
 	for _, name := range touchChannels {
 		if slices.Contains(channels, name) {
-			measures = append(measures, measure{
-				at: func(a *sdk.Attempt, i int) float64 { return a.Channels[name][i] }, weight: 0.5,
-			})
+			at := func(a *sdk.Attempt, i int) float64 { return a.Channels[name][i] }
+			measures = append(measures, measure{kind: channel, digraphs: digraphs, at: at, weight: weight})
 		}
 	}
 	return measures
 }
 
-// varying leaves out the measures that have one value throughout, as pressure has on many screens.
+// varies is false for a measure with one value throughout, as pressure has on many screens.
 // Such a value fits better the longer the enrollment, which would move each subject's threshold.
-func varying(measures []measure, attempts []sdk.Attempt) []measure {
-	return slices.DeleteFunc(slices.Clone(measures), func(m measure) bool {
-		first := m.at(&attempts[0], 0)
-		return !slices.ContainsFunc(attempts, func(a sdk.Attempt) bool {
-			return slices.ContainsFunc(m.appendValues(nil, &a), func(x float64) bool { return x != first })
-		})
+func (m measure) varies(attempts []sdk.Attempt) bool {
+	first := m.at(&attempts[0], 0)
+	return slices.ContainsFunc(attempts, func(a sdk.Attempt) bool {
+		return slices.ContainsFunc(m.appendValues(nil, &a), func(x float64) bool { return x != first })
 	})
 }
 
-func (m measure) count(a *sdk.Attempt) int { return len(a.Keys) - m.gaps }
+func (m measure) count(a *sdk.Attempt) int { return len(a.Keys) - m.digraphs }
 
 // appendValues adds what the measure observes of an attempt.
 func (m measure) appendValues(values []float64, a *sdk.Attempt) []float64 {
@@ -90,20 +122,20 @@ func (m measure) appendValues(values []float64, a *sdk.Attempt) []float64 {
 }
 
 // pooled describes all of the measure's values in these attempts.
-func (m measure) pooled(attempts []sdk.Attempt) bell {
+func (m measure) pooled(attempts []sdk.Attempt) student {
 	var values []float64
 	for i := range attempts {
 		values = m.appendValues(values, &attempts[i])
 	}
-	return bell{columns.Mean(values), columns.MeanDeviation(values)}
+	return student{columns.Mean(values), columns.MeanDeviation(values)}
 }
 
 // assumed describes people in general without a background. On a channel they are taken to
 // resemble the subject, with a wider spread.
-func (m measure) assumed(enrollment []sdk.Attempt) bell {
-	if m.typical != (bell{}) {
+func (m measure) assumed(enrollment []sdk.Attempt) student {
+	if m.kind != channel {
 		return m.typical
 	}
 	own := m.pooled(enrollment)
-	return bell{own.center, own.spread / ownShare}
+	return student{own.center, own.spread / ownShare}
 }

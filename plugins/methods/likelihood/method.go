@@ -11,8 +11,10 @@ import (
 )
 
 const (
-	// backgroundLimit bounds memory and training time on any number of subjects.
-	backgroundLimit = 20_000
+	// These bound memory and training time on any number of subjects, and leave each typist 20 attempts.
+	backgroundTypists, backgroundLimit = 1_000, 20_000
+	// keptProbes take about 150 MB at 50 keystrokes each.
+	keptProbes = 20_000
 	// longestPassword is the most keystrokes of fixed text that get the password model, whose cost
 	// grows with the cube of the length. Longer fixed text is treated as running text.
 	longestPassword = 40
@@ -21,20 +23,21 @@ const (
 // Method is likelihood-ratio.
 func Method() sdk.Method {
 	return sdk.Method{
-		Name: "likelihood-ratio", Version: "1",
+		Name: "likelihood-ratio", Version: "2",
 		Summary: "How much more probable the typing is for the subject than for other people",
 		Params: []sdk.Param{
 			sdk.Float("half_life", 0.15, "passwords: share of the enrollment, counted back from its end, over which an attempt's weight halves").
 				Between(0, 1000),
 			sdk.Float("contrast", 3, "passwords: weight of the kernel regression against the background").Between(0, 1000),
-			sdk.Int("cohort", 64, "running text: most background typists whom the subject is compared with").Between(0, 1000),
+			sdk.Int("cohort", 192, "running text: most background typists whom the subject is compared with").Between(0, 1000),
 		},
-		Needs: sdk.Needs{Background: sdk.BackgroundOptional, BackgroundLimit: backgroundLimit},
+		Needs:         sdk.Needs{Background: sdk.BackgroundOptional, BackgroundTypists: backgroundTypists, BackgroundLimit: backgroundLimit},
+		Deterministic: true, EnrollsOnOne: true,
 		New: func(setup sdk.Setup) (sdk.Model, error) {
 			p := setup.Params
 			return &model{settings: settings{
 				halfLife: p.Float("half_life"), contrast: p.Float("contrast"), cohort: p.Int("cohort"),
-				fixedText: setup.Text == sdk.FixedText, measures: measuresFor(setup.Channels),
+				fixedText: setup.Text == sdk.FixedText, keyNames: setup.KeyNames, channels: setup.Channels,
 			}}, nil
 		},
 	}
@@ -44,7 +47,9 @@ type settings struct {
 	halfLife, contrast float64
 	cohort             int
 	fixedText          bool
-	measures           []measure
+	keyNames, channels []string
+	// measures are chosen once there are attempts to look at.
+	measures []measure
 }
 
 // population is what is known or assumed of people in general.
@@ -62,13 +67,14 @@ func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) (err error)
 		return nil
 	}
 	typists := byTypist(background)
-	if measures := varying(m.measures, slices.Concat(typists...)); len(measures) > 0 {
-		m.measures = measures
+	s, all := m.withMeasures(typists[0]), slices.Concat(typists...)
+	if varying := slices.DeleteFunc(slices.Clone(s.measures), func(m measure) bool { return !m.varies(all) }); len(varying) > 0 {
+		s.measures = varying
 	}
-	if m.isPassword(typists[0]) {
-		m.trained, err = learnPassword(m.settings, typists)
+	if s.isPassword(typists[0]) {
+		m.trained, err = learnPassword(s, typists)
 	} else {
-		m.trained = learnProse(m.settings, typists)
+		m.trained = learnText(s, typists)
 	}
 	return err
 }
@@ -77,16 +83,24 @@ func (m *model) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, erro
 	if m.trained != nil {
 		return m.trained.enroll(attempts)
 	}
-	s := m.settings
-	s.measures = slices.Concat(s.measures[:timings], varying(s.measures[timings:], attempts))
+	s := m.withMeasures(attempts)
+	s.measures = slices.DeleteFunc(s.measures, func(m measure) bool { return m.kind == channel && !m.varies(attempts) })
 	if !s.isPassword(attempts) {
-		return assumeProse(s, attempts).enroll(attempts)
+		return assumeText(s, attempts).enroll(attempts)
 	}
 	assumed, err := assumePassword(s, attempts)
 	if err != nil {
 		return nil, err
 	}
 	return assumed.enroll(attempts)
+}
+
+// withMeasures chooses the measures for this kind of attempts.
+func (s settings) withMeasures(attempts []sdk.Attempt) settings {
+	if s.measures = textMeasures(s.channels); s.isPassword(attempts) {
+		s.measures = passwordMeasures(s.channels)
+	}
+	return s
 }
 
 func (s settings) isPassword(attempts []sdk.Attempt) bool {

@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	_ "github.com/keybench/keybench/internal/testseed"
+	"github.com/keybench/keybench/plugins/methods/internal/columns"
 	"github.com/keybench/keybench/plugins/methods/internal/tryout"
 	"github.com/keybench/keybench/plugins/methods/likelihood"
 	"github.com/keybench/keybench/plugins/sdk"
@@ -99,6 +100,34 @@ func TestOnePauseDoesNotMakeAnImpostor(t *testing.T) {
 	})
 }
 
+func TestOneAttemptEnrolls(t *testing.T) {
+	eachScene(t, func(t *testing.T, s scene) {
+		scores := tryout.Judge(t, s.model(t), s.typing(1, 0, 1), slices.Concat(s.typing(1, 1, 10), s.typing(2, 1, 10))...)
+		if genuine, impostor := columns.Median(scores[:10]), slices.Max(scores[10:]); !(genuine > impostor) {
+			t.Errorf("the median genuine score is %v, and an impostor's best %v", genuine, impostor)
+		}
+	})
+}
+
+func TestTypingAtHalfTheSpeedStillLooksLikeItsTypist(t *testing.T) {
+	for _, s := range []scene{{"password", sdk.FixedText, 20, 20, 10}, {"free text", sdk.FreeText, 50, 20, 5}} {
+		var probes []sdk.Attempt
+		for typist := range 10 {
+			slow := s.typing(typist, 1, 1)[0]
+			for i := range slow.Keys {
+				slow.Press[i], slow.Release[i] = 2*slow.Press[i], slow.Release[i]+slow.Press[i]
+			}
+			probes = append(probes, slow)
+		}
+		model := s.model(t)
+		for typist := range probes {
+			if scores := tryout.Judge(t, model, s.typing(typist, 0, 10), probes...); slices.Max(scores) != scores[typist] {
+				t.Errorf("%s: score %d should be the highest: %v", s.name, typist, scores)
+			}
+		}
+	}
+}
+
 // touched gives the attempts a pressure near the level, and a size that never varies.
 func touched(attempts []sdk.Attempt, level float64) []sdk.Attempt {
 	for i := range attempts {
@@ -159,7 +188,7 @@ func TestAnyTimesGetAFiniteScore(t *testing.T) {
 		}
 		setup := sdk.Setup{Text: rapid.SampledFrom([]sdk.Text{sdk.FixedText, sdk.FreeText}).Draw(r, "text")}
 		model := tryout.Trained(t, likelihood.Method(), setup, rapid.SliceOfN(attempts(1), 0, 3).Draw(r, "background")...)
-		for _, score := range tryout.Judge(t, model, attempts(2).Draw(r, "own"), attempts(1).Draw(r, "probes")...) {
+		for _, score := range tryout.Judge(t, model, attempts(1).Draw(r, "own"), attempts(1).Draw(r, "probes")...) {
 			if math.IsNaN(score) || math.IsInf(score, 0) {
 				r.Fatalf("score %v", score)
 			}

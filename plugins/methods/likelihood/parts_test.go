@@ -17,16 +17,16 @@ func TestRecency(t *testing.T) {
 	tryout.Near(t, recency(3, 1), []float64{1.0 / 3, 2.0 / 3, 4.0 / 3}, 1e-12)
 }
 
-func TestFitBell(t *testing.T) {
-	constant := fitBell([]float64{7, 7, 7, 7, 7, 7}, ones(6), 2)
+func TestFitStudent(t *testing.T) {
+	constant := fitStudent([]float64{7, 7, 7, 7, 7, 7}, ones(6), 2)
 	tryout.Near(t, []float64{constant.center, constant.spread}, []float64{7, math.Sqrt2}, 1e-12)
-	if b := fitBell([]float64{6, 8, 6, 8, 6, 8, 6, 8, 1e6}, ones(9), 1); math.Abs(b.center-7) > 0.1 || b.spread > 1.5 {
-		t.Errorf("one outlier moved the bell to %v", b)
+	if b := fitStudent([]float64{6, 8, 6, 8, 6, 8, 6, 8, 1e6}, ones(9), 1); math.Abs(b.center-7) > 0.1 || b.spread > 1.5 {
+		t.Errorf("one outlier moved the fit to %v", b)
 	}
 }
 
 func TestDensityIntegratesToOne(t *testing.T) {
-	d, err := newDensity([]bell{{3, 0.5}, {-1, 1}}, mat.NewSymDense(2, []float64{1, 0.8, 0.8, 1}))
+	d, err := newDensity([]student{{3, 0.5}, {-1, 1}}, mat.NewSymDense(2, []float64{1, 0.8, 0.8, 1}))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -62,8 +62,8 @@ func TestPracticeIsRemoved(t *testing.T) {
 
 func TestContrastSolvesTheWholeRegression(t *testing.T) {
 	own, others, probe := tryout.Typists(1, 1, 6, 4), tryout.Typists(2, 5, 40, 4), tryout.Typists(1, 1, 7, 4)[6]
-	bells := fitBells(others, ones(len(others)), columns.Each(others, columns.SD))
-	c, err := newContrast(others, bells, ownSpreads(bells), identity(4))
+	marginals := fitStudents(others, ones(len(others)), columns.Each(others, columns.SD))
+	c, err := newContrast(others, marginals, ownSpreads(marginals), identity(4))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -89,33 +89,44 @@ func TestContrastSolvesTheWholeRegression(t *testing.T) {
 
 func TestAnUnseenPairFallsBackOnItsKeys(t *testing.T) {
 	// Gaps that start at key 0 are slow, and those that start at key 1 are quick.
+	text := newTextPopulation(settings{keyNames: make([]string, 100), measures: []measure{{kind: flight}}}, func(measure) student { return student{} })
 	var passages []passage
-	words := vocabulary{}
 	for i := range 400 {
 		first := uint16(i % 2)
-		passages = append(passages, passage{words.contexts([]uint16{first, uint16(2 + i/2%20)}), [][]float64{{1 - 2*float64(first)}}})
+		passages = append(passages, passage{[]int32{text.vocabulary.number(first, uint16(2+i/2%20))}, ones(1), [][]float64{{1 - 2*float64(first)}}})
 	}
-	h := learnHabits(passages, []measure{{gaps: 1}})
-	residual := func(first, second uint16, value float64) float64 {
-		values := []float64{value}
-		h.effects[0].standardize(values, values, h.locate(nil, words.contexts([]uint16{first, second})))
-		return values[0]
+	person := text.learnProfile(passages, make([]int32, len(passages)), personShrinkage)
+	predict := func(first, second uint16) prediction {
+		start := person.locate(nil, []int32{text.vocabulary.number(first, second)})[0]
+		return person.predictions[start]
 	}
-	tryout.Near(t, []float64{residual(0, 99, 1), residual(1, 99, -1), residual(98, 99, 0)}, []float64{0, 0, 0}, 0.7)
-	if wrong := residual(0, 99, -1); wrong > -5 {
-		t.Errorf("a quick gap after key 0 is only %v spreads out", wrong)
+	tryout.Near(t, []float64{predict(0, 99).center, predict(1, 99).center, predict(98, 99).center}, []float64{1, -1, 0}, 0.15)
+	if seen, unseen := predict(0, 2), predict(0, 99); !(seen.precision > unseen.precision) {
+		t.Errorf("a pair that was typed has precision %v, and a new one %v", seen.precision, unseen.precision)
 	}
 }
 
-func TestMemoStaysWithinItsLimit(t *testing.T) {
-	m, worked := memo[byte]{}, 0
-	for i := range byte(20) {
-		got := m.get(digest{uint64(i / 2)}, 3, func() byte { worked++; return i / 2 })
-		if got != i/2 || len(m) > 3 {
-			t.Fatalf("got %d for %d, from %d entries", got, i/2, len(m))
+func TestMovements(t *testing.T) {
+	for keys, want := range map[[2]string]int32{
+		{"l", "l"}: sameKey, {"e", "d"}: sameFinger, {"a", "t"}: sameHand, {"o", "n"}: sameHand + 1, {"t", "h"}: otherHand, {"h", "e"}: otherHand + 1,
+		{"space", "a"}: fromSpace, {"y", "space"}: toSpace + 1, {"backspace", "backspace"}: sameOtherKey, {"shift", "a"}: otherKeys, {"é", "a"}: otherKeys,
+	} {
+		if got := movementOf(keys[0], keys[1]); got != want {
+			t.Errorf("%v is movement %d, want %d", keys, got, want)
 		}
 	}
-	if worked != 10 {
-		t.Errorf("worked %d times on 10 probes", worked)
+}
+
+func TestAForecastKeepsWhatLasts(t *testing.T) {
+	// Half of each typist's level lasts, and none of their pattern.
+	var early, late [][]float64
+	for _, level := range []float64{-2, 2} {
+		for _, pattern := range []float64{-1, 1} {
+			early, late = append(early, []float64{5 + level + pattern, 5 + level - pattern}), append(late, []float64{3 + level/2, 4 + level/2})
+		}
 	}
+	blocks, spreads := []block{{to: 2}}, []float64{0.1, 0.1}
+	tryout.Near(t, learnForecast(blocks, early, late, spreads).centers([]float64{9, 5}), []float64{4, 5}, 1e-3)
+	unchanged := learnForecast(blocks, early, early, spreads)
+	tryout.Near(t, slices.Concat(unchanged.centers([]float64{9, 5}), unchanged.variances), []float64{9, 5, 0, 0}, 1e-12)
 }

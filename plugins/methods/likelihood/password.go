@@ -1,6 +1,7 @@
 package likelihood
 
 import (
+	"errors"
 	"math"
 	"slices"
 
@@ -18,30 +19,44 @@ const (
 	independentRows = 50
 	// shortestHalfLife, in attempts, keeps a small enrollment from resting on its last one or two.
 	shortestHalfLife = 8
-	// Without a background, a gap's press-to-press and flight times are taken to have this correlation,
-	gapCorrelation = 0.8
-	// and this share of the variance between people to be common to all holds, or to all gaps.
-	tempoShare = 0.3
 )
 
 // passwordPopulation is how people type one short text. An attempt is a row: each measure's values in turn.
 type passwordPopulation struct {
 	settings
-	practice practice
+	blocks   []block
 	everyone *density
 	// spreads and correlations are those of a typical person's attempts about their own center.
 	spreads      []float64
 	correlations *mat.SymDense
-	// others is nil without a background.
-	others *contrast
-	probes memo[passwordProbe]
+
+	// The rest needs a background.
+	practice practice
+	// typists has each one's rows, and centers what their whole enrollments give.
+	typists [][][]float64
+	centers [][]float64
+	// usual is the mean of the centers.
+	usual     []float64
+	forecasts map[int]*forecast
+	others    *contrast
+	changed   *changedConditions
+	probes    *sdk.Embedder[*passwordProbe]
 }
 
 // passwordProbe is the part of scoring an attempt that is the same for every subject.
 type passwordProbe struct {
-	row        []float64
-	logDensity float64
-	place      place
+	row, normalized, pattern []float64
+	logDensity               float64
+	kernels                  kernelRow
+}
+
+func (s settings) blocksOf(a *sdk.Attempt) []block {
+	blocks, from := make([]block, len(s.measures)), 0
+	for i, m := range s.measures {
+		blocks[i] = block{m, from, from + m.count(a)}
+		from = blocks[i].to
+	}
+	return blocks
 }
 
 func (s settings) row(a *sdk.Attempt) []float64 {
@@ -65,115 +80,126 @@ func learnPassword(s settings, background [][]sdk.Attempt) (*passwordPopulation,
 	for i, attempts := range background {
 		typists[i] = s.rows(attempts)
 	}
-	p := &passwordPopulation{settings: s, practice: learnPractice(typists), probes: memo[passwordProbe]{}}
+	p := &passwordPopulation{
+		settings: s, blocks: s.blocksOf(&background[0][0]), practice: learnPractice(typists), typists: typists, forecasts: map[int]*forecast{},
+	}
+	p.probes = sdk.NewEmbedder(keptProbes, p.embed)
 	for _, rows := range typists {
 		p.practice.remove(rows)
 	}
 	all := slices.Concat(typists...)
 	weights, none := ones(len(all)), identity(len(all[0]))
-	bells := fitBells(all, weights, columns.Each(all, columns.MeanDeviation))
+	marginals := fitStudents(all, weights, columns.Each(all, columns.MeanDeviation))
 
-	priorSpreads := ownSpreads(bells)
+	priorSpreads := ownSpreads(marginals)
 	var spreads, deviations [][]float64
 	for _, rows := range typists {
-		own := fitBells(rows, weights, priorSpreads)
+		own := fitStudents(rows, weights, priorSpreads)
 		spreads, deviations = append(spreads, spreadsOf(own)), append(deviations, normalizeRows(rows, own)...)
 	}
 	p.spreads = columns.Each(spreads, columns.Median)
 	p.correlations = correlate(deviations, weights, none, independentRows)
+	p.centers = p.centersAfter(len(all))
+	p.usual = columns.Each(p.centers, columns.Mean)
 
 	var err error
-	if p.everyone, err = newDensity(bells, correlate(normalizeRows(all, bells), weights, none, independentRows)); err != nil {
+	total := correlate(normalizeRows(all, marginals), weights, none, independentRows)
+	if p.everyone, err = newDensity(marginals, total); err != nil {
 		return nil, err
 	}
-	p.others, err = newContrast(all, bells, p.spreads, p.correlations)
+	if p.changed, err = newChangedConditions(p.blocks, marginals, total); err != nil {
+		return nil, err
+	}
+	p.others, err = newContrast(all, marginals, p.spreads, p.correlations)
 	return p, err
 }
 
-// assumePassword stands in for a background, from what is typical of typing.
-func assumePassword(s settings, enrollment []sdk.Attempt) (*passwordPopulation, error) {
-	var bells []bell
-	var tempos []int // values with the same number rise and fall together from person to person
-	for i, m := range s.measures {
-		count, tempo := m.count(&enrollment[0]), i
-		if i == flight {
-			tempo = pressToPress
-		}
-		bells = append(bells, slices.Repeat([]bell{m.assumed(enrollment)}, count)...)
-		tempos = append(tempos, slices.Repeat([]int{tempo}, count)...)
-	}
-	within, keys := identity(len(bells)), len(enrollment[0].Keys)
-	for gap := range keys - 1 {
-		within.SetSym(keys+gap, 2*keys-1+gap, gapCorrelation)
-	}
-	between := plusIdentity(1-tempoShare, within, 0)
-	for i := range tempos {
-		for j := range i + 1 {
-			if tempos[i] == tempos[j] {
-				between.SetSym(i, j, between.At(i, j)+tempoShare)
-			}
-		}
-	}
-	everyone, err := newDensity(bells, between)
-	return &passwordPopulation{settings: s, everyone: everyone, spreads: ownSpreads(bells), correlations: within}, err
-}
-
-func spreadsOf(bells []bell) []float64 {
-	spreads := make([]float64, len(bells))
-	for j, b := range bells {
-		spreads[j] = b.spread
-	}
-	return spreads
-}
-
 // ownSpreads guesses one person's spreads from everyone's.
-func ownSpreads(everyone []bell) []float64 {
+func ownSpreads(everyone []student) []float64 {
 	spreads := spreadsOf(everyone)
 	floats.Scale(ownShare, spreads)
 	return spreads
 }
 
+// fitRecent fits one person's rows, oldest first, and also returns their weights.
+func (p *passwordPopulation) fitRecent(rows [][]float64) ([]student, []float64) {
+	weights := recency(len(rows), max(p.halfLife*float64(len(rows)), shortestHalfLife))
+	return fitStudents(rows, weights, p.spreads), weights
+}
+
+// centersAfter enrolls each background typist on their first n attempts.
+func (p *passwordPopulation) centersAfter(n int) (centers [][]float64) {
+	for _, rows := range p.typists {
+		marginals, _ := p.fitRecent(rows[:min(n, len(rows))])
+		centers = append(centers, centersOf(marginals))
+	}
+	return centers
+}
+
+func (p *passwordPopulation) forecastAfter(n int) *forecast {
+	// Nothing is known past the usual number of attempts. This also bounds how many forecasts are learned.
+	if float64(n) >= p.practice.horizon {
+		n = math.MaxInt
+	}
+	if p.forecasts[n] == nil {
+		p.forecasts[n] = learnForecast(p.blocks, p.centersAfter(n), p.centers, p.spreads)
+	}
+	return p.forecasts[n]
+}
+
 func (p *passwordPopulation) enroll(attempts []sdk.Attempt) (sdk.Template, error) {
 	rows := p.rows(attempts)
 	p.practice.remove(rows)
-	weights := recency(len(rows), max(p.halfLife*float64(len(rows)), shortestHalfLife))
-	bells := fitBells(rows, weights, p.spreads)
-	subject, err := newDensity(bells, correlate(normalizeRows(rows, bells), weights, p.correlations, borrowedRows))
-	if err != nil {
-		return nil, sdk.ErrCannotEnroll
+	marginals, weights := p.fitRecent(rows)
+	correlations := correlate(normalizeRows(rows, marginals), weights, p.correlations, borrowedRows)
+	if p.typists != nil {
+		return p.enrollAgainstBackground(rows, marginals, correlations)
 	}
-	logRatio := func(probe passwordProbe) float64 {
-		return (subject.logAt(probe.row) - probe.logDensity) / float64(len(bells))
-	}
-	if p.others == nil {
-		return sdk.ScoreEach(func(a *sdk.Attempt) float64 { return logRatio(p.prepare(a)) }), nil
-	}
-	resemblance, err := p.others.enroll(rows)
+	subject, err := newDensity(marginals, correlations)
 	if err != nil {
 		return nil, sdk.ErrCannotEnroll
 	}
 	return sdk.ScoreEach(func(a *sdk.Attempt) float64 {
-		probe := p.probes.get(digestOf(a), bulkyResults, func() passwordProbe { return p.prepare(a) })
-		return logRatio(probe) + p.contrast*resemblance(probe.place)
+		row := p.row(a)
+		return (subject.logAt(row) - p.everyone.logAt(row)) / float64(len(row))
 	}), nil
 }
 
-func (p *passwordPopulation) prepare(a *sdk.Attempt) passwordProbe {
-	probe := passwordProbe{row: p.row(a)}
-	probe.logDensity = p.everyone.logAt(probe.row)
-	if p.others != nil {
-		probe.place = p.others.locate(probe.row)
+func (p *passwordPopulation) enrollAgainstBackground(rows [][]float64, marginals []student, correlations *mat.SymDense) (sdk.Template, error) {
+	forecast, early := p.forecastAfter(len(rows)), centersOf(marginals)
+	centers, pattern := forecast.centers(early), patternOf(p.blocks, early, forecast.early, p.spreads)
+	// The pattern makes up for a short enrollment, and adds nothing to a whole one.
+	floats.Scale(max(0, 1-float64(len(rows))/p.practice.horizon), pattern)
+	subject, densityErr := newDensity(widen(marginals, correlations, centers, forecast.variances))
+	resemblance, contrastErr := p.others.enroll(rows)
+	orChanged, changedErr := p.changed.enroll(normalizeRow(centers, p.everyone.marginals))
+	if errors.Join(densityErr, contrastErr, changedErr) != nil {
+		return nil, sdk.ErrCannotEnroll
 	}
-	return probe
+	return p.probes.Template(func(probe *passwordProbe) float64 {
+		logRatio := (subject.logAt(probe.row) - probe.logDensity) / float64(len(probe.row))
+		return orChanged(logRatio+float64(p.contrast*resemblance(probe.kernels))+floats.Dot(pattern, probe.pattern), probe.normalized)
+	}), nil
 }
 
-// recency weighs n attempts, oldest first. The weights add up to the number of equally weighted
-// attempts that would give as precise a mean.
+// embed does the part of scoring that is the same for every subject.
+func (p *passwordPopulation) embed(attempts []sdk.Attempt) ([]*passwordProbe, error) {
+	probes := make([]*passwordProbe, len(attempts))
+	for i, row := range p.rows(attempts) {
+		probes[i] = &passwordProbe{
+			row: row, normalized: normalizeRow(row, p.everyone.marginals), pattern: patternOf(p.blocks, row, p.usual, p.spreads),
+			logDensity: p.everyone.logAt(row), kernels: p.others.locate(row),
+		}
+	}
+	return probes, nil
+}
+
+// recency weighs n attempts, oldest first.
 func recency(n int, halfLife float64) []float64 {
 	weights := make([]float64, n)
 	for i := range weights {
 		weights[i] = math.Exp2(float64(i+1-n) / halfLife)
 	}
-	floats.Scale(floats.Sum(weights)/floats.Dot(weights, weights), weights)
+	scaleToEffectiveCount(weights)
 	return weights
 }

@@ -4,6 +4,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/keybench/keybench/plugins/params"
@@ -57,7 +58,7 @@ func Trained(tb testing.TB, method sdk.Method, setup sdk.Setup, typists ...[]sdk
 	if setup.Params, err = params.Resolve(method.Params, nil); err != nil {
 		tb.Fatal(err)
 	}
-	setup.KeyNames = make([]string, alphabet)
+	setup.KeyNames = strings.Split("abcdefghijklmnopqrstuvwxyz", "")
 	model, err := method.New(setup)
 	if err != nil {
 		tb.Fatal(err)
