@@ -123,7 +123,7 @@ func (a *Analysis) addGroups(doc *document.Document) {
 	}
 	guide := "With equal rates, FDR and IR are 1 and GARBE is 0."
 	if slices.ContainsFunc(results, func(r *Result) bool { return r.Fairness.verdict() == notShown }) {
-		guide += " Where a difference is not shown, the groups are too small to tell it from chance; that does not make them equal."
+		guide += " Where no difference is shown, the groups are too small to tell one of this size from chance; that does not make them equal."
 	}
 	doc.Paragraph("%s", guide)
 }
