@@ -43,6 +43,8 @@ type Protocol struct {
 	Version int
 	Summary string
 	Params  []params.Param
+	// Adapts says that its templates change with what they accept, so that its scores hold only for its own thresholds.
+	Adapts bool
 	// RankedVariant, if set, is the only one that a ranking uses.
 	RankedVariant string
 	// AcrossFolds, if set, says how its figures mix the folds' scores, so that the folds cannot each have their own parameters.

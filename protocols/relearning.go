@@ -12,7 +12,7 @@ import (
 const Relearning = "relearning"
 
 var relearning = Protocol{
-	Name: Relearning, Version: 1,
+	Name: Relearning, Version: 1, Adapts: true,
 	AcrossFolds: "each fold's templates adapt at the other fold's threshold",
 	Summary:     "enroll again on accepted attempts, with and without an impostor's",
 	Params:      []params.Param{impostors},

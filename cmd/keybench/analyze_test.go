@@ -138,7 +138,7 @@ func TestAnalysisNamesWhoFailsAndComparesGroups(t *testing.T) {
 
 	for flags, want := range map[string]string{
 		"--far 1": "write it as in 1% or 0.01", "--far 0%": "not a rate", "--by team": "go together", "--plots p": "add --attributes",
-		"--method manhatan": `did you mean "scaled-manhattan"`,
+		"--method manhatan": `did you mean "scaled-manhattan"`, "--protocol relearning": "the run's own thresholds",
 		"--attributes people.csv --by team --plots run/plots": "inside a run",
 	} {
 		mustContain(t, u.exits(exitBadInput, strings.Fields("analyze run "+flags)...).stderr, want)

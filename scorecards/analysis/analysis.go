@@ -146,6 +146,9 @@ func (a *Analysis) choose() ([]*scorecards.Result, error) {
 		}
 	}
 	protocol := protocols.Named(a.Protocol)
+	if protocol.Adapts {
+		return nil, fmt.Errorf("%w: those of %s hold only at the run's own thresholds, so choose another --protocol", ErrNoScores, a.Protocol)
+	}
 	unranked := func(r *scorecards.Result) bool { return !protocol.Ranks(r.Variant) }
 	if ranked := slices.DeleteFunc(slices.Clone(chosen), unranked); a.options.OnlyRanked && len(ranked) > 0 {
 		chosen = ranked
