@@ -157,10 +157,10 @@ func TestFoldsThatShareABackgroundKeepTheirScoresInOrder(t *testing.T) {
 }
 
 func TestThinningByTypistsKeepsThemWhole(t *testing.T) {
-	b := Background{Data: &datasets.Attempts{Dataset: &datasets.Dataset{}}}
+	b := Background{From: &datasets.Attempts{Dataset: &datasets.Dataset{}}}
 	for i, subject := range "aabcccdd" {
-		b.Data.Recordings = append(b.Data.Recordings, datasets.Recording{Subject: string(subject)})
-		b.Data.List = append(b.Data.List, datasets.Attempt{Recording: int32(i)})
+		b.From.Recordings = append(b.From.Recordings, datasets.Recording{Subject: string(subject)})
+		b.From.List = append(b.From.List, datasets.Attempt{Recording: int32(i)})
 		b.Attempts = append(b.Attempts, int32(i))
 	}
 	wantEqual(t, b.FewerTypists(2).Attempts, "[0 1 3 4 5]")
