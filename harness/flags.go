@@ -15,11 +15,12 @@ import (
 // FlagGroup says which commands have a flag.
 type FlagGroup int
 
-// A command that runs methods also reads data, and one that reads data also starts plugins.
+// A command with one group has all before it too. RunsOnce is for a single run, and not for a study.
 const (
 	StartsPlugins FlagGroup = iota
 	ReadsData
 	RunsMethods
+	RunsOnce
 )
 
 // Flag is how users give one of the settings. From it follow the flag and its help, the variable, the
@@ -53,6 +54,9 @@ func (s *Settings) Flags() []Flag {
 		{"train-data", RunsMethods, &s.TrainData, "the `PATH` of other typing that methods train on (default: other subjects of --data)", false},
 		{"seed", RunsMethods, &s.Seed, "seeds the methods and the intervals, but not generated data", false},
 		{"no-audit", RunsMethods, &s.NoAudit, "do not audit external methods; their results are marked", s.NoAudit},
+
+		{"models", RunsOnce, &s.Models, "the `DIR` of an earlier run, whose models are used in place of training; results are marked", false},
+		{"debug", RunsOnce, &s.Debug, "run one process at a time on this terminal, with no timeouts, so that breakpoint() works; results are unranked", s.Debug},
 
 		{"plugins", StartsPlugins, &s.PluginFolders, "a `DIR` whose plugins are found by name; repeatable", false},
 		{"timeout", StartsPlugins, &s.Timeout, "the limit on each call to a plugin, except training; 0 is none", false},

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/keybench/keybench/internal/client"
@@ -15,6 +14,7 @@ import (
 	"github.com/keybench/keybench/internal/worker"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
+	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -24,6 +24,9 @@ type method struct {
 	traits *wire.MethodTraits
 	// outline is what the run's outline says of it.
 	outline scorecards.Entrant
+	// saves says that it has save and load, and reused has the folder of the earlier model for each background.
+	saves  bool
+	reused map[*protocols.Background]string
 
 	// first is that process, until it has been shown the shape of the data.
 	first *client.Method
@@ -50,7 +53,7 @@ func (r *Run) openMethod(ctx context.Context, number int, request plugin.Request
 		NeedsBackground: m.traits.Background == wire.Background_BACKGROUND_REQUIRED,
 		Trains:          m.traits.Background != wire.Background_BACKGROUND_UNUSED,
 		EnrollsOnOne:    m.traits.EnrollsOnOne,
-		Audited:         !r.settings.NoAudit && (p.Program.External || r.settings.AuditBuiltins),
+		Audited:         !r.settings.NoAudit && !r.settings.Debug && (p.Program.External || r.settings.AuditBuiltins),
 	}
 	return m, nil
 }
@@ -73,16 +76,16 @@ func (m *method) closeFirst() {
 func (r *Run) fitToData(ctx context.Context, m *method) (err error) {
 	defer m.closeFirst()
 	outline := &m.outline
-	outline.Pretrained = slices.Contains(m.traits.PretrainedOn, r.Data.Source.Name) || slices.Contains(m.traits.PretrainedOn, r.Data.Fingerprint)
 	if outline.Marks, err = r.marks(ctx, m); err != nil {
 		return err
 	}
 	if outline.NotApplicable = worker.UnmetNeed(m.traits, r.attempts); outline.NotApplicable == "" && m.Failure == nil {
-		if outline.NotApplicable, err = r.declined(ctx, m); err != nil {
-			var failed bool
-			if m.Failure, failed = errors.AsType[*launch.Failure](err); !failed {
-				return err
-			}
+		if err = r.checkClaims(m); err == nil {
+			outline.NotApplicable, err = r.declined(ctx, m)
+		}
+		var failed bool
+		if m.Failure, failed = errors.AsType[*launch.Failure](err); err != nil && !failed {
+			return err
 		}
 	}
 	if m.Failure != nil {
@@ -99,6 +102,7 @@ func (r *Run) declined(ctx context.Context, m *method) (reason string, err error
 		refusal.Message = plugin.Redact(r.attempts, refusal.Message) + m.first.FileAdvice(refusal.Message)
 	}
 	if reply.GetDeclined() == "" {
+		m.saves = reply.GetSaves()
 		return "", err
 	} else if r.attempts.Quoted(reply.Declined) {
 		return "it declines this data", nil
@@ -108,8 +112,11 @@ func (r *Run) declined(ctx context.Context, m *method) (reason string, err error
 
 func (r *Run) marks(ctx context.Context, m *method) (marks []scorecards.Mark, err error) {
 	options := r.launchOptions()
+	if r.settings.Debug {
+		marks = append(marks, scorecards.Mark{Name: "debugged", Detail: "it ran with --debug, where the terminal can change what it does", Unranked: true})
+	}
 	if !m.Program.External {
-		return nil, nil
+		return marks, nil
 	} else if options.Unconfined && options.Sandbox == nil {
 		marks = append(marks, scorecards.Mark{Name: "not sandboxed", Detail: "it ran with --no-sandbox, and could read the dataset"})
 	} else if len(options.AllowRead) > 0 {

@@ -24,6 +24,9 @@ import (
 func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, err error) {
 	r := &Run{settings: settings, options: options, Data: options.Data, attempts: options.Attempts}
 	r.options.Data, r.options.Attempts, r.options.Jobs = nil, nil, cmp.Or(options.Jobs, runtime.GOMAXPROCS(0))
+	if settings.Debug {
+		r.settings.Timeout, r.settings.TrainTimeout, r.options.Jobs = 0, 0, 1
+	}
 	chosen, err := protocols.Choose(settings.Protocols)
 	if err != nil {
 		return nil, err
@@ -57,7 +60,10 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 			return nil, inMethod(settings.Methods[i], err)
 		}
 	}
-	return r, r.checkMethods()
+	if err := r.checkMethods(); err != nil {
+		return nil, err
+	}
+	return r, r.findModels()
 }
 
 func inMethod(spec params.Spec, err error) error {

@@ -38,6 +38,11 @@ type Options struct {
 	// Version is keybench's own, for the record.
 	Version string
 
+	// OnTraining is told that a method starts to train, with the path of its log, and OnPrint of each line that
+	// it prints, which may hold typed text. Both may be nil, and are called from any goroutine.
+	OnTraining func(label, log string) (end func())
+	OnPrint    func(label, line string)
+
 	// Progress is told the number of finished and of known tasks. OnFailure is told of a plugin's
 	// fault as it happens. Both may be nil, and are called one at a time.
 	Progress  func(done, total int)
@@ -90,12 +95,14 @@ func Benchmark(ctx context.Context, settings Settings, options Options) (*scorec
 }
 
 func (r *Run) launchOptions() launch.Options {
-	return r.settings.LaunchOptions(append(r.runFolders(), r.settings.Data, r.settings.Subjects, r.settings.TrainData)...)
+	options := r.settings.LaunchOptions(append(r.runFolders(), r.settings.Data, r.settings.Subjects, r.settings.TrainData)...)
+	options.Terminal = r.settings.Debug
+	return options
 }
 
 // runFolders are hidden from every plugin.
 func (r *Run) runFolders() []string {
-	return append([]string{r.options.Out, runfolder.DefaultParent}, r.options.Hidden...)
+	return append([]string{r.options.Out, runfolder.DefaultParent, r.settings.Models}, r.options.Hidden...)
 }
 
 // Open creates the run folder, or joins it, and stores the plugins and the trials.
@@ -124,6 +131,8 @@ func (r *Run) Open() error {
 			if err := r.logStartFailure(r.work[i]); err != nil {
 				return err
 			}
+		} else if err := copyModels(m, r.work[i].Method); err != nil {
+			return err
 		}
 	}
 	return r.Folder.WriteProbes(r.plan.Probes)
@@ -144,6 +153,9 @@ func (r *Run) Finish(ctx context.Context) (*scorecards.Scorecard, error) {
 	r.Data, r.attempts, r.plan, r.work = nil, nil, nil, nil
 	card, err := scorecards.Compute(ctx, r.Folder)
 	if err != nil {
+		return nil, err
+	}
+	if err := r.Folder.WriteTimes(); err != nil {
 		return nil, err
 	}
 	return card, r.Folder.WriteScorecard(card)

@@ -31,6 +31,10 @@ type Settings struct {
 	Protocols []params.Spec `json:"protocols,omitempty"`
 	Seed      uint64        `json:"seed"`
 	NoAudit   bool          `json:"no_audit,omitempty"`
+	// Models is an earlier run, whose models are used in place of training.
+	Models string `json:"models,omitempty"`
+	// Debug runs one process at a time, on this one's standard input and error, with no timeout and no audit.
+	Debug bool `json:"debug,omitempty"`
 	// AuditBuiltins audits those too, and not only external methods.
 	AuditBuiltins bool `json:"audit_builtins,omitempty"`
 

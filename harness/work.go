@@ -22,7 +22,7 @@ func ParseShard(text string) (Shard, error) { return work.ParseShard(text) }
 // newWork needs an open folder.
 func (r *Run) newWork(number int) *work.Method {
 	m := r.methods[number]
-	return &work.Method{
+	w := &work.Method{
 		Method: &worker.Method{
 			Plugin: m.Plugin, Number: number, Folder: r.Folder, Attempts: r.attempts, Plan: r.plan,
 			Launch: r.launchOptions(), TrainTimeout: r.settings.TrainTimeout,
@@ -35,6 +35,13 @@ func (r *Run) newWork(number int) *work.Method {
 			}
 		},
 	}
+	if onPrint := r.options.OnPrint; onPrint != nil {
+		w.Launch.OnLine = func(line string) { onPrint(m.outline.Label, line) }
+	}
+	if onTraining := r.options.OnTraining; onTraining != nil {
+		w.OnTraining = func(log string) func() { return onTraining(m.outline.Label, log) }
+	}
+	return w
 }
 
 // Work does the share's tasks until none is pending. A plugin's failure is stored, and is no error.

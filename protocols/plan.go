@@ -21,6 +21,22 @@ type Plan struct {
 	Probes []trials.Probe
 }
 
+// Tested says of each subject whether any trial claims or tries them, and counts those.
+func (p *Plan) Tested() (tested []bool, count int) {
+	tested = make([]bool, len(p.Attempts.Subjects))
+	for _, set := range p.Sets {
+		for _, stream := range set.Streams {
+			tested[stream.Claimed], tested[stream.Typist] = true, true
+		}
+	}
+	for _, is := range tested {
+		if is {
+			count++
+		}
+	}
+	return tested, count
+}
+
 // Planned says how one result of a scorecard comes from stored scores.
 type Planned struct {
 	Protocol       string `json:"protocol"`

@@ -11,9 +11,10 @@ type Mark struct {
 	Unranked bool `json:"unranked,omitempty"`
 }
 
-// The names of the marks of a method that has seen some of the tested people, and of one that measures no typing.
+// The names of the marks of a method that has seen some of the tested people, that failed the audit, or that measures no typing.
 const (
 	PretrainedMark  = "pretrained on this dataset"
+	TunedMark       = "tuned on this dataset"
 	FailedAuditMark = "failed the audit"
 	ControlMark     = "control"
 )
@@ -32,7 +33,7 @@ func (s *Scorecard) Marks(label string) []Mark {
 	}
 	failedAudit := has(func(r *Result) bool { return r.Audit == AuditFailed })
 	add(failedAudit, Mark{Name: FailedAuditMark, Unranked: true})
-	add(method.Pretrained, Mark{Name: PretrainedMark, Unranked: true})
+	add(method.Pretrained && !slices.Contains(MarkNames(method.Marks), PretrainedMark), Mark{Name: PretrainedMark, Unranked: true})
 	add(method.Control, Mark{Name: ControlMark, Unranked: true})
 	add(method.External && !failedAudit && has(func(r *Result) bool { return r.Status == OK && r.Audit != AuditPassed }), Mark{Name: "not audited"})
 	add(method.SelfReported, Mark{Name: "self-reported"})

@@ -252,7 +252,7 @@ func TestUnauditedAndPretrainedMethodsAreMarked(t *testing.T) {
 	if card.Results[0].Audit != scorecards.AuditNotRun || !strings.Contains(card.Ranking.Methods[0].Note, "audit") {
 		t.Errorf("got audit %s, %+v", card.Results[0].Audit, card.Ranking.Methods[0])
 	}
-	for dataset, marked := range map[string]bool{card.Dataset.Source: true, card.Dataset.Fingerprint: true, "another": false} {
+	for dataset, marked := range map[string]bool{card.Dataset.Source: false, card.Dataset.Fingerprint: true} {
 		card := smallRun(t, 0, "--no-audit", "--method", auditedScript(newUser(t), fmt.Sprintf("    pretrained_on = [%q]", dataset)))
 		if place := card.Ranking.Methods[0]; card.Methods[0].Pretrained != marked || (place.Rank == 0) != marked {
 			t.Errorf("pretrained on %s: got %+v", dataset, place)

@@ -19,7 +19,7 @@ import (
 func (a *app) dataCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "data",
-		Short:   "Inspect, export or fetch a dataset",
+		Short:   "Inspect, export or fetch a dataset, or write its digests",
 		Example: "  keybench data inspect --data typing.csv",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -35,6 +35,7 @@ func (a *app) dataCommand() *cobra.Command {
 	cmd.AddCommand(
 		a.dataInspectCommand(),
 		a.dataExportCommand(),
+		a.dataDigestsCommand(),
 		a.dataFetchCommand(),
 	)
 	return cmd

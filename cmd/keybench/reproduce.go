@@ -19,20 +19,21 @@ func (a *app) reproduceCommand() *cobra.Command {
 		Use:   "reproduce " + strings.Join(reproduce.Papers, "|"),
 		Short: "Repeat a paper's experiment, and print published beside measured",
 		Example: `  keybench reproduce cmu-2009 --data DSL-StrongPasswordData.csv
-  keybench reproduce dillon-2025 --out figures`,
+  keybench reproduce dillon-2025 --out figures
+  keybench reproduce typenet --data Keystrokes/files`,
 		ValidArgs: reproduce.Papers,
 		Args: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {
-				return fmt.Errorf("name one paper: %s", strings.Join(reproduce.Papers, " or "))
+				return fmt.Errorf("name one paper: %s", strings.Join(reproduce.Papers, ", "))
 			}
 			return nil
 		},
 	}
 	f.add(cmd, harness.StartsPlugins, "data", "source", "seed")
 	flags := cmd.Flags()
-	flags.Lookup("data").Usage = "the `PATH` of the typing (default: the fetched CMU file, or the paper's generated agents)"
+	flags.Lookup("data").Usage = "the `PATH` of the typing (default: for cmu-2009 the fetched file, for dillon-2025 its generated agents)"
 	flags.Lookup("seed").Usage = "seeds the random splits and the forests"
-	flags.StringVar(&options.Out, "out", "", "a new `DIR` for the run (cmu-2009), or the report and figures (dillon-2025)")
+	flags.StringVar(&options.Out, "out", "", "a new `DIR` for the run, or the report and figures (dillon-2025)")
 	flags.IntVar(&options.Jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
 	datasets := flags.Int("datasets", 5, "how many datasets dillon-2025 generates where there is no --data")
 	format := formatFlag(cmd, document.Formats...)

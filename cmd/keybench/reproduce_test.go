@@ -133,3 +133,16 @@ func TestWellSeparatedTypistsMeetEN50133(t *testing.T) {
 		t.Errorf("%+v", got)
 	}
 }
+
+func TestReproduceTypeNetGivesTheFiguresOfARun(t *testing.T) {
+	t.Parallel()
+	const source = "abm,subjects=9,sessions=1,samples=15,keystrokes=50,keyboards=laptop"
+	report := reproduced[reproduce.TypeNetReport](t, "typenet", "--source", source)
+	u := newUser(t)
+	best := report.Measured[0]
+	want := u.scorecard(0, "run", "--source", source, "--protocol", "typenet", "--method", best.Method).Results[2].More["subject_eer_nearest"]
+	if len(report.Measured) != 7 || !want.Defined() || best.EER != want || best.Tested != 4 || best.Others != 5 {
+		t.Errorf("got %+v, want first %v", report.Measured, want)
+	}
+	mustContain(t, u.exits(0, "reproduce", "typenet", "--source", source).stdout, "2.20%", "The people", "68,000")
+}

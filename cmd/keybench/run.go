@@ -48,6 +48,7 @@ type runFlags struct {
 	output     outputFlags
 	jobs       int
 	resume     bool
+	verbose    bool
 }
 
 func (a *app) runCommand() *cobra.Command {
@@ -61,7 +62,7 @@ func (a *app) runCommand() *cobra.Command {
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return a.run(cmd.Context(), &f) },
 	}
-	f.add(cmd, harness.RunsMethods)
+	f.add(cmd, harness.RunsOnce)
 	flags := cmd.Flags()
 	flags.Lookup("method").Usage += " (default: " + strings.Join(defaultMethods, ", ") + ")"
 	flags.StringVar(&f.out, "out", "", "the run's `DIR` (default: a new one under "+runfolder.DefaultParent+"/)")
@@ -76,6 +77,7 @@ func (a *app) runCommand() *cobra.Command {
 func (f *runFlags) addWhere(cmd *cobra.Command, shardHelp string) {
 	flags := cmd.Flags()
 	flags.IntVar(&f.jobs, "jobs", 0, "how many plugin processes work at once (default: one for each core)")
+	flags.BoolVar(&f.verbose, "verbose", false, "show what methods print, which may be typed text, and how long they train")
 	flags.StringVar(&f.shard, "shard", "", shardHelp)
 	f.on = "local"
 	flags.Var(choice{&f.on, []string{"local", "slurm"}}, "on", "`WHERE` the jobs run: local, or slurm as the config's slurm section says")
@@ -164,13 +166,13 @@ func (a *app) prepare(ctx context.Context, f *runFlags, progress *progress) (*ha
 		}
 	}
 	a.warnOfUnsetVariables(settings)
-	return harness.Prepare(ctx, settings, harness.Options{
+	return harness.Prepare(ctx, settings, progress.follow(harness.Options{
 		Catalog: catalog, Out: f.out, Join: join, Jobs: f.jobs, Version: version(), Progress: progress.show,
 		OnFailure: func(label string, failure *launch.Failure) {
 			progress.clear()
 			a.showFailure(label, failure)
 		},
-	})
+	}, f.verbose || settings.Debug))
 }
 
 func (a *app) warnOfUnsetVariables(settings harness.Settings) {

@@ -44,6 +44,8 @@ func (a *app) cluster(f *runFlags) (*slurm.Config, error) {
 	}
 	if !asked {
 		return nil, nil
+	} else if f.settings.Debug {
+		return nil, errors.New("--debug needs this terminal, so it does not go with --on slurm")
 	}
 	stored := config.Flags
 	config.Flags = nil

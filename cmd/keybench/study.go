@@ -108,7 +108,7 @@ func (a *app) study(ctx context.Context, f *studyFlags) error {
 func (a *app) studyOptions(f *studyFlags, catalog harness.Catalog, progress *progress) harness.StudyOptions {
 	dataset := ""
 	return harness.StudyOptions{
-		Options: harness.Options{
+		Options: progress.follow(harness.Options{
 			Catalog: catalog, Out: f.out, Jobs: f.jobs, Version: version(),
 			Progress: func(done, total int) {
 				progress.show(done, total)
@@ -118,7 +118,7 @@ func (a *app) studyOptions(f *studyFlags, catalog harness.Catalog, progress *pro
 				progress.clear()
 				a.showFailure(label, failure)
 			},
-		},
+		}, f.verbose),
 		Shared: f.shard != "", OnDataset: func(name string) { dataset = name },
 		Say: func(message string) {
 			progress.clear()

@@ -68,6 +68,7 @@ type child struct {
 	command   command
 	socketDir string
 	external  bool
+	stdin     io.Reader
 	output    *output
 	handshake *io.PipeReader
 	startErr  error
@@ -103,6 +104,7 @@ func (c *child) run(started chan<- error) {
 	defer closeAll(stdout, stderr)
 	cmd := exec.Command(c.command.argv[0], c.command.argv[1:]...)
 	cmd.Env, cmd.Dir, cmd.Stdout, cmd.Stderr = c.command.env, c.command.dir, stdoutEnd, stderrEnd
+	cmd.Stdin = c.stdin
 	var processes tree
 	err := errors.Join(outErr, errErr)
 	if err == nil {

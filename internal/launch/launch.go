@@ -47,6 +47,10 @@ func (p Program) Equal(other Program) bool {
 type Options struct {
 	// Log is the file that output is appended to, created on the first output. Empty keeps none.
 	Log string
+	// OnLine, if set, is also given each line of the output.
+	OnLine func(string)
+	// Terminal lets the plugin read this process's standard input, and copies its output to standard error in place of OnLine.
+	Terminal bool
 	// Threads is the process's share of the cores. 0 leaves the choice to the plugin.
 	Threads int
 	// Env extends the allow-list of environment variables with NAME, PREFIX_* or NAME=value.
@@ -95,6 +99,12 @@ func Start(ctx context.Context, program Program, options Options) (*Process, err
 	}
 	p := &Process{Dir: private.work(), program: program, folder: private, output: newOutput(options.Log)}
 	p.child = newChild(program.External, p.output)
+	if options.Terminal {
+		p.child.stdin, p.output.echo = os.Stdin, os.Stderr
+		options.Env = append(slices.Clip(options.Env), "PYTHONBREAKPOINT")
+	} else if options.OnLine != nil {
+		p.output.echo = &lineWriter{onLine: options.OnLine}
+	}
 	if err := p.start(ctx, options); err != nil {
 		p.Close()
 		return nil, err

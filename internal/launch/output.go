@@ -33,6 +33,8 @@ type output struct {
 	logPath   string // empty once nothing more is to be logged
 	log       *os.File
 	unlogged  int64
+	// echo, if set, gets a copy of everything.
+	echo io.Writer
 }
 
 func newOutput(logPath string) *output { return &output{logPath: logPath, onFlood: func() {}} }
@@ -56,6 +58,9 @@ func (o *output) Write(data []byte) (int, error) {
 	}
 	if len(data) > 0 && o.logPath != "" {
 		o.appendToLog(data)
+	}
+	if o.echo != nil {
+		_, _ = o.echo.Write(data) // as with the log, a failure is no reason to stop
 	}
 	return len(data), nil
 }
@@ -83,6 +88,9 @@ func (o *output) appendToLog(data []byte) {
 func (o *output) close() {
 	o.mu.Lock()
 	defer o.mu.Unlock()
+	if lines, ok := o.echo.(*lineWriter); ok {
+		lines.flush()
+	}
 	if o.logPath = ""; o.log == nil {
 		return
 	}

@@ -49,7 +49,7 @@ func Save(ctx context.Context, method *client.Method, stored string) error {
 	if err := method.Save(ctx, private); err != nil {
 		return err
 	}
-	return storeModel(method.Dir, private, stored)
+	return Copy(private, stored)
 }
 
 // Load reverses Save.
@@ -61,9 +61,10 @@ func Load(ctx context.Context, method *client.Method, stored string) error {
 	return method.Load(ctx, private)
 }
 
-func storeModel(privateRoot, private, stored string) error {
+// Copy stores a model's folder, whole or not at all.
+func Copy(private, stored string) error {
 	// Through a root, so that no link made by the plugin leads out of its folder.
-	root, err := os.OpenRoot(privateRoot)
+	root, err := os.OpenRoot(filepath.Dir(private))
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ type Folder struct {
 	Manifest *Manifest
 
 	probes func() ([]trials.Probe, error)
-	// written has the files of the jobs that this process has stored, which need no check that they are whole.
+	// written has the Cost, by file, of the jobs that this process has stored, which need no check that they are whole.
 	written sync.Map
 }
 
@@ -212,7 +212,24 @@ func (f *Folder) LogPath(method int, name string) (string, error) {
 // SnapshotsPath is the folder for the files of the external plugins.
 func (f *Folder) SnapshotsPath() string { return filepath.Join(f.Dir, pluginsDir) }
 
-// ModelPath is the folder for what the method trained on one background.
-func (f *Folder) ModelPath(method int, background string) (string, error) {
-	return f.privatePath(modelsDir, method, background)
+// ModelPath is the folder for what the method trained on the background with this name and digest.
+func (f *Folder) ModelPath(method int, background, digest string) (string, error) {
+	return f.privatePath(modelsDir, method, background+f.modelSuffix(method, digest))
+}
+
+// modelSuffix has the stamp, which keeps folders that are copied together from mixing runs.
+func (f *Folder) modelSuffix(method int, digest string) string {
+	return fmt.Sprintf("-%.24s-%.12s", digest, f.Manifest.MethodStamps[method])
+}
+
+// FindModel returns the folder of a model from a background with this digest, by that name if there is one, or else "".
+func (f *Folder) FindModel(method int, background, digest string) (found string) {
+	dir := filepath.Join(f.Dir, f.methodDir(modelsDir, method))
+	entries, _ := os.ReadDir(dir) // a missing folder has none
+	for _, entry := range entries {
+		if name, ok := strings.CutSuffix(entry.Name(), f.modelSuffix(method, digest)); ok && entry.IsDir() && (found == "" || name == background) {
+			found = filepath.Join(dir, entry.Name())
+		}
+	}
+	return found
 }

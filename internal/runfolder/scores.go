@@ -36,6 +36,8 @@ type JobRecord struct {
 
 // Cost is the time that a method's calls took. It never enters the scorecard.
 type Cost struct {
+	Trainings     int     `json:"trainings"`
+	TrainSeconds  float64 `json:"train_seconds"`
 	Enrollments   int     `json:"enrollments"`
 	EnrollSeconds float64 `json:"enroll_seconds"`
 	Scores        int     `json:"scores"`
@@ -77,7 +79,7 @@ func (f *Folder) WriteJob(method int, job string, record *JobRecord) error {
 		}
 	})
 	if err == nil {
-		f.written.Store(f.methodFile(method, job+".bin"), true)
+		f.written.Store(f.methodFile(method, job+".bin"), record.Cost)
 	}
 	return err
 }
@@ -219,8 +221,7 @@ func (f *Folder) Cost(method int, set string) (Cost, error) {
 		if err != nil {
 			return Cost{}, err
 		}
-		c := record.Cost
-		total = Cost{total.Enrollments + c.Enrollments, total.EnrollSeconds + c.EnrollSeconds, total.Scores + c.Scores, total.ScoreSeconds + c.ScoreSeconds}
+		total.add(record.Cost)
 	}
 	return total, nil
 }

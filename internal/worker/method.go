@@ -31,7 +31,11 @@ type Method struct {
 
 	Launch       launch.Options
 	TrainTimeout time.Duration
+	// OnTraining, if set, is told of each training and of the process's log.
+	OnTraining func(log string) (end func())
 
+	// digests has a func() string for each *protocols.Background.
+	digests    sync.Map
 	mutex      sync.Mutex
 	thresholds map[string]trials.Thresholds
 }
@@ -69,7 +73,7 @@ func (m *Method) Start(ctx context.Context, background *protocols.Background, lo
 	}
 	w := &Worker{method: m, data: background.Data, packer: NewPacker(m.Attempts, process.Description.GetMethod())}
 	if w.process, err = client.NewMethod(process, options.Timeout, m.TrainTimeout); err == nil {
-		err = w.setUp(ctx, background, slot, start)
+		err = w.setUp(ctx, background, slot, options.Log, start)
 	}
 	if err != nil {
 		process.Close()
@@ -78,7 +82,7 @@ func (m *Method) Start(ctx context.Context, background *protocols.Background, lo
 	return w, nil
 }
 
-func (w *Worker) setUp(ctx context.Context, background *protocols.Background, slot Slot, start time.Time) error {
+func (w *Worker) setUp(ctx context.Context, background *protocols.Background, slot Slot, log string, start time.Time) error {
 	m := w.method
 	configured, err := w.process.Configure(ctx, Setup(m.Attempts, m.Values, m.seed()))
 	w.startUp = time.Since(start)
@@ -90,16 +94,25 @@ func (w *Worker) setUp(ctx context.Context, background *protocols.Background, sl
 	case err != nil || !m.Trains(background):
 		return err
 	}
-	train := func() error { return Train(ctx, w.process, background, m.seed()) }
-	err = slot.Train(func() error {
+	train := func() error {
+		if m.OnTraining != nil {
+			defer m.OnTraining(log)()
+		}
+		defer w.addCost(&w.cost.Trainings, &w.cost.TrainSeconds, 1, time.Now())
+		return Train(ctx, w.process, background, m.seed())
+	}
+	inSlot := slot.Train
+	if m.Launch.Terminal { // which only one process can have
+		inSlot = func(train func() error) error { return train() }
+	}
+	err = inSlot(func() error {
 		if !configured.Saves {
 			defer timeInto(&w.startUp, start)
 			return train()
 		}
-		path, err := m.Folder.ModelPath(m.Number, background.Name)
+		path, err := m.ModelPath(background)
 		if err == nil {
-			// The stamp keeps folders that are copied together from mixing runs.
-			w.Loaded, err = models.LoadOrTrain(ctx, w.process, path+"-"+m.Folder.Manifest.MethodStamps[m.Number][:12], train)
+			w.Loaded, err = models.LoadOrTrain(ctx, w.process, path, train)
 		}
 		return err
 	})
@@ -107,6 +120,12 @@ func (w *Worker) setUp(ctx context.Context, background *protocols.Background, sl
 		return TrainingError{err}
 	}
 	return nil
+}
+
+// ModelPath is the folder of the method's model from a background.
+func (m *Method) ModelPath(background *protocols.Background) (string, error) {
+	digest, _ := m.digests.LoadOrStore(background, sync.OnceValue(func() string { return BackgroundDigest(background, m.Description.GetMethod()) }))
+	return m.Folder.ModelPath(m.Number, background.Name, digest.(func() string)())
 }
 
 func (m *Method) seed() uint64 { return m.Folder.Outline().Seed }

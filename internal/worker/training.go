@@ -2,6 +2,11 @@ package worker
 
 import (
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"iter"
+
+	"google.golang.org/protobuf/proto"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/client"
@@ -11,18 +16,36 @@ import (
 
 // Train sends a method its background.
 func Train(ctx context.Context, method *client.Method, background *protocols.Background, runSeed uint64) error {
-	all, attempts := background.From, background.FewerTypists(int(method.Traits.BackgroundTypists)).Thinned(int(method.Traits.BackgroundLimit))
+	return method.Train(ctx, trainRequests(background, method.Traits, DeriveSeed(runSeed, "background", background.Name)))
+}
+
+func trainRequests(background *protocols.Background, traits *wire.MethodTraits, seed uint64) iter.Seq[*wire.TrainRequest] {
+	all, attempts := background.From, background.FewerTypists(int(traits.BackgroundTypists)).Thinned(int(traits.BackgroundLimit))
 	typists, sessions := labelsOf(all, attempts)
-	seed := DeriveSeed(runSeed, "background", background.Name)
 	keystrokes := func(i int) datasets.Keystrokes { return all.Keystrokes(attempts[i]) }
-	return method.Train(ctx, func(yield func(*wire.TrainRequest) bool) {
-		for from, chunk := range NewPacker(all, method.Traits).Chunks(len(attempts), keystrokes) {
+	return func(yield func(*wire.TrainRequest) bool) {
+		for from, chunk := range NewPacker(all, traits).Chunks(len(attempts), keystrokes) {
 			to := from + int(chunk.Count)
 			if !yield(&wire.TrainRequest{Attempts: chunk, Seed: seed, Typists: wire.Append(nil, typists[from:to]), Sessions: wire.Append(nil, sessions[from:to])}) {
 				return
 			}
 		}
-	})
+	}
+}
+
+// BackgroundDigest identifies all that a method is told of the data up to the end of its training.
+func BackgroundDigest(background *protocols.Background, traits *wire.MethodTraits) string {
+	hash := sha256.New()
+	var buffer []byte
+	add := func(message proto.Message) {
+		buffer, _ = proto.MarshalOptions{Deterministic: true}.MarshalAppend(buffer[:0], message) // it would be sent as it is
+		hash.Write(buffer)
+	}
+	add(Setup(background.From, nil, 0))
+	for request := range trainRequests(background, traits, 0) {
+		add(request)
+	}
+	return hex.EncodeToString(hash.Sum(nil))
 }
 
 // labelsOf counts the changes of typist and session. The attempts are in order, so these labels say nothing else.

@@ -60,7 +60,7 @@ func (w *Worker) Do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 		}
 		record.Scores[i] = slices.Repeat([]float64{math.NaN()}, count)
 	}
-	w.lastJob, w.cost = job.Name, runfolder.Cost{}
+	w.lastJob = job.Name
 	for _, template := range job.Templates {
 		enrolled, importances, err := w.Enroll(ctx, job.Enrollment, template)
 		if err != nil {
@@ -81,7 +81,7 @@ func (w *Worker) Do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 			}
 		}
 	}
-	record.Cost, record.Deterministic = w.cost, !w.process.Random
+	record.Cost, record.Deterministic, w.cost = w.cost, !w.process.Random, runfolder.Cost{}
 	return record, nil
 }
 

@@ -11,6 +11,9 @@ const (
 	SourceContract = 1
 )
 
+// DigestsSuffix ends those of a method's claims, of what it was pretrained or tuned on, that name one of its files.
+const DigestsSuffix = ".digests"
+
 // MaxMessage is the most bytes that either side accepts in one message.
 const MaxMessage = 256 << 20
 

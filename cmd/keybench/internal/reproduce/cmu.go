@@ -3,14 +3,9 @@ package reproduce
 import (
 	"context"
 	"errors"
-	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/keybench/keybench/cmd/keybench/internal/fetch"
 	"github.com/keybench/keybench/harness"
-	"github.com/keybench/keybench/internal/launch"
-	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -60,20 +55,12 @@ func CMU(ctx context.Context, settings harness.Settings, options harness.Options
 			return nil, err
 		}
 	}
-	if options.Out == "" {
-		scratch, err := os.MkdirTemp("", "keybench-reproduce-")
-		if err != nil {
-			return nil, err
-		}
-		defer os.RemoveAll(scratch)
-		options.Out = filepath.Join(scratch, "run")
-	}
 	report = &CMUReport{Paper: cmuPaper, Detectors: publishedDetectors()}
-	settings.Protocols, settings.Methods = []params.Spec{{Name: cmuPaper}}, nil
+	var methods []string
 	for _, d := range report.Detectors {
-		settings.Methods = append(settings.Methods, params.Spec{Name: d.Method})
+		methods = append(methods, d.Method)
 	}
-	card, err := harness.Benchmark(ctx, settings, options)
+	card, err := benchmark(ctx, settings, options, cmuPaper, methods)
 	if err != nil {
 		return nil, err
 	}
@@ -81,9 +68,6 @@ func CMU(ctx context.Context, settings harness.Settings, options harness.Options
 	for i := range report.Detectors {
 		d := &report.Detectors[i]
 		for _, result := range card.Select(func(r *scorecards.Result) bool { return r.Method == d.Method }) {
-			if result.Status == scorecards.Failed {
-				return nil, fmt.Errorf("method %s: %w", d.Method, &launch.Failure{Reason: result.Reason})
-			}
 			d.Measured = SubjectEER{result.SubjectEERMean, result.SubjectEERSD}
 		}
 	}
