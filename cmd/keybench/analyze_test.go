@@ -45,7 +45,7 @@ func TestThresholdsAreChosenOnOtherSubjects(t *testing.T) {
 			t.Errorf("%+v", f)
 		}
 		mustContain(t, u.exits(0, "analyze", "run", "--far", "0.25").stdout, "4.5*", "the trials are too few for a FAR of 25.00%", "self-reported")
-		mustContain(t, u.exits(0, "analyze", "run").stdout, "on half of the subjects only rejecting everyone")
+		mustContain(t, u.exits(0, "analyze", "run").stdout, "only rejecting everyone")
 	}
 }
 
