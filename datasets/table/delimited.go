@@ -41,12 +41,13 @@ type delimited struct {
 	// verbatim is the column that may hold an unescaped separator or quote, in rows of this many columns.
 	verbatim, columns int
 	scratch           []byte
+	quotedEmpty       []byte
 }
 
 func (r *Reader) openDelimited(input io.Reader) error {
 	buffer := buffers.Get().(*[bufferSize]byte)
 	r.closers = append(r.closers, func() { buffers.Put(buffer) })
-	d := &delimited{input: input, buffer: buffer[:0], newline: '\n', quoting: true, verbatim: -1}
+	d := &delimited{input: input, buffer: buffer[:0], newline: '\n', quoting: true, verbatim: -1, quotedEmpty: []byte(r.layout.QuotedEmpty)}
 	r.delimited, r.advance = d, d.next
 	d.fill()
 	if bytes.IndexByte(d.buffer[:min(len(d.buffer), 512)], 0) >= 0 {
@@ -69,6 +70,9 @@ func (r *Reader) openDelimited(input io.Reader) error {
 			if try() {
 				break
 			}
+		}
+		if len(r.header) > 1 {
+			d.quotedEmpty = nil
 		}
 		d.quoting = !r.layout.BareTabs || d.separator != '\t' || bytes.IndexByte(line, '"') >= 0
 		return nil
@@ -101,7 +105,11 @@ func (d *delimited) fill() {
 
 func (d *delimited) nextLine() ([]byte, error) {
 	d.lineStart = d.at
-	return d.extendLine()
+	line, err := d.extendLine()
+	if string(line) == `""` {
+		return d.quotedEmpty, err
+	}
+	return line, err
 }
 
 // extendLine adds a line to the current row, and returns the row without its line end.

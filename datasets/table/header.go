@@ -139,9 +139,12 @@ func (r *Reader) refuseDataIn(title []row) error {
 	return nil
 }
 
-// TrimZeroDecimals gives "7" for "7.0", which is how pandas saves a whole number in a column with a gap.
+// TrimZeroDecimals gives "7" for "7.0", which is how pandas saves a whole number in a column with a gap, and for "7,0".
 func TrimZeroDecimals(label string) string {
-	whole, decimals, _ := strings.Cut(label, ".")
+	whole, decimals, hasPoint := strings.Cut(label, ".")
+	if !hasPoint && !strings.HasSuffix(label, "000") { // which may be thousands
+		whole, decimals, _ = strings.Cut(label, ",")
+	}
 	if whole != "" && decimals != "" && strings.Trim(decimals, "0") == "" && strings.Trim(whole, "-0123456789") == "" {
 		return whole
 	}

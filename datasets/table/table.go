@@ -50,6 +50,8 @@ type Layout struct {
 	Ragged bool
 	// BareTabs says that a tab-separated file has no quoting, unless its header does.
 	BareTabs bool
+	// QuotedEmpty takes the place of a line that is only "", which is how a CSV of one column writes an empty cell.
+	QuotedEmpty string
 	// PrivateHeader keeps column names out of errors, since they spell what was typed.
 	PrivateHeader bool
 	// JSON admits JSON and JSON Lines, where each innermost object is a row.
@@ -281,7 +283,7 @@ func (r *Reader) Label(i int, previous string) string {
 	case len(cell) > 0 && cell[0] == '#' && slices.Contains(spreadsheetErrors, string(cell)):
 		r.Fail(i, "is a spreadsheet's error, not a label")
 	default:
-		return norm.NFC.String(string(cell))
+		return norm.NFC.String(string(bytes.TrimPrefix(cell, []byte("\ufeff")))) // where files were joined
 	}
 	return ""
 }

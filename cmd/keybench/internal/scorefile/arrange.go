@@ -1,36 +1,26 @@
 package scorefile
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
 	"runtime"
 	"runtime/debug"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/protocols/trials"
 )
 
 // arrange puts the trials in an order that owes nothing to the file's: by claimed subject, typist and probe key.
 func (f *bobFile) arrange() (*Trials, error) {
 	t, hash := &Trials{Marks: f.marks.marks, TwoModels: f.at.models >= 0}, newFingerprint("subjects")
-	subjectOf, err := f.orderSubjects(t)
+	subjectOf, numbers, err := f.orderSubjects(t)
 	if err != nil {
 		return nil, err
 	}
 	hash.number(len(t.Subjects))
 	for _, name := range t.Subjects {
 		hash.text(name)
-	}
-	if err := f.noteClaims(t, subjectOf); err != nil {
-		return nil, err
 	}
 	probeOf, typists := f.orderProbes(len(t.Subjects), subjectOf, hash)
 	f.probes, f.typists = names{}, chunks[int32]{}
@@ -48,6 +38,12 @@ func (f *bobFile) arrange() (*Trials, error) {
 			t.Claimed = append(t.Claimed, subject)
 		}
 	}
+	if t.TwoModels {
+		t.splitFolds(subjectOf, numbers)
+	}
+	if err := f.noteClaims(t, subjectOf); err != nil {
+		return nil, err
+	}
 	return t.orAnonymous(), nil
 }
 
@@ -56,78 +52,6 @@ func release(items int) {
 	if items > 1<<20 {
 		debug.FreeOSMemory()
 	}
-}
-
-// subject has a number only where an export gives one.
-type subject struct {
-	number int
-	name   string
-}
-
-func parseSubject(spelling string) subject {
-	id, numberText, _ := strings.Cut(spelling, string([]byte{numberMark}))
-	number, err := strconv.Atoi(numberText)
-	if err != nil {
-		number = -1
-	}
-	return subject{number, table.Unescape(norm.NFC.String(id))}
-}
-
-func compareSubjects(a, b subject) int {
-	return cmp.Or(cmp.Compare(a.number, b.number), datasets.CompareNatural(a.name, b.name))
-}
-
-// parts is how many groups of subjects have a threshold each: the folds, or with two models their halves.
-func (t *Trials) parts() int {
-	if t.TwoModels {
-		return 2 * trials.Folds
-	}
-	return trials.Folds
-}
-
-// orderSubjects names the subjects, and returns the number of each spelling.
-func (f *bobFile) orderSubjects(t *Trials) ([]int32, error) {
-	spelled, order := make([]subject, len(f.subjects.ends)), make([]int32, len(f.subjects.ends))
-	for i := range int32(len(spelled)) {
-		spelled[i], order[i] = parseSubject(f.subjects.at(i)), i
-	}
-	slices.SortFunc(order, func(a, b int32) int { return compareSubjects(spelled[a], spelled[b]) })
-	parts := t.parts()
-	subjectOf, previous := make([]int32, len(spelled)), subject{number: -2}
-	for _, i := range order {
-		if s := spelled[i]; s != previous {
-			if s.number >= 0 && s.number == previous.number {
-				return nil, fmt.Errorf("subjects %q and %q both have the number %d", previous.name, s.name, s.number)
-			}
-			for s.number >= 0 && s.number%parts != len(t.Subjects)%parts {
-				t.Subjects = append(t.Subjects, "")
-			}
-			t.Subjects, previous = append(t.Subjects, s.name), s
-		}
-		subjectOf[i] = int32(len(t.Subjects) - 1)
-	}
-	return subjectOf, nil
-}
-
-func (f *bobFile) noteClaims(t *Trials, subjectOf []int32) error {
-	for spelling := range f.unenrolled {
-		t.Unenrolled = append(t.Unenrolled, subjectOf[f.subjects.number([]byte(spelling))])
-	}
-	slices.Sort(t.Unenrolled)
-	t.Unenrolled = slices.Compact(t.Unenrolled)
-	parts := t.parts()
-	known := make([]bool, parts)
-	for spelling, threshold := range f.thresholds {
-		if t.Thresholds == nil {
-			t.Thresholds = slices.Repeat([]float64{threshold}, parts)
-		}
-		part := int(subjectOf[f.subjects.number([]byte(spelling))]) % parts
-		if known[part] && t.Thresholds[part] != threshold {
-			return errors.New("column " + thresholdColumn + " differs within a fold: remove it, or keep all of the export's subjects")
-		}
-		t.Thresholds[part], known[part] = threshold, true
-	}
-	return nil
 }
 
 // orderProbes numbers the probes by typist and key. It returns the number of each spelling, and the typist of each number.

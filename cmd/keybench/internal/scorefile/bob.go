@@ -1,9 +1,11 @@
 package scorefile
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/protocols/trials"
@@ -65,13 +67,29 @@ func readBob(path string, rows *plainRows, at columns) (*Trials, error) {
 	}
 	t, err := file.arrange()
 	if err == nil {
-		err = file.checkKinds(t)
+		err = cmp.Or(file.checkSpellings(t), file.checkKinds(t))
 	}
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	t.noteAttacks(file.attacks)
 	return t, nil
+}
+
+// checkSpellings refuses two ids that are likely one person's, whose genuine trials would count as an impostor's.
+func (f *bobFile) checkSpellings(t *Trials) error {
+	if f.at.enrolled >= 0 { // an export, whose ids the run has judged
+		return nil
+	}
+	spellings := map[string]string{}
+	for _, id := range t.Subjects {
+		folded := strings.ToLower(table.TrimZeroDecimals(id))
+		if other, seen := spellings[folded]; seen && other != id {
+			return fmt.Errorf("the ids %q and %q differ only in case or a final .0: spell them alike if they are one person's, or rename one", other, id)
+		}
+		spellings[folded] = id
+	}
+	return nil
 }
 
 // checkKinds refuses a file that lacks one kind of trial, where that may come of how it was read.
@@ -102,7 +120,7 @@ func findColumns(rows *table.Reader) (at columns, err error) {
 	}
 	at = columns{
 		claimed: find(claimedNames...), typist: find(typistNames...), key: find(keyColumn, templateColumn, "probe"), score: find(scoreColumn),
-		attack: find(attackColumn), enrolled: find(enrolledColumn), threshold: find(thresholdColumn),
+		attack: find(attackNames...), enrolled: find(enrolledColumn), threshold: find(thresholdColumn),
 		claimedNumber: find(claimedNumberColumn), typistNumber: find(typistNumberColumn), models: find(modelsColumn), marks: find(marksColumn),
 	}
 	if (at.claimedNumber < 0) != (at.typistNumber < 0) {

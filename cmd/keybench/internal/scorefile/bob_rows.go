@@ -87,11 +87,8 @@ func (f *bobFile) read() error {
 }
 
 func (f *bobFile) isAttack() bool {
-	if f.at.text {
-		typist := f.rows.Cell(f.at.typist)
-		return isAttackID(typist) && !bytes.Equal(typist, f.rows.Cell(f.at.claimed))
-	}
-	return len(f.rows.Raw(f.at.attack)) > 0 && isAttackType(string(f.rows.Cell(f.at.attack)))
+	typist := f.rows.Cell(f.at.typist)
+	return f.at.enrolled < 0 && isAttackID(typist) && !bytes.Equal(typist, f.rows.Cell(f.at.claimed)) || inAttackRow(f.rows.Reader, f.at.attack)
 }
 
 func (f *bobFile) parse(b *batch) {

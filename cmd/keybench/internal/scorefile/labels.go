@@ -1,6 +1,7 @@
 package scorefile
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
@@ -11,6 +12,8 @@ import (
 var (
 	scoreNames = []string{scoreColumn, "scores", "y_score", "similarity", "distance", "llr"}
 	countNames = []string{"count", "counts", "frequency", "freq", "weight"}
+	// A column with one of attackNames is empty in an ordinary trial.
+	attackNames = []string{attackColumn, "attack_type", "is_attack"}
 	// In a column with one of impostorNames, 1 or true marks an impostor.
 	impostorNames = []string{"impostor", "imposter", "is_impostor", "is_imposter"}
 	labelNames    = slices.Concat([]string{
@@ -64,11 +67,16 @@ func parseLabel(cell string) label {
 // isAttackType reports whether bob's probe_attack_type names an attack. It is empty for an ordinary trial,
 // for which other programs write their word for nothing.
 func isAttackType(cell string) bool {
-	return !isMissing(cell) && !slices.Contains([]string{"0", "false", "licit", "bonafide", "real"}, table.Fold(cell))
+	return !isMissing(cell) && parseLabel(cell) != flagClear && !slices.Contains([]string{"licit", "bonafide", "real"}, table.Fold(cell))
 }
 
-// isAttackID knows what bob's text has in place of a typist in an attack's row.
+// inAttackRow reports whether the column, which may be absent, names an attack.
+func inAttackRow(rows *table.Reader, column int) bool {
+	return len(rows.Raw(column)) > 0 && isAttackType(string(rows.Cell(column)))
+}
+
+// isAttackID knows what bob has in place of a typist in an attack's row.
 func isAttackID(id []byte) bool {
-	kind, _, _ := strings.Cut(string(id), "/")
-	return kind == "attack" || kind == "spoof"
+	kind, _, _ := bytes.Cut(id, []byte{'/'})
+	return bytes.EqualFold(kind, []byte("attack")) || bytes.EqualFold(kind, []byte("spoof"))
 }

@@ -127,9 +127,12 @@ func (s *survey) readLabelled(labels, score *column) (*Trials, error) {
 	if labels.named(impostorNames...) {
 		lists[flagSet], lists[flagClear], lists[flagMinus] = &impostor, &genuine, &genuine
 	}
-	marks := markReader{column: s.marks}
+	marks, attackType := markReader{column: s.marks}, s.header.Index(attackNames...)
 	for rows.Next() {
 		list := lists[parseLabel(string(rows.Cell(labels.number)))]
+		if inAttackRow(rows.Reader, attackType) {
+			list = &attacks
+		}
 		if list == nil {
 			return nil, rows.Errorf("%s is not a label, such as 1 and 0, true and false, genuine and impostor, or target and nontarget", labels)
 		} else if genuine.length+impostor.length+attacks.length == MaxTrials {

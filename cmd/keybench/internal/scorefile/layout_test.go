@@ -86,6 +86,8 @@ func TestEveryLayoutGivesTheSameTrials(t *testing.T) {
 		{"claimed real probe score\n", "{U} {U} {N} {S}", "{U} {O} {N} {S}", ""},
 		{"bio_ref_reference_id,probe_reference_id,score\n", "{U},{U},{S}", "{U},{O},{S}", ""},
 		{bob + "probe_attack_type,score\n", "{U},{U},{N},,{S}", "{U},{O},{N},None,{S}", "1,1,x,replay,-9\n1,2,x,print,9\n"},
+		{bob + "Attack Type,score\n", "{U},{U},{N},0.0,{S}", "{U},{O},{N},0.0,{S}", "1,1,x,2.0,-9\n1,Attack,x,,9\n"},
+		{"label,probe_attack_type,score\n", "1,,{S}", "0,,{S}", "1,replay,-9\n,print,9\n"},
 	} {
 		content := c.above + spell(c.genuine, genuine, 0) + spell(c.impostor, impostor, len(genuine)) + c.below
 		read, err := Read(saved(t, []byte(content)))
@@ -114,6 +116,35 @@ func TestEveryListGivesTheSameScores(t *testing.T) {
 	}
 	read, err := ReadPair(saved(t, []byte("Jo Ann Lee 5\nBo 7\n")), saved(t, []byte("0\n3\n0\n")))
 	mustHold(t, "names with spaces", read, err, []float64{5, 7}, []float64{0, 3, 0})
+}
+
+func TestAQuotedEmptyCellIsAFailedTrial(t *testing.T) {
+	t.Parallel()
+	for _, header := range []string{"", "score\r\n", "0\n", "value\n"} {
+		list := saved(t, []byte(header+"\"\"\n0.5\n\n\"\"\r\n0.25\n\"\"\n"))
+		if read, err := ReadPair(list, list); err != nil || fmt.Sprint(read.Scores[:len(read.Scores)/2]) != "[NaN 0.5 NaN 0.25 NaN]" {
+			t.Errorf("under %q: %+v, %v", header, read, err)
+		}
+	}
+}
+
+func TestTwoModelsKeepTheFingerprintAndTheirHalves(t *testing.T) {
+	t.Parallel()
+	read := func(column, cell string) *Trials {
+		rows := "claimed,real,score,keybench_ref_number,keybench_probe_number" + column + "\n"
+		for _, row := range []string{"a,a,1,0,0", "a,b,2,0,4", "b,b,3,4,4", "c,c,4,7,7", "c,d,5,7,9"} {
+			rows += row + cell + "\n"
+		}
+		trials, err := Read(saved(t, []byte(rows)))
+		if err != nil {
+			t.Fatal(err)
+		}
+		return trials
+	}
+	one, two := read("", ""), read(",keybench_models", ",2")
+	if last := two.Streams[4]; one.Fingerprint != two.Fingerprint || strings.Join(two.Subjects, ",") != "a,,,,b,,,c,,d" || last.Claimed != 7 || last.Typist != 9 {
+		t.Errorf("%+v\n%+v", one, two)
+	}
 }
 
 // Sorted labels look like one subject's id until the other kind comes.
@@ -150,7 +181,8 @@ func TestDoubtfulFilesAreRefused(t *testing.T) {
 		"label,score\n" + both("0,{S}", "0,{S}"):                "marks no trial as genuine",
 		"0,1\n" + both("1,{N}", "0,{N}"):                        "a header as pandas writes one",
 		"target,\n" + both("target,{S}", "nontarget,{S}"):       "neither a header nor a trial",
-		"claimed,real,score\n" + both("1,1.0,{S}", "1,2.0,{S}"): "no trial is genuine",
+		"claimed,real,score\n" + both("1,1.0,{S}", "1,2.0,{S}"): `"1" and "1.0" differ only`,
+		both("s{U} s{U} p {S}", "s{U} S{U} p {S}"):              `"S1" and "s1" differ only`,
 	} {
 		if _, err := Read(saved(t, []byte(content))); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.40q: got %v, want %q", content, err, want)
@@ -178,6 +210,7 @@ func TestDoubtfulListsAreRefused(t *testing.T) {
 		spell("1 {S}\n0 {S}", scores, 0):               "labels of both kinds",
 		spell("{S} target", scores, 0):                 "labels trials as another kind",
 		"0\n" + spell("{S}", scores, 0):                "a header as pandas writes one",
+		"30\n" + spell("{S}", scores, 0):               "the number of scores that follow",
 		"Run 3\n" + spell("{S}", scores, 0):            ":2: the row has 1 cells",
 		"0.5x\n" + spell("{S}", scores, 0):             "neither a header nor a trial",
 		spell("p{N},{S}", scores, 0) + "Average,2.1\n": ":31: this row is a total",

@@ -127,7 +127,15 @@ func readList(path string, other label) (*list, error) {
 			return nil, tooManyTrials(rows.Reader)
 		}
 	}
-	return &list{s, read.joined(), marks.marks}, rows.Err()
+	l := &list{s, read.joined(), marks.marks}
+	if rows.Err() == nil && s.header == nil && startsWithCount(l.scores) {
+		return nil, s.errorf("this may be a score, or the number of scores that follow: put the word score above it, or in its place")
+	}
+	return l, rows.Err()
+}
+
+func startsWithCount(scores []float64) bool {
+	return len(scores) > 10 && scores[0] == float64(len(scores)-1) && !slices.ContainsFunc(scores[1:], func(x float64) bool { return x == math.Trunc(x) && x > 1 })
 }
 
 // listedScores finds the column of scores in a list, or the columns if it is one row of them.

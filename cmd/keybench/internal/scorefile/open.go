@@ -56,7 +56,7 @@ type plainRows struct {
 }
 
 func openPlain(path string) (*plainRows, error) {
-	rows, err := table.Open(path, table.Layout{Missing: func(row table.Header) []string {
+	rows, err := table.Open(path, table.Layout{QuotedEmpty: "nan", Missing: func(row table.Header) []string {
 		if !isComment(row) && row.Index(scoreNames...) >= 0 && !slices.ContainsFunc(row, isScore) && (len(row) == 1 || row.Index(labelNames...) >= 0) {
 			return nil
 		}
@@ -68,7 +68,7 @@ func openPlain(path string) (*plainRows, error) {
 		return nil, err
 	}
 	p := &plainRows{}
-	p.Reader, err = table.Open(path, table.Layout{Headerless: true, Titled: true, Ragged: true, Missing: func(row table.Header) []string {
+	p.Reader, err = table.Open(path, table.Layout{Headerless: true, Titled: true, Ragged: true, QuotedEmpty: "nan", Missing: func(row table.Header) []string {
 		if splitsDecimals(row) {
 			return []string{"a score"}
 		} else if isComment(row) || !slices.ContainsFunc(row, isScore) {
