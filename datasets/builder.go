@@ -144,6 +144,9 @@ func (b *Builder) clean(d *Dataset) error {
 	if err := d.dropRepeatedRecordings(); err != nil {
 		return err
 	}
+	if err := d.checkCopies(); err != nil {
+		return err
+	}
 	d.numberMovedSessions(moved)
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -68,6 +69,24 @@ func TestRepeatsGiveTheCleanDataset(t *testing.T) {
 
 func TestShortRecordingsMayBeAlike(t *testing.T) {
 	wantEqual(t, len(build(t, typing("s///1", "abcdefg"), typing("s///2", "abcdefg")).Recordings), 2)
+}
+
+func TestCopiesThatAreNoRepeatsAreRefused(t *testing.T) {
+	pins := study(4)
+	for i := range pins {
+		pins[i].Session, pins[i].Sample = "0", fmt.Sprint(i)
+	}
+	for i := range 12 {
+		pins = append(pins, pins[i].copyAs("S0", "1"))
+	}
+	texts := study(100)
+	tail := texts[0].copyAs("S9", "0")
+	tail.Keystrokes = tail.Slice(30, 100)
+	for want, recordings := range map[string][]Recording{`"S0", session "1"`: pins, `"S9", session "0"`: append(texts, tail)} {
+		if _, err := tryBuild(Builder{}, 0, recordings...); err == nil || !strings.Contains(err.Error(), want+` has the same keys and times as that of subject "S0", session "0"`) {
+			t.Errorf("%s: got %v", want, err)
+		}
+	}
 }
 
 func TestImpossibleKeystrokesAreDroppedAndCounted(t *testing.T) {

@@ -13,12 +13,12 @@ import (
 // conventions are the orders that day, month and year may have in a label.
 var conventions = []string{"dmy", "mdy", "ymd"}
 
-// months are January to December in English, German, French and Spanish, and the seasons that lie within a year.
+// months are January to December in English, German, French, Spanish, Italian and Portuguese, and the seasons that lie within a year.
 var months = []string{
-	"january jan januar janvier enero", "february feb februar février febrero", "march mar märz mars marzo",
-	"april apr avril abril spring", "may mai mayo", "june jun juni juin junio", "july jul juli juillet julio summer",
-	"august aug août agosto", "september sept sep septembre septiembre", "october oct oktober okt octobre octubre autumn fall",
-	"november nov novembre noviembre", "december dec dezember dez décembre diciembre",
+	"january jan januar janvier enero gennaio janeiro", "february feb februar février febrero febbraio fevereiro", "march mar märz mars marzo março",
+	"april apr avril abril aprile spring", "may mai mayo maggio maio", "june jun juni juin junio giugno junho", "july jul juli juillet julio luglio julho summer",
+	"august aug août agosto", "september sept sep septembre septiembre settembre setembro", "october oct oktober okt octobre octubre ottobre outubro autumn fall",
+	"november nov novembre noviembre novembro", "december dec dezember dez décembre diciembre dicembre dezembro",
 }
 
 // spelling is one way to write a date. Under each convention, fields says what the pattern's groups hold.
@@ -38,7 +38,7 @@ var spellings = sync.OnceValue(func() (all []spelling) {
 		{`<N~*M~*(\d\d)(?:[^\d:]|$)`, "dmy dmy ymd"}, {`{M~*N~+(\d\d)(?:[^\d:]|$)`, "mdy"},
 		{`{M-([12]\d)$`, "md md my"}, {`{M~*N>`, "md"}, {`(?:^|[^\pL\d])NT~*(?:of )?M}`, "dm"}, {`{M}`, "m"},
 		{`<(\d\d)(\d\d)Y>`, "dmy mdy -"}, {`<N\.N\.(\d\d)>`, "dmy mdy -"}, {`<N[-/]N[-/](\d\d)>`, "dmy mdy ymd"},
-		{`<N[-/.]Y>`, "my"},
+		{`<N[-/.]Y>`, "my"}, {`{q([1-4])~+Y>`, "my"}, {`^(\d\d)(\d\d)(\d\d)$`, "dmy mdy ymd"},
 		// These may be no dates at all, so the last convention reads them as two numbers.
 		{`^N/N$`, "dm md ab"}, {`^(\d\d)[-.](\d\d)$`, "dm md ab"},
 	} {
@@ -119,10 +119,20 @@ func readDates(labels []string, chosen string) (readings []map[string]date) {
 		}
 	}
 	const longStudy = 5 * daysInYear
-	if slices.ContainsFunc(readings, func(dates map[string]date) bool { return spread(dates) <= longStudy }) {
-		readings = slices.DeleteFunc(readings, func(dates map[string]date) bool { return spread(dates) > longStudy })
+	usualStudy := longStudy
+	// Six digits are as often a serial number or a time of day, and most can be read in two ways.
+	if slices.ContainsFunc(labels, isSixDigits) {
+		readings = slices.DeleteFunc(readings, func(dates map[string]date) bool { return len(dates) < len(labels) || spread(dates) > longStudy })
+		usualStudy = daysInYear - 1
+	}
+	if slices.ContainsFunc(readings, func(dates map[string]date) bool { return spread(dates) <= usualStudy }) {
+		readings = slices.DeleteFunc(readings, func(dates map[string]date) bool { return spread(dates) > usualStudy })
 	}
 	return readings
+}
+
+func isSixDigits(label string) bool {
+	return len(label) == 6 && strings.Trim(label, "0123456789") == ""
 }
 
 func spread(dates map[string]date) int {

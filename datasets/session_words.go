@@ -44,7 +44,7 @@ func newMeanings(recordings []Recording, convention string) *meanings {
 // Where that is in doubt, it also says why.
 func (m *meanings) order(labels []string) (order []int, doubt error) {
 	if !slices.ContainsFunc(labels, func(label string) bool {
-		return len(label) == len("31012024") || strings.Trim(label, "0123456789") != ""
+		return len(label) == len("31012024") || isSixDigits(label) || strings.Trim(label, "0123456789") != ""
 	}) {
 		return indexesTo(len(labels)), nil
 	}
@@ -98,10 +98,10 @@ var vocabulary = map[int][]string{
 		"seventh seven", "eighth eight", "ninth nine", "tenth ten", "eleventh eleven", "twelfth twelve",
 	},
 	phase: {
-		"pre before prior early earlier start begin beginning old", "train training learn learning gallery reference template",
+		"pre before prior early earlier start begin beginning old vor vorher avant antes", "train training learn learning gallery reference template",
 		"mid middle during val valid validation dev",
 		"test testing probe query verify verification login eval evaluation auth authentication",
-		"post after late later end new retest", "followup delayed retention",
+		"post after late later end new retest nach nachher après después", "followup delayed retention",
 	},
 	timeOfDay: {"morning am", "noon midday lunch", "afternoon pm", "evening", "night"},
 	weekday:   {"monday mon", "tuesday tue tues", "wednesday wed", "thursday thu thur thurs", "friday fri", "saturday sat", "sunday sun"},
@@ -161,7 +161,7 @@ func wordsOf(label string) (words []word) {
 
 // orderByWords orders texts by their first differing word. Errors name them by their labels.
 func orderByWords(texts, labels []string) (order []int, doubt error) {
-	order = indexesTo(len(texts))
+	order, texts = indexesTo(len(texts)), inOneUnit(texts)
 	words, shared := make([][]word, len(texts)), map[string]int{}
 	for i, text := range texts {
 		words[i] = wordsOf(text)
@@ -181,7 +181,14 @@ func orderByWords(texts, labels []string) (order []int, doubt error) {
 	}
 	slices.SortStableFunc(order, func(i, j int) int { return slices.CompareFunc(words[i], words[j], compareWords) })
 	var days []int
+	tested := -1
 	for at, i := range order {
+		// 1_test may come before or after 2_train.
+		if tested >= 0 && hasWordLike("train", words[i]) {
+			return order, fmt.Errorf("the labels do not say whether %q or %q came first", labels[tested], labels[i])
+		} else if hasWordLike("test", words[i]) {
+			tested = i
+		}
 		if at > 0 && !inCertainOrder(words[order[at-1]], words[i]) {
 			return order, fmt.Errorf("the labels do not say whether %q or %q came first", labels[order[at-1]], labels[i])
 		}
@@ -193,6 +200,34 @@ func orderByWords(texts, labels []string) (order []int, doubt error) {
 		return order, fmt.Errorf("%q may be in the week after %q", labels[order[0]], labels[order[len(order)-1]])
 	}
 	return order, nil
+}
+
+func hasWordLike(text string, words []word) bool {
+	like := knownWords()[text]
+	return slices.ContainsFunc(words, func(w word) bool { return w.kind == like.kind && w.rank == like.rank })
+}
+
+var (
+	hoursIn = map[string]int{"hour": 1, "hr": 1, "day": 24, "week": 7 * 24, "wk": 7 * 24, "month": 30 * 24, "mo": 30 * 24, "year": 365 * 24, "yr": 365 * 24}
+	// duration is a number and a unit in either order, with no other number in the label.
+	duration = regexp.MustCompile(strings.ReplaceAll(`^(\D*?)(?:(\d{1,4})[-_ ]?(U)s?|(U)[-_ ]?(\d{1,4}))($|[^\pL\d]\D*$)`,
+		"U", strings.Join(slices.Sorted(maps.Keys(hoursIn)), "|")))
+)
+
+// inOneUnit respells day3, 1week and month1 as hours, where the texts have several such units.
+func inOneUnit(texts []string) []string {
+	respelled, units := slices.Clone(texts), map[int]bool{}
+	for i, text := range texts {
+		if part := duration.FindStringSubmatch(strings.ToLower(text)); part != nil {
+			count, _ := strconv.Atoi(part[2] + part[5])
+			hours := hoursIn[part[3]+part[4]]
+			respelled[i], units[hours] = part[1]+strconv.Itoa(count*hours)+part[6], true
+		}
+	}
+	if len(units) < 2 {
+		return texts
+	}
+	return respelled
 }
 
 func compareWords(a, b word) int {

@@ -39,6 +39,8 @@ func TestSessionsGoByWhatTheirLabelsMean(t *testing.T) {
 		"pre|post", "Pre-Test|Post-Test|Follow-up", "pretest|posttest", "preTask|postTask", "before|during|after", "pre1|pre2|post1|post2", "day1_pre|day1_post|day2_pre",
 		"train1|train2|test1|test2", "training|validation|testing", "enroll|probe", "registration|login1|login2", "baseline|week2|week10|final", "practice|1|2",
 		"first|second|third|fourth", "session one|session two|session three", "1st|2nd|10th", "morning|afternoon|evening", "Mon|Wed|Fri", "week1_fri|week2_mon",
+		"day1|day2|week1|month1", "baseline|1 wk|1mo|3mo", "after 3 days|after 1 week", "week1_day6|week2_day1", "Q4 2023|Q1 2024", "122623|010224|011624", "261223|020124|160124", "231226|240102", "240102|240103|240201",
+		"vorher|nachher", "gennaio|febbraio|marzo", "091512|101203", "100001|100002|100010", "101010|101011|101012", "202311|202312|202401",
 		"a|b|c", "s2|s10", "test1|test2|test10", "1/1|1/2|2/1|2/2", "1.1|1.2|2.1", "happy|neutral|sad", "1_1_1|1_2_1|2_1_1", "12345678|23456789",
 	} {
 		if got := orderOf(t, LabelOptions{}, sessionsFrom(0, 0, labels)); got != labels {
@@ -49,7 +51,7 @@ func TestSessionsGoByWhatTheirLabelsMean(t *testing.T) {
 
 func TestSessionLabelsInDoubtNeedTimesOrTheUser(t *testing.T) {
 	for _, labels := range []string{
-		"02/01/2024|01/02/2024", "Nov|Dec|Jan", "Dec 26|Jan 2", "12/26|01/02", "Fri|Mon", "pre|task|post", "train|gallery",
+		"02/01/2024|01/02/2024", "Nov|Dec|Jan", "Dec 26|Jan 2", "12/26|01/02", "Fri|Mon", "pre|task|post", "train|gallery", "1_train|2_train|1_test|2_test",
 		"12/26/2023|1/2/2024|extra", "morning1|evening1|morning2|evening2",
 	} {
 		if got := orderOf(t, LabelOptions{}, sessionsFrom(0, 0, labels)); !strings.Contains(got, "order=name") {
