@@ -86,7 +86,6 @@ const newestCall = unix.SYS_RSEQ_SLICE_YIELD
 const callOffset, architectureOffset, argumentsOffset = 0, 4, 16
 
 // filterSystemCalls puts the rules in force for this thread.
-// go-seccomp-bpf can answer with no other error than EPERM, so the filter is assembled here.
 func filterSystemCalls(landlockVersion int) error {
 	program := []bpf.Instruction{
 		load(architectureOffset), bpf.JumpIf{Cond: bpf.JumpEqual, Val: architecture, SkipTrue: 1}, answer(unix.ENOSYS),
