@@ -113,3 +113,15 @@ func TestExportKeepsTwoModelsApart(t *testing.T) {
 	mustScoreBack(t, u, "run", card)
 	mustContain(t, u.exits(0, "export", "run").stdout, "keybench_models")
 }
+
+func TestAFailedAuditOutlastsExportAndScore(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.exits(exitCheckFailed, "run", "--source", smallData, "--protocol", "same-keyboard", "--method", auditedScript(u, pythonLeaks["batch"]), "--out", "run")
+	u.exits(0, "export", "run", "--out", "scores.csv")
+	card := u.scorecard(0, "score", "scores.csv", "--out", "scored")
+	if place := card.Ranking.Methods[0]; place.Rank != 0 {
+		t.Errorf("it is ranked: %+v", place)
+	}
+	mustContain(t, u.exits(0, "show", "scored").stdout, "failed the audit", "self-reported")
+}

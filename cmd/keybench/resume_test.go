@@ -24,6 +24,7 @@ func TestResumeRetriesFailedJobsAndNoOthers(t *testing.T) {
 		finished[job], _ = os.Stat(job)
 	}
 	d.must(os.Remove(d.path("switches/on")))
+	d.start(words("--resume --out run --allow-read switches --allow-read unruly.py")).exits(exitBadInput).says("differs in the paths of --allow-read")
 	d.start(words("--resume --out run --allow-read switches")).exits(0)
 	d.sameScorecard("whole", "run")
 	if len(finished) == 0 {

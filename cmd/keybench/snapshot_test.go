@@ -98,6 +98,15 @@ func TestWhatAPluginMayDeclare(t *testing.T) {
 	mustContain(t, d.read("allowed/run.json"), secret)
 }
 
+func TestACopyOfTheDatasetInAnEnvironmentIsFound(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.user.exits(0, words("data export --source abm,subjects=4,keystrokes=300,keyboards=laptop --out typing.csv")...)
+	d.write("bo/.venv/lib/site-packages/bo/table.bin", d.read("typing.csv"))
+	d.start(words("--data typing.csv --protocol same-keyboard --no-audit --out run --method " + d.submit("bo/method.py", "    pass"))).exits(0)
+	mustContain(t, fmt.Sprint(d.card("run").Marks("bo")), "holds the dataset", "site-packages/bo/table.bin")
+}
+
 func TestEachMethodHasItsOwnInterpreter(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -77,7 +78,30 @@ func (p *Plugin) FileWithRecordings(ctx context.Context, catalog Catalog, data D
 			}
 		}
 	}
-	return "", nil
+	return p.copyInEnvironment(data.Path), nil
+}
+
+// copyInEnvironment names a copy of the dataset in the plugin's own .venv, as an installed package's data would be.
+// Its files are too many for the sources to read.
+func (p *Plugin) copyInEnvironment(dataset string) (name string) {
+	data, err := os.Stat(dataset)
+	if err != nil || !p.Program.IsPython() {
+		return ""
+	}
+	folder := filepath.Dir(p.Program.Path)
+	_ = fs.WalkDir(os.DirFS(folder), ".venv", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.Type().IsRegular() {
+			return nil // what cannot be listed is passed over
+		}
+		if info, err := entry.Info(); err == nil && info.Size() == data.Size() && !os.SameFile(info, data) {
+			if sum, _ := snapshot.HashFile(filepath.Join(folder, path)); isCopyOf(snapshot.Copy{SHA256: sum, Size: info.Size()}, dataset) {
+				name = path
+				return fs.SkipAll
+			}
+		}
+		return nil
+	})
+	return name
 }
 
 // isCopyOf also finds a dataset that only an external source can read.

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/keybench/keybench/scorecards"
@@ -116,6 +117,15 @@ func parseManifest(path string, text []byte) (*Manifest, error) {
 	return &m, nil
 }
 
+// allowedPaths are outside every hash, so all of a run's jobs must have had the same.
+func (m *Manifest) allowedPaths() []string {
+	var settings struct {
+		AllowRead []string `json:"allow_read"`
+	}
+	_ = json.Unmarshal(m.Settings, &settings) // scores from a file have no settings
+	return slices.Compact(slices.Sorted(slices.Values(settings.AllowRead)))
+}
+
 // adopt checks that another manifest is of the same run. It takes over the methods that could not
 // start before and can now, and reports whether there were any.
 func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
@@ -131,6 +141,7 @@ func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
 	differ("the seed", was.Seed, now.Seed)
 	differ("the text, cut, features, dither or training data", was.CustomSettings, now.CustomSettings)
 	differ("the protocols", was.Protocols, now.Protocols)
+	differ("the paths of --allow-read", m.allowedPaths(), other.allowedPaths())
 	differ("the number of methods", len(m.Requests), len(other.Requests))
 	if len(differences) == 0 {
 		differ("the jobs, which this version of keybench cuts differently", m.Jobs, other.Jobs)
