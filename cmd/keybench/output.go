@@ -2,12 +2,11 @@ package main
 
 import (
 	"cmp"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/internal/runfolder"
@@ -24,7 +23,7 @@ type outputFlags struct {
 // add takes what the command's columns are.
 func (f *outputFlags) add(cmd *cobra.Command, columns string) {
 	f.format = formatFlag(cmd, document.Formats...)
-	cmd.Flags().StringSliceVar(&f.columns, "columns", nil, "in a table, Markdown or LaTeX, show only these `NAMES`: "+columns)
+	cmd.Flags().StringSliceVar(&f.columns, "columns", nil, "in a table, Markdown or LaTeX, show only these `NAMES`: "+columns+"; repeatable")
 	complete(cmd, "columns", render.ColumnNames())
 }
 
@@ -56,8 +55,7 @@ func (a *app) printScorecard(folder *runfolder.Folder, card *scorecards.Scorecar
 func dataName(folder *runfolder.Folder) string {
 	words := folder.Manifest.Command
 	if i := slices.Index(words, "--data"); i >= 0 && i+1 < len(words) {
-		name := strings.TrimSuffix(filepath.Base(words[i+1]), ".gz")
-		return strings.TrimSuffix(name, filepath.Ext(name))
+		return harness.DataName(words[i+1])
 	}
 	return ""
 }

@@ -45,7 +45,7 @@ func (a *app) reportCommand() *cobra.Command {
 	flags.StringVar(&f.options.Title, "title", "", "the page's `TITLE`")
 	flags.Var((*rateRange)(&det.FAR), "det-far", "the `LOW:HIGH` ends of a DET plot's FAR axis, in percent")
 	flags.Var((*rateRange)(&det.FRR), "det-frr", "the `LOW:HIGH` ends of a DET plot's FRR axis, in percent")
-	flags.StringArrayVar(&f.options.Curves, "det-curve", nil, "in DET plots, draw only the method with this `LABEL`; may be repeated")
+	flags.StringArrayVar(&f.options.Curves, "det-curve", nil, "in DET plots, draw only the method with this `LABEL`; repeatable")
 	flags.Var(choice{&f.detRates, []string{"far", "fmr"}}, "det-rates", "the `RATES` in DET plots: far for FAR and FRR, or fmr for FMR and FNMR, which leave out failed trials")
 	flags.BoolVar(&det.NoLimits, "no-en50133", false, "in DET plots, leave out the box of EN-50133's limits")
 	return cmd
@@ -114,7 +114,7 @@ func reportOnStudy(ctx context.Context, dirs []string, options report.Options) (
 		return nil, err
 	}
 	open := func(run string) (compare.Run, error) { return folder.Run(studyfolder.Cell{Run: run}) }
-	return report.OfStudy(ctx, report.Study{Board: board, Command: folder.Command, Open: open}, options)
+	return report.OfStudy(ctx, report.Study{Board: board, Command: folder.Command, Outdated: folder.Outdated, Open: open}, options)
 }
 
 func reportOnRuns(ctx context.Context, dirs []string, options report.Options) (*report.Page, error) {

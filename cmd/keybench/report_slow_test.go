@@ -102,6 +102,32 @@ func (b *browser) open(path string, width int64, media string) []string {
 	return slices.DeleteFunc(faults, func(fault string) bool { return fault == "request "+address })
 }
 
+func TestStudyPageInChromium(t *testing.T) {
+	t.Parallel()
+	b, u := newBrowser(t), newUser(t)
+	study := []string{"study", "--out", "study", "--seed", "1", "--seed", "2", "--method", "random-forest,trees=3,as=" + strings.Repeat("long", 15)}
+	for i := range 11 {
+		study = append(study, "--data", u.write(fmt.Sprintf("a-dataset-number-%d.csv", i), typingOn(awkwardNames, []string{"one"}, 2+i)))
+	}
+	for i := range 28 {
+		study = append(study, "--method", fmt.Sprint("manhattan,as=", awkwardNames[i%len(awkwardNames)], i))
+	}
+	u.exits(0, study...)
+	u.exits(0, "report", "study", "--out", "page.html")
+	if page := u.read("page.html"); len(page) > pageLimit/2 || strings.Contains(page, `class="left-out"`) {
+		t.Errorf("the page has %d bytes, or leaves something out", len(page))
+	}
+	u.write("open.html", strings.ReplaceAll(u.read("page.html"), "<details", "<details open"))
+	for width, media := range map[int64]string{320: "screen", 1280: "screen", 680: "print"} {
+		if faults := b.open(u.path("open.html"), width, media); len(faults) > 0 {
+			t.Errorf("%d, %s: %q", width, media, faults)
+		}
+	}
+	if lost := b.strings(`[...document.querySelectorAll("a")].map(a => a.hash).filter(id => !document.querySelector(id))`); len(lost) > 0 {
+		t.Errorf("links lead nowhere: %q", lost)
+	}
+}
+
 func TestReportInChromium(t *testing.T) {
 	t.Parallel()
 	b, u := newBrowser(t), newUser(t)

@@ -28,7 +28,9 @@ func splitTyping(u *user, ranges map[string][2]int) {
 	}
 }
 
-func commandLine(format string, args ...any) []string { return strings.Fields(fmt.Sprintf(format, args...)) }
+func commandLine(format string, args ...any) []string {
+	return strings.Fields(fmt.Sprintf(format, args...))
+}
 
 func TestListedSubjectsAreAsAFileOfTheirOwn(t *testing.T) {
 	t.Parallel()

@@ -17,12 +17,12 @@ const (
 
 const plusMinus = " ± "
 
-// MeanAndSD joins two spelled figures. An undefined SD is left out.
+// MeanAndSD joins two spelled figures, as in "4.10 ± 0.10%". An SD that is undefined or 0 is left out.
 func MeanAndSD(mean, sd string) string {
-	if sd == Undefined {
+	if sd == Undefined || strings.Trim(sd, "0.%") == "" {
 		return mean
 	}
-	return mean + plusMinus + sd
+	return strings.TrimSuffix(mean, "%") + plusMinus + sd
 }
 
 // Percent spells a fraction, such as 0.0867 as "8.67%". A rate that is not 0 never reads as 0.

@@ -75,14 +75,6 @@ func Spell(m scorecards.Metric, value scorecards.Figure) string {
 	return percent(value)
 }
 
-// withSD has the unit once, as in "4.10 ± 0.10%". It leaves out an SD of 0.
-func withSD(mean, sd string) string {
-	if sd == document.Undefined || strings.Trim(sd, "0.%") == "" {
-		return mean
-	}
-	return document.MeanAndSD(strings.TrimSuffix(mean, "%"), sd)
-}
-
 // Rank spells a place, which is 0 for the unranked.
 func Rank(rank int) string {
 	if rank == 0 {
@@ -168,7 +160,7 @@ func (t *tables) metric(m scorecards.Metric) column {
 			return document.Failed
 		}
 		mean, sd := overSeeds(r)
-		text := withSD(Spell(m, scorecards.Of(mean)), Spell(m, scorecards.Of(sd)))
+		text := document.MeanAndSD(Spell(m, scorecards.Of(mean)), Spell(m, scorecards.Of(sd)))
 		if !m.Resolved(t.seeds(r)[0]) {
 			text += unresolvedSign
 		}

@@ -104,7 +104,7 @@ func Ranking(doc *document.Document, card *scorecards.Scorecard, spreads []Sprea
 		marks := card.Marks(place.Method)
 		row := []string{Rank(place.Rank), Signed(place.Method, marks), percent(place.EER)}
 		if spreads != nil {
-			row = append(row[:2], withSD(row[2], percent(spreads[i].SD)), document.Interval(spreads[i].Interval))
+			row = append(row[:2], document.MeanAndSD(row[2], percent(spreads[i].SD)), document.Interval(spreads[i].Interval))
 		}
 		if noted {
 			row = append(row, Remark(place.Rank, place.Note, marks))

@@ -44,9 +44,10 @@ func (p *Page) methodCard(card *scorecards.Scorecard, label, summary, remark str
 	}
 	parameters := map[string]any{}
 	for name, value := range m.Parameters {
-		if parameters[name] = value; fmt.Sprint(value) != withoutFolders(fmt.Sprint(value)) {
-			parameters[name] = withoutFolders(fmt.Sprint(value))
+		if text, ok := value.(string); ok {
+			value = withoutFolders(text)
 		}
+		parameters[name] = value
 	}
 	return methodCard{
 		p.labels[label], p.style(label), clip(document.Capitalize(summary)), clip(strings.Join(code, ", ")),

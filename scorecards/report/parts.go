@@ -60,7 +60,7 @@ func (p *Page) table(from *document.Table) table {
 	t := table{Compact: from.Compact, LeftOut: max(0, len(from.Rows)-mostRows)}
 	t.Rows = make([][]cell, len(from.Rows)-t.LeftOut)
 	for column, title := range from.Header {
-		numeric := from.Numeric(column) && title != "Method"
+		numeric := from.Numeric(column) && title != "Method" && title != "Fingerprint"
 		newCell := func(text string, header bool) cell {
 			c := cell{Text: document.OneLine(text)}
 			switch style, isMethod := p.styles[text]; {

@@ -2,10 +2,9 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
-
-	"github.com/keybench/keybench/plugins/params"
 )
 
 // A page is passed on, so it must not show where its author keeps things. The run may have been
@@ -25,21 +24,18 @@ func withoutFolders(path string) string {
 	return "./" + parts[len(parts)-1]
 }
 
-// portableCommand reduces each absolute path, also in a plugin's parameters, to its last name.
+// valueStart is the key before a value, as in --flag=value or in NAME,key=value.
+var valueStart = regexp.MustCompile(`(^|,)\s*[\w.-]+\s*=`)
+
+// portableCommand reduces each absolute path, also in a plugin's or dataset's parameters, to its last name.
 func portableCommand(words []string) []string {
 	portable := []string{"keybench"}
 	for _, word := range words {
-		flag := portable[len(portable)-1]
-		if spec, err := params.ParseSpec(word); err == nil && (flag == "--method" || flag == "--source") {
-			spec.Name = withoutFolders(spec.Name)
-			for name, value := range spec.Given {
-				spec.Given[name] = withoutFolders(value)
-			}
-			word = spec.String()
-		} else if name, value, joined := strings.Cut(word, "="); joined && strings.HasPrefix(name, "--") {
-			word = name + "=" + withoutFolders(value)
+		keys, values := append([]string{""}, valueStart.FindAllString(word, -1)...), valueStart.Split(word, -1)
+		for i, value := range values {
+			values[i] = keys[i] + withoutFolders(value)
 		}
-		portable = append(portable, withoutFolders(word))
+		portable = append(portable, strings.Join(values, ""))
 	}
 	return portable
 }

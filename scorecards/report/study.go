@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
@@ -20,6 +21,8 @@ type Study struct {
 	*compare.Board
 	// Command is the words after "keybench" that repeat it.
 	Command []string
+	// Outdated says that an update of the study has begun and not ended.
+	Outdated bool
 	// Open gives a run that the board names. It has one method.
 	Open func(run string) (compare.Run, error)
 }
@@ -47,6 +50,9 @@ func OfStudy(ctx context.Context, study Study, options Options) (*Page, error) {
 		counted(len(methods), "method"), counted(len(s.Datasets), "dataset"), s.Protocol)}
 	if slices.ContainsFunc(s.Datasets, func(d compare.BoardDataset) bool { return d.Synthetic }) {
 		s.marks = append(s.marks, "Synthetic data")
+	}
+	if study.Outdated {
+		s.marks = append(s.marks, "From before an update that has not finished")
 	}
 	s.section("board", "Board", "").write(func(doc *document.Document) { s.AddTable(doc) })
 	s.plotRanks(s.section("ranks", "Ranks", "Each bar covers the ranks that the study cannot rule out, given the choice of subjects and the seeds."))
@@ -189,12 +195,9 @@ func sortedScores(evidence scorecards.Evidence, where scorecards.Case) (*metrics
 func (s *studyPage) addRepetition(doc *document.Document) {
 	doc.Code(document.Command(portableCommand(s.Command)...))
 	doc.Paragraph("Absolute paths are cut to their last name. With the study's folder, “keybench verify” recomputes its figures from the stored scores.")
-	var facts []string
-	for _, version := range s.versions {
-		facts = append(facts, "Made by "+version)
-	}
+	doc.Paragraph("Made by %s.", strings.Join(s.versions, " and "))
+	table := doc.Table("Dataset", "Fingerprint")
 	for _, d := range s.Datasets {
-		facts = append(facts, "Fingerprint of "+d.Name+": "+d.Fingerprint)
+		table.Add(d.Name, d.Fingerprint)
 	}
-	doc.List(facts)
 }
