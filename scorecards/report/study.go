@@ -37,8 +37,11 @@ type studyPage struct {
 // OfStudy lays out the board, and each dataset's detail.
 func OfStudy(ctx context.Context, study Study, options Options) (*Page, error) {
 	var methods []string
+	entrants := 0
 	for _, m := range study.Methods {
-		methods = append(methods, m.Method)
+		if methods = append(methods, m.Method); !slices.Contains(scorecards.MarkNames(m.Marks), scorecards.ControlMark) {
+			entrants++
+		}
 	}
 	options.Title = cmp.Or(options.Title, study.Title, "keybench study")
 	page, err := newPage(options, methods, study.Labels())
@@ -47,7 +50,7 @@ func OfStudy(ctx context.Context, study Study, options Options) (*Page, error) {
 	}
 	s := &studyPage{Page: page, Study: study}
 	s.about = []string{fmt.Sprintf("%s on %s, under the protocol %s. The figure is the equal error rate (EER): lower is better.",
-		counted(len(methods), "method"), counted(len(s.Datasets), "dataset"), s.Protocol)}
+		counted(entrants, "method"), counted(len(s.Datasets), "dataset"), s.Protocol)}
 	if slices.ContainsFunc(s.Datasets, func(d compare.BoardDataset) bool { return d.Synthetic }) {
 		s.marks = append(s.marks, "Synthetic data")
 	}
