@@ -98,7 +98,7 @@ func conclude(merged *scorecards.Scorecard, entries []entry) *Comparison {
 
 // seedNotes say where an EER is not of the usual kind, and where it should be a mean over seeds.
 func seedNotes(standings []Standing, entries []entry) (notes []string) {
-	var single []string
+	var single, double []string
 	for _, e := range entries {
 		s := standings[slices.IndexFunc(standings, func(s Standing) bool { return s.Method == e.name })]
 		switch first := e.samples[0]; {
@@ -107,10 +107,15 @@ func seedNotes(standings []Standing, entries []entry) (notes []string) {
 			notes = append(notes, e.name+": the run is of schema 1, whose EER pools the two folds' models.")
 		case len(e.samples) == 1 && !first.Deterministic && !first.Method.SelfReported:
 			single = append(single, e.name)
+		case len(e.samples) == 2 && s.SD.Float() > 0:
+			double = append(double, e.name)
 		}
 	}
 	if len(single) > 0 {
 		notes = append(notes, fmt.Sprintf("With only one seed, no interval covers the random numbers of %s: run more seeds.", anyOf(single)))
+	}
+	if len(double) > 0 {
+		notes = append(notes, fmt.Sprintf("Two seeds say little of how far %s can vary, so the intervals are wide: run three or more.", anyOf(double)))
 	}
 	return notes
 }
