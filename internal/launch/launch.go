@@ -48,7 +48,7 @@ type Options struct {
 	// Log is the file that output is appended to, created on the first output. Empty keeps none.
 	Log string
 	// OnLine, if set, is also given each line of the output.
-	OnLine func(string)
+	OnLine func(string) `json:"-"`
 	// Terminal lets the plugin read this process's standard input, and copies its output to standard error in place of OnLine.
 	Terminal bool
 	// Threads is the process's share of the cores. 0 leaves the choice to the plugin.
