@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -102,7 +101,7 @@ func (s Settings) command() []string {
 
 func (s *Settings) makePathsAbsolute() {
 	for _, flag := range s.Flags() {
-		if !slices.ContainsFunc([]string{"`PATH`", "`FILE`", "`DIR`"}, func(word string) bool { return strings.Contains(flag.Help, word) }) {
+		if !namesFile.MatchString(flag.Help) {
 			continue
 		}
 		switch field := flag.Field.(type) {

@@ -35,7 +35,7 @@ func (s Settings) without(drop func(Flag) bool) Settings {
 
 // OfDataset reports whether each of a study's datasets can have its own value.
 func (f Flag) OfDataset() bool {
-	return f.Group != StartsPlugins && !slices.Contains([]string{"method", "protocol", "seed", "no-audit"}, f.Name)
+	return f.Group == ReadsData || f.Name == "train-data"
 }
 
 var namesFile = regexp.MustCompile("`(PATH|FILE|DIR|RUN)`")
