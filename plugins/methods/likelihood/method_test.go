@@ -155,7 +155,7 @@ func TestPressureCountsInAnyUnit(t *testing.T) {
 		if !(small[0] > small[1]) {
 			t.Errorf("the usual pressure scores %v, and twice that %v", small[0], small[1])
 		}
-		tryout.Near(t, scores(1000), small, 1e-6)
+		tryout.Near(t, scores(1000), small, 1e-4)
 	})
 }
 

@@ -2,6 +2,7 @@ package likelihood
 
 import (
 	"math"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -96,13 +97,39 @@ func TestAnUnseenPairFallsBackOnItsKeys(t *testing.T) {
 		passages = append(passages, passage{[]int32{text.vocabulary.number(first, uint16(2+i/2%20))}, ones(1), [][]float64{{1 - 2*float64(first)}}})
 	}
 	person := text.learnProfile(passages, make([]int32, len(passages)), personShrinkage)
-	predict := func(first, second uint16) prediction {
-		start := person.locate(nil, []int32{text.vocabulary.number(first, second)})[0]
-		return person.predictions[start]
+	predict := func(first, second uint16) student {
+		p := person.predict(text.vocabulary.digraphs[text.vocabulary.number(first, second)])
+		return student{float64(p.center[0]), 1 / float64(p.precision[0])}
 	}
 	tryout.Near(t, []float64{predict(0, 99).center, predict(1, 99).center, predict(98, 99).center}, []float64{1, -1, 0}, 0.15)
-	if seen, unseen := predict(0, 2), predict(0, 99); !(seen.precision > unseen.precision) {
-		t.Errorf("a pair that was typed has precision %v, and a new one %v", seen.precision, unseen.precision)
+	if seen, unseen := predict(0, 2), predict(0, 99); !(seen.spread < unseen.spread) {
+		t.Errorf("a pair that was typed has the spread %v, and a new one %v", seen.spread, unseen.spread)
+	}
+}
+
+func TestVectorInstructionsGiveThePortableBits(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	random := func() (l lanes) {
+		for m := range l {
+			l[m] = float32(rng.ExpFloat64())
+		}
+		return l
+	}
+	var observations []observation
+	var predictions []prediction
+	var places []int32
+	for n := range int32(60) {
+		observations, predictions = append(observations, observation{random(), random(), random()}), append(predictions, prediction{random(), random(), random()})
+		places = append(places, rng.Int32N(n+1))
+		var got, want workspace
+		shift, width := random(), random()
+		sumMoments(&got.moments, observations, predictions, places)
+		sumMomentsPortable(&want.moments, observations, predictions, places)
+		sumPowers(&got.powers, &shift, &width, observations, predictions, places)
+		sumPowersPortable(&want.powers, &shift, &width, observations, predictions, places)
+		if got.moments != want.moments || got.powers != want.powers {
+			t.Fatalf("%d observations: got %v, want %v", n+1, got, want)
+		}
 	}
 }
 

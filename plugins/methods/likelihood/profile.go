@@ -1,6 +1,6 @@
 package likelihood
 
-import "math"
+import "slices"
 
 // repeatCost makes each of an attempt's n copies of a digraph count 1 / (1 + repeatCost * (n - 1)),
 // so that a run of backspaces does not outweigh the rest.
@@ -15,23 +15,11 @@ type passage struct {
 	values [][]float64
 }
 
-// profile is how one person's values, or everyone's, depend on the digraph. It is not safe for concurrent use.
+// profile is how one person's values, or everyone's, depend on the digraph.
 type profile struct {
-	vocabulary *vocabulary
 	// levels numbers, from 1, each factor's levels that were typed. Level 0 has no effects.
 	levels  [group]map[int32]int32
 	effects []effects
-
-	// predictions are worked out when first needed. Those of a digraph, one for each measure, end at ends[digraph].
-	predictions []prediction
-	ends        []int32
-}
-
-// prediction is a value's expected distribution, in the form that scoring needs.
-type prediction struct {
-	center, precision float64
-	// height is the fourth root of the precision.
-	height float64
 }
 
 // personShrinkage lets a rare pair fall back on its keys and movement, and those on the person.
@@ -51,7 +39,7 @@ func everyoneShrinkage(measure) [factors]float64 {
 
 // learnProfile fits the passages, of which number i belongs to groups[i].
 func (t *textPopulation) learnProfile(passages []passage, groups []int32, shrinkage func(measure) [factors]float64) *profile {
-	p, d := &profile{vocabulary: t.vocabulary}, design{}
+	p, d := &profile{}, design{}
 	for f := range p.levels {
 		p.levels[f] = map[int32]int32{}
 	}
@@ -84,25 +72,49 @@ func (t *textPopulation) learnProfile(passages []passage, groups []int32, shrink
 	return p
 }
 
-// locate appends where each digraph's predictions start.
-func (p *profile) locate(starts, digraphs []int32) []int32 {
-	p.ends = append(p.ends, make([]int32, len(p.vocabulary.digraphs)-len(p.ends))...)
-	for _, number := range digraphs {
-		if p.ends[number] == 0 {
-			p.predict(p.vocabulary.digraphs[number])
-			p.ends[number] = int32(len(p.predictions))
-		}
-		starts = append(starts, p.ends[number]-int32(len(p.effects)))
-	}
-	return starts
-}
-
-func (p *profile) predict(d digraph) {
+func (p *profile) predict(d digraph) (predicted prediction) {
 	for f, level := range d {
 		d[f] = p.levels[f][level]
 	}
-	for i := range p.effects {
-		s := p.effects[i].predict(d)
-		p.predictions = append(p.predictions, prediction{s.center, 1 / s.spread, 1 / math.Sqrt(math.Sqrt(s.spread))})
+	for m := range p.effects {
+		s := p.effects[m].predict(d)
+		precision := float32(1 / s.spread)
+		predicted.center[m], predicted.precision[m], predicted.height[m] = float32(s.center), precision, sqrt32(sqrt32(precision))
 	}
+	return predicted
+}
+
+// keptPredictions take 100 MB. A full cohort reaches that at 5,000 digraphs, and then starts afresh.
+const keptPredictions = 1 << 20
+
+// table holds some profiles' predictions, which it works out when first needed. It is not safe for concurrent use.
+type table struct {
+	vocabulary *vocabulary
+	profiles   []*profile
+	// A digraph's predictions, one for each profile, start at its place. That is 0 until it has any.
+	predictions []prediction
+	places      []int32
+}
+
+func (t *textPopulation) newTable(profiles ...*profile) *table {
+	return &table{vocabulary: t.vocabulary, profiles: profiles, predictions: make([]prediction, 1, 512)}
+}
+
+// locate gives each digraph's place, reusing the room.
+func (t *table) locate(room, digraphs []int32) []int32 {
+	if len(t.predictions) > keptPredictions {
+		t.predictions, t.places = t.predictions[:1], t.places[:0]
+	}
+	t.places = append(t.places, make([]int32, len(t.vocabulary.digraphs)-len(t.places))...)
+	room = slices.Grow(room[:0], len(digraphs))[:len(digraphs)]
+	for i, number := range digraphs {
+		if t.places[number] == 0 {
+			t.places[number] = int32(len(t.predictions))
+			for _, p := range t.profiles {
+				t.predictions = append(t.predictions, p.predict(t.vocabulary.digraphs[number]))
+			}
+		}
+		room[i] = t.places[number]
+	}
+	return room
 }

@@ -17,6 +17,8 @@ const (
 	softness = 0.6
 	// lengthPower evens out the scores of short and long attempts, so that one threshold suits both.
 	lengthPower = 0.2
+	// farthest, in spreads, keeps the square of a wild value within a float32.
+	farthest = 1e4
 )
 
 // textPopulation is how people type running text. Values are standardized by pooled, then by
@@ -26,14 +28,11 @@ type textPopulation struct {
 	vocabulary *vocabulary
 	pooled     []student
 	// everyone is nil without a background.
-	everyone *profile
+	everyone *table
 	// cohort is some of the background's typists, or else one average typist.
-	cohort []*profile
-	probes *sdk.Embedder[*textProbe]
-
-	// starts and deviations are room for fit.
-	starts     []int32
-	deviations []deviation
+	cohort    *table
+	probes    *sdk.Embedder[*textProbe]
+	workspace workspace
 }
 
 func newTextPopulation(s settings, describe func(measure) student) *textPopulation {
@@ -41,7 +40,7 @@ func newTextPopulation(s settings, describe func(measure) student) *textPopulati
 	for _, m := range s.measures {
 		t.pooled = append(t.pooled, describe(m))
 	}
-	t.cohort, t.probes = []*profile{t.learnPerson(nil)}, sdk.NewEmbedder(keptProbes, t.embed)
+	t.cohort, t.probes = t.newTable(t.learnPerson(nil)), sdk.NewEmbedder(keptProbes, t.embed)
 	return t
 }
 
@@ -55,12 +54,13 @@ func learnText(s settings, typists [][]sdk.Attempt) *textPopulation {
 			passages, groups = append(passages, t.standardize(&attempts[i])), append(groups, int32(typist))
 		}
 	}
-	t.everyone = t.learnProfile(passages, groups, everyoneShrinkage)
-	if s.cohort > 0 {
-		t.cohort = nil
-	}
+	t.everyone = t.newTable(t.learnProfile(passages, groups, everyoneShrinkage))
+	var cohort []*profile
 	for _, attempts := range thin(typists, s.cohort) {
-		t.cohort = append(t.cohort, t.learnPerson(attempts))
+		cohort = append(cohort, t.learnPerson(attempts))
+	}
+	if cohort != nil {
+		t.cohort = t.newTable(cohort...)
 	}
 	return t
 }
@@ -85,15 +85,14 @@ func (t *textPopulation) standardize(a *sdk.Attempt) passage {
 	for m := range t.measures {
 		text.values[m] = t.measures[m].appendValues(make([]float64, 0, n), a)
 		for i, x := range text.values[m] {
-			text.values[m][i] = t.pooled[m].standardize(x)
+			text.values[m][i] = min(max(t.pooled[m].standardize(x), -farthest), farthest)
 		}
 	}
 	if t.everyone != nil {
-		t.starts = t.everyone.locate(t.starts[:0], text.digraphs)
-		for i, start := range t.starts {
+		for i, place := range t.everyone.locate(nil, text.digraphs) {
+			usual := &t.everyone.predictions[place]
 			for m, values := range text.values {
-				usual := t.everyone.predictions[int(start)+m]
-				values[i] = (values[i] - usual.center) * usual.precision
+				values[i] = (values[i] - float64(usual.center[m])) * float64(usual.precision[m])
 			}
 		}
 	}
@@ -109,25 +108,18 @@ func (t *textPopulation) learnPerson(attempts []sdk.Attempt) *profile {
 }
 
 func (t *textPopulation) enroll(attempts []sdk.Attempt) (sdk.Template, error) {
-	subject := t.learnPerson(attempts)
-	return t.probes.Template(func(p *textProbe) float64 { return p.cohort.standardize(t.fit(subject, p)) }), nil
+	subject := t.newTable(t.learnPerson(attempts))
+	return t.probes.Template(func(p *textProbe) float64 { return p.cohort.standardize(t.fits(subject, p)[0]) }), nil
 }
 
 // embed does the part of scoring that is the same for every subject.
 func (t *textPopulation) embed(attempts []sdk.Attempt) ([]*textProbe, error) {
-	probes, fits := make([]*textProbe, len(attempts)), make([][]float64, len(attempts))
+	probes := make([]*textProbe, len(attempts))
 	for i := range attempts {
-		probes[i], fits[i] = t.newProbe(t.standardize(&attempts[i])), make([]float64, len(t.cohort))
-	}
-	// One typist meets all probes in a row, while their profile is in the CPU's cache.
-	for j, typist := range t.cohort {
-		for i, p := range probes {
-			fits[i][j] = t.fit(typist, p)
-		}
-	}
-	for i, p := range probes {
-		p.cohort = summarizeCohort(fits[i])
+		p := t.newProbe(t.standardize(&attempts[i]))
+		p.cohort = summarizeCohort(t.fits(t.cohort, p))
 		p.cohort.spread *= math.Pow(float64(len(p.digraphs)), lengthPower)
+		probes[i] = p
 	}
 	return probes, nil
 }

@@ -7,10 +7,13 @@ import (
 	"github.com/keybench/keybench/plugins/methods/internal/columns"
 )
 
+// An attempt may be quicker or slower as a whole, and more or less even. These are the numbers of
+// values at which it gets half the benefit of a shift of each measure,
+var shiftWeights = [...]float32{hold: 10, nextHold: 10, channel: 50, pressToPress: 20, flight: 20, releaseToRelease: 20}
+
 const (
-	// An attempt may be quicker or slower as a whole, and more or less even. These are the numbers of
-	// values at which it gets half the benefit of a shift of its holds or its gaps, and of a stretch.
-	holdShiftWeight, gapShiftWeight, stretchWeight = 10, 20, 50
+	// and of a stretch.
+	stretchWeight = 50
 	// A shift s costs shiftCost * s² / (1 + shiftLimit * s²) times its weight. The cost is bounded,
 	// because another kind of text or another keyboard can move all of a person's times a long way.
 	shiftCost, shiftLimit = 0.6, 1.5
@@ -26,74 +29,67 @@ const (
 
 // textProbe is the part of scoring an attempt that is the same for every subject.
 type textProbe struct {
-	digraphs []int32
-	series   []series
+	digraphs     []int32
+	observations []observation
+	// weight and shiftWeight are the sums of the observations'.
+	weight, shiftWeight lanes
 	// cohort is the fit that a subject must beat, and the unit of their lead.
 	cohort student
 }
 
-// series is one measure's values in a probe, with the sums of their weights.
-type series struct {
-	values              []weighted
-	weight, shiftWeight float64
-}
-
-// weighted is a value, with its weight in the score and in estimating the attempt's shift and stretch.
-type weighted struct{ x, weight, shiftWeight float64 }
-
-// deviation is a value's distance from a prediction in spreads, and the prediction's weighted height.
-type deviation struct{ z, height float64 }
-
 func (t *textPopulation) newProbe(text passage) *textProbe {
-	p := &textProbe{digraphs: text.digraphs, series: make([]series, len(t.measures))}
+	p := &textProbe{digraphs: text.digraphs, observations: make([]observation, len(text.digraphs))}
 	for m, values := range text.values {
-		s, median := &p.series[m], columns.Median(slices.Clone(values))
-		s.values = make([]weighted, len(values))
+		median := columns.Median(slices.Clone(values))
 		for i, x := range values {
-			w := text.weights[i]
+			o, w := &p.observations[i], text.weights[i]
 			if t.measures[m].isGap() && t.vocabulary.digraphs[text.digraphs[i]][movement] == otherKeys {
 				w *= otherKeysWeight
 			}
 			// Outliers are judged against the attempt itself, so that this is done once for all profiles.
-			s.values[i] = weighted{x, w, w * robustWeight(outlierScale*(x-median))}
-			s.weight, s.shiftWeight = s.weight+w, s.shiftWeight+s.values[i].shiftWeight
+			o.x[m], o.weight[m], o.shiftWeight[m] = float32(x), float32(w), float32(w*robustWeight(outlierScale*(x-median)))
+			p.weight[m], p.shiftWeight[m] = p.weight[m]+o.weight[m], p.shiftWeight[m]+o.shiftWeight[m]
 		}
 	}
 	return p
 }
 
-// fit is how well one person's profile predicts a probe: the weighted score of its measures, for each digraph.
-func (t *textPopulation) fit(person *profile, p *textProbe) (fit float64) {
-	t.starts = person.locate(t.starts[:0], p.digraphs)
-	t.deviations = slices.Grow(t.deviations[:0], len(t.starts))
-	for m := range t.measures {
-		prior := float64(holdShiftWeight)
-		if t.measures[m].isGap() {
-			prior = gapShiftWeight
-		}
-		fit += float64(t.measures[m].weight * p.series[m].score(person.predictions[m:], t.starts, t.deviations, prior))
-	}
-	return fit / float64(len(p.digraphs))
+// workspace is room for fits, which runs millions of times.
+type workspace struct {
+	fits   []float64
+	places []int32
+	moments
+	shift, width, powers lanes
 }
 
-// score allows for a shift and a stretch that all the values share. Without that, a tired day would count once for each key.
-func (s *series) score(predictions []prediction, starts []int32, deviations []deviation, shiftPrior float64) float64 {
-	starts, deviations = starts[:len(s.values)], deviations[:len(s.values)]
-	var sum, squares, heights, powers float64
-	for i, v := range s.values {
-		p := &predictions[starts[i]]
-		z, height := (v.x-p.center)*p.precision, float64(v.weight*p.height)
-		deviations[i] = deviation{z, height}
-		weighted := float64(v.shiftWeight * z)
-		sum, squares, heights = sum+weighted, squares+float64(weighted*z), heights+height
+// fits says how well each of the table's profiles predicts a probe. The next call overwrites the result.
+func (t *textPopulation) fits(people *table, p *textProbe) []float64 {
+	w := &t.workspace
+	w.fits, w.places = w.fits[:0], people.locate(w.places, p.digraphs)
+	for i := range people.profiles {
+		w.fits = append(w.fits, t.fit(people.predictions[i:], p))
 	}
-	shift := sum / (s.shiftWeight + shiftPrior)
-	squares += float64(shift * (float64(shift*s.shiftWeight) - 2*sum))
-	precision := (s.weight + stretchWeight) / (squares + stretchWeight)
-	width := scoreDegrees / precision
-	for _, d := range deviations {
-		powers += d.height / (width + float64((d.z-shift)*(d.z-shift)))
-	}
-	score := 4 * (float64(powers*width) - float64(powerOffset*heights)) * math.Sqrt(math.Sqrt(math.Sqrt(precision)))
-	return float64(score) - shiftPrior*shiftCost*shift*shift/(1+float64(shiftLimit*shift*shift))
+	return w.fits
 }
+
+// fit is the weighted score of a probe's measures, for each digraph. It allows for a shift and a stretch
+// that all of a measure's values share. Without that, a tired day would count once for each key.
+func (t *textPopulation) fit(predictions []prediction, p *textProbe) float64 {
+	w, fit := &t.workspace, float32(0)
+	sumMoments(&w.moments, p.observations, predictions, w.places)
+	for m := range t.measures {
+		prior := shiftWeights[t.measures[m].kind]
+		shift := w.sum[m] / (p.shiftWeight[m] + prior)
+		squares := max(0, w.squares[m]+float32(shift*(float32(shift*p.shiftWeight[m])-2*w.sum[m])))
+		w.shift[m], w.width[m] = shift, scoreDegrees*(squares+stretchWeight)/(p.weight[m]+stretchWeight)
+		fit -= float32(t.measures[m].weight) * prior * shiftCost * shift * shift / (1 + float32(shiftLimit*shift*shift))
+	}
+	sumPowers(&w.powers, &w.shift, &w.width, p.observations, predictions, w.places)
+	for m := range t.measures {
+		score := 4 * (float32(w.powers[m]*w.width[m]) - float32(powerOffset*w.heights[m]))
+		fit += float32(t.measures[m].weight) * score / sqrt32(sqrt32(sqrt32(w.width[m]/scoreDegrees)))
+	}
+	return float64(fit) / float64(len(p.digraphs))
+}
+
+func sqrt32(x float32) float32 { return float32(math.Sqrt(float64(x))) }
