@@ -125,6 +125,9 @@ func (r *Run) marks(ctx context.Context, m *method) (marks []scorecards.Mark, er
 	if m.Failure != nil {
 		return marks, nil
 	}
+	if m.traits.Unsealed {
+		marks = append(marks, scorecards.Mark{Name: "not sealed", Detail: "it was copied from a live session, whose variables may have seen the tested data"})
+	}
 	if others := m.OtherPlugins(); len(others) > 0 {
 		marks = append(marks, scorecards.Mark{Name: "includes another plugin", Detail: "its files include " + strings.Join(others, ", ")})
 	}

@@ -66,6 +66,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.slurmTaskCommand(),
 		a.pluginsCommand(),
 		a.newCommand(),
+		a.sdkCommand(),
 		a.checkCommand(),
 		a.dataCommand(),
 		a.scoreCommand(),

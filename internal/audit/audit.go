@@ -111,5 +111,5 @@ func explainMismatch(ctx context.Context, m *worker.Method, slot worker.Slot, s 
 		fix += "; also do not write to the attempts or keep them"
 	}
 	return failed("leak: an attempt's score depends on the other attempts in its batch, on earlier probes or on other subjects' enrollments; "+
-		"it may depend only on the background, the template and the attempt itself, so in score %s", fix), nil
+		"it may depend only on the background, the template and the attempt itself, so in score and embed %s", fix), nil
 }

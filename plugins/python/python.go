@@ -4,8 +4,11 @@ package python
 //go:generate protoc -I ../wire --python_out=keybench --pyi_out=keybench keybench.proto
 
 import (
+	"cmp"
+	"crypto/sha256"
 	"embed"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 )
@@ -25,14 +28,27 @@ func (i Interpreter) Command(script, scratchDir string) (argv []string, err erro
 	if err != nil {
 		return nil, err
 	}
-	if err := unpack(folder); err != nil {
+	if err := unpack(folder, nil); err != nil {
 		return nil, fmt.Errorf("unpacking the Python SDK: %w", err)
 	}
 	return []string{i.Path, filepath.Join(folder, "launch.py"), script}, nil
 }
 
+// Install unpacks the SDK under cacheDir, where it knows this binary, and returns the folder to import it from.
+// The folder is named for its content, so that an upgrade never meets an older copy.
+func Install(cacheDir, binary string) (string, error) {
+	hash := sha256.New()
+	err := fs.WalkDir(SDK, ".", func(path string, _ fs.DirEntry, err error) error {
+		content, _ := SDK.ReadFile(path) // a folder has none
+		_, _ = fmt.Fprintf(hash, "%q %q %q", binary, path, content)
+		return err
+	})
+	folder := filepath.Join(cacheDir, fmt.Sprintf("python-%.8x", hash.Sum(nil)))
+	return folder, cmp.Or(err, unpack(folder, map[string]string{"keybench/binary.txt": binary}))
+}
+
 // unpack makes the folder appear whole, because several plugins may start at once.
-func unpack(folder string) error {
+func unpack(folder string, more map[string]string) error {
 	exists := func() bool {
 		_, err := os.Stat(folder)
 		return err == nil
@@ -50,6 +66,11 @@ func unpack(folder string) error {
 	defer func() { _ = os.RemoveAll(draft) }()
 	if err := os.CopyFS(draft, SDK); err != nil {
 		return err
+	}
+	for name, content := range more {
+		if err := os.WriteFile(filepath.Join(draft, name), []byte(content), 0o666); err != nil {
+			return err
+		}
 	}
 	if err := os.Rename(draft, folder); err != nil && !exists() {
 		return err

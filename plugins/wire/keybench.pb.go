@@ -410,7 +410,11 @@ type MethodTraits struct {
 	// The method measures something other than typing, and is never ranked.
 	Control bool `protobuf:"varint,9,opt,name=control,proto3" json:"control,omitempty"`
 	// Enroll may get one attempt. Otherwise it gets at least two.
-	EnrollsOnOne  bool `protobuf:"varint,10,opt,name=enrolls_on_one,json=enrollsOnOne,proto3" json:"enrolls_on_one,omitempty"`
+	EnrollsOnOne bool `protobuf:"varint,10,opt,name=enrolls_on_one,json=enrollsOnOne,proto3" json:"enrolls_on_one,omitempty"`
+	// Stock does most of the work of scoring, which every further process would repeat.
+	Embeds bool `protobuf:"varint,11,opt,name=embeds,proto3" json:"embeds,omitempty"`
+	// It was copied from a live session, such as a notebook, with whatever that had learned.
+	Unsealed      bool `protobuf:"varint,12,opt,name=unsealed,proto3" json:"unsealed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -518,6 +522,20 @@ func (x *MethodTraits) GetControl() bool {
 func (x *MethodTraits) GetEnrollsOnOne() bool {
 	if x != nil {
 		return x.EnrollsOnOne
+	}
+	return false
+}
+
+func (x *MethodTraits) GetEmbeds() bool {
+	if x != nil {
+		return x.Embeds
+	}
+	return false
+}
+
+func (x *MethodTraits) GetUnsealed() bool {
+	if x != nil {
+		return x.Unsealed
 	}
 	return false
 }
@@ -1591,7 +1609,7 @@ const file_keybench_proto_rawDesc = "" +
 	"\x03min\x18\x06 \x01(\x01H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\a \x01(\x01H\x01R\x03max\x88\x01\x01B\x06\n" +
 	"\x04_minB\x06\n" +
-	"\x04_max\"\xaf\x03\n" +
+	"\x04_max\"\xe3\x03\n" +
 	"\fMethodTraits\x12\x1a\n" +
 	"\bcontract\x18\x01 \x01(\rR\bcontract\x127\n" +
 	"\n" +
@@ -1606,7 +1624,9 @@ const file_keybench_proto_rawDesc = "" +
 	"\rpretrained_on\x18\b \x03(\tR\fpretrainedOn\x12\x18\n" +
 	"\acontrol\x18\t \x01(\bR\acontrol\x12$\n" +
 	"\x0eenrolls_on_one\x18\n" +
-	" \x01(\bR\fenrollsOnOne\"*\n" +
+	" \x01(\bR\fenrollsOnOne\x12\x16\n" +
+	"\x06embeds\x18\v \x01(\bR\x06embeds\x12\x1a\n" +
+	"\bunsealed\x18\f \x01(\bR\bunsealed\"*\n" +
 	"\fSourceTraits\x12\x1a\n" +
 	"\bcontract\x18\x01 \x01(\rR\bcontract\"\xa3\x02\n" +
 	"\x05Setup\x12B\n" +

@@ -22,8 +22,8 @@ type Method[T any] struct {
 // Batch is tasks that one process may do in a row.
 type Batch[T any] struct {
 	Tasks []T
-	// Trains says that a process must train, or wait for another's training, before its first task.
-	Trains bool
+	// SlowStart says that before its first task a process must train, wait for another's training, or embed all probes.
+	SlowStart bool
 }
 
 // Options say how much runs at once.
@@ -179,7 +179,7 @@ func (s *scheduler[T]) choose() (chosen *method[T], best *queue[T]) {
 // worthJoining reports whether another process would get to help before the present ones finish.
 func (q *queue[T]) worthJoining() bool {
 	if q.taskTime == 0 {
-		return !q.Trains && len(q.Tasks) > q.workers
+		return !q.SlowStart && len(q.Tasks) > q.workers
 	}
 	return q.taskTime*time.Duration(len(q.Tasks)) > q.startUp*time.Duration(q.workers)
 }

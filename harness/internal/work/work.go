@@ -10,6 +10,7 @@ import (
 	"github.com/keybench/keybench/internal/audit"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/worker"
+	"github.com/keybench/keybench/protocols"
 )
 
 // trainingPatience is how long a training may keep the other methods waiting.
@@ -50,13 +51,28 @@ func Serve(ctx context.Context, shard Shard, processes int, progress func(done, 
 			scheduled := make([]schedule.Method[assignment], len(methods))
 			for i, m := range methods {
 				scheduled[i] = schedule.Method[assignment]{
-					MaxProcesses: int(m.Description.GetMethod().GetMaxProcesses()),
+					MaxProcesses: m.maxProcesses(),
 					Pending:      func() ([]schedule.Batch[assignment], error) { return m.batches(shard) },
 				}
 			}
 			return do(scheduled...)
 		})
 	})
+}
+
+// maxProcesses gives an embedding network one process for each background, and so all of that share of the cores to train on.
+// More would only embed the same probes again.
+func (m *Method) maxProcesses() int {
+	traits, trained := m.Description.GetMethod(), map[*protocols.Background]bool{}
+	for _, job := range m.Plan.Jobs {
+		if traits.GetEmbeds() && m.Trains(job.Background) {
+			trained[job.Background] = true
+		}
+	}
+	if declared := int(traits.GetMaxProcesses()); len(trained) == 0 || 0 < declared && declared < len(trained) {
+		return declared
+	}
+	return len(trained)
 }
 
 func doBatch(ctx context.Context, slot *slot) error {
@@ -71,7 +87,7 @@ func (m *Method) batches(shard Shard) (batches []schedule.Batch[assignment], err
 	jobs, audits, err := m.pending(shard)
 	for i, t := range jobs {
 		if i == 0 || t.job.Background != jobs[i-1].job.Background {
-			batches = append(batches, schedule.Batch[assignment]{Trains: m.Trains(t.job.Background)})
+			batches = append(batches, schedule.Batch[assignment]{SlowStart: m.Trains(t.job.Background) || m.Description.GetMethod().GetEmbeds()})
 		}
 		last := &batches[len(batches)-1]
 		last.Tasks = append(last.Tasks, assignment{t, m})

@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import copy
 import hashlib
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from typing import Any, TypeVar
@@ -13,47 +12,10 @@ import numpy as np
 from numpy.random.bit_generator import ISeedSequence
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from ._keystrokes import Columns, Floats, Keystrokes, Padded, Rows
 from ._random import generators
 
-Floats = NDArray[np.float64]
-Rows = NDArray[Any]
 A = TypeVar("A", bound="Attempts")
-
-
-class Keystrokes:
-    """One attempt's keystrokes in press order. Times are milliseconds from its first press."""
-
-    def __init__(
-        self,
-        keys: Sequence[str],
-        press: ArrayLike,
-        release: ArrayLike,
-        channels: Mapping[str, ArrayLike] | None = None,
-    ) -> None:
-        self.keys: list[str] = list(keys)
-        """Names such as "a" and "backspace"."""
-        self.press: Floats = np.array(press, np.float64)
-        self.release: Floats = np.array(release, np.float64)
-        self.channels: dict[str, Floats] = {name: np.array(v, np.float64) for name, v in (channels or {}).items()}
-        """A value for each keystroke, by names such as "pressure"; NaN where one is missing."""
-
-    def __len__(self) -> int:
-        return len(self.keys)
-
-    @property
-    def hold(self) -> Floats:
-        """How long each key was down."""
-        return self.release - self.press
-
-    @property
-    def press_to_press(self) -> Floats:
-        """From each press to the next."""
-        return self.press[1:] - self.press[:-1]
-
-    @property
-    def flight(self) -> Floats:
-        """From each release to the next press; negative where keys overlap."""
-        return self.press[1:] - self.release[:-1]
 
 
 @dataclass(frozen=True)
@@ -62,7 +24,14 @@ class Table:
 
     features: Floats
     feature_names: tuple[str, ...]
-    keystrokes: Callable[[int], Keystrokes] | None
+    unpack: Callable[[], Columns] | None
+    """Gives the keystrokes. It runs at first use, so that a method that only reads features pays nothing."""
+
+    @cached_property
+    def columns(self) -> Columns:
+        if self.unpack is None:
+            raise ValueError("these attempts have no keystrokes: is features_only set in the method's needs?")
+        return self.unpack()
 
 
 class Digest(ISeedSequence):
@@ -75,29 +44,27 @@ class Digest(ISeedSequence):
         return np.frombuffer(self.digest, dtype, n_words)
 
 
-def copy_of(keystrokes: Sequence[Keystrokes], row: int) -> Keystrokes:
-    return copy.deepcopy(keystrokes[row])
-
-
 class Attempts:
     """Pieces of typing to enroll, or to accept or reject. Index it as you would an array's rows."""
 
     def __init__(
         self,
-        features: ArrayLike,
+        features: ArrayLike | None = None,
         *,
         feature_names: Sequence[str] | None = None,
         keystrokes: Sequence[Keystrokes] | None = None,
         seed: int = 0,
     ) -> None:
-        """Make attempts for a test, from a row of features for each."""
-        rows = np.array(features, np.float64)
+        """Make attempts for a test, from a row of features for each, or its keystrokes, or both."""
+        if features is None and keystrokes is None:
+            raise ValueError("give the attempts' features, or keystrokes=, or both")
+        rows = np.empty((len(keystrokes or ()), 0)) if features is None else np.array(features, np.float64)
         if rows.ndim != 2:
             raise ValueError(f"features must have a row for each attempt, not the shape {rows.shape}")
         names = tuple(feature_names or (f"feature[{i}]" for i in range(rows.shape[1])))
         if len(names) != rows.shape[1] or (keystrokes is not None and len(keystrokes) != len(rows)):
             raise ValueError("give one name for each column of features, and one Keystrokes for each row")
-        self._table = Table(rows, names, None if keystrokes is None else partial(copy_of, keystrokes))
+        self._table = Table(rows, names, None if keystrokes is None else partial(Columns.of, list(keystrokes)))
         self._rows: Rows = np.arange(len(rows))
         self._seed = seed
 
@@ -111,6 +78,8 @@ class Attempts:
     @cached_property
     def features(self) -> Floats:
         """A row for each attempt. Times are in milliseconds."""
+        if not self._table.feature_names:
+            raise ValueError("these attempts were made from keystrokes alone: those from keybench.load have features")
         return self._table.features.take(self._rows, axis=0)
 
     @property
@@ -121,9 +90,14 @@ class Attempts:
     @cached_property
     def keystrokes(self) -> list[Keystrokes]:
         """The keystrokes of each attempt."""
-        if self._table.keystrokes is None:
-            raise ValueError("these attempts have no keystrokes: is features_only set in the method's needs?")
-        return [self._table.keystrokes(row) for row in self._rows.tolist()]
+        return list(map(self._table.columns.keystrokes, self._rows.tolist()))
+
+    def padded(self, n: int, channels: Sequence[str] = ()) -> Padded:
+        """Return the keys, times and mask of each attempt's first n keystrokes, as arrays for a network.
+
+        The channels that are named follow the times, with 0 for a missing value.
+        """
+        return self._table.columns.padded(self._rows, n, channels)
 
     @cached_property
     def rngs(self) -> list[np.random.Generator]:
@@ -136,8 +110,8 @@ class Attempts:
 
     def _digest(self, row: int) -> Any:
         content = b"%d " % self._seed + self._table.features[row].tobytes()
-        if self._table.keystrokes is not None:
-            content += self._table.keystrokes(row).press.tobytes()
+        if self._table.unpack is not None:
+            content += self._table.columns.press[self._table.columns.span(row)].tobytes()
         return Digest(content)
 
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
@@ -148,8 +122,8 @@ class Attempts:
         """Pickle these rows alone, as for a worker process, and not the table that they are from."""
         generators.note_use()  # that process may use rngs
         table, rows = self._table, self._rows.tolist()
-        keystrokes = None if table.keystrokes is None else partial(copy_of, [table.keystrokes(row) for row in rows])
-        own = Table(table.features[rows], table.feature_names, keystrokes)
+        unpack = None if table.unpack is None else partial(Columns.of, list(map(table.columns.keystrokes, rows)))
+        own = Table(table.features[rows], table.feature_names, unpack)
         return vars(self) | {"_table": own, "_rows": np.arange(len(rows))}
 
     def __len__(self) -> int:
@@ -173,7 +147,9 @@ class Background(Attempts):
     typist: NDArray[np.int64]
     session: NDArray[np.int64]
 
-    def __init__(self, features: ArrayLike, *, typist: ArrayLike, session: ArrayLike = 0, **options: Any) -> None:
+    def __init__(
+        self, features: ArrayLike | None = None, *, typist: ArrayLike, session: ArrayLike = 0, **options: Any
+    ) -> None:
         """Make a background for a test. The options are those of Attempts."""
         super().__init__(features, **options)
         self.typist = np.broadcast_to(typist, len(self)).astype(np.int64)

@@ -65,10 +65,11 @@ class Method(Plugin, ABC):
     """Caps how many processes of this method run at once, as one GPU may require. 0 is no limit."""
     pretrained_on: Sequence[str] = ()
     """The datasets, by source name or fingerprint, that the method has seen before the run."""
-    enrolls_on_one: bool = False
-    """One attempt is enough for a template, which some protocols then try."""
+    enrolls_on_one: bool | None = None
+    """One attempt is enough for a template, which some protocols then try. By default, only with Embedding's enroll."""
     control: bool = False
     """The method measures something other than typing, and is never ranked."""
+    _unsealed = False
 
     @property
     def seed(self) -> int:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
 
 from . import keybench_pb2 as wire
-from ._attempts import Attempts, Background, Floats, Keystrokes, Table
-from ._method import CannotEnroll, Decline, Method, Needs, Setup, implements
-from ._plugin import ReturnError, declared_parameters, instantiate, strings
+from ._attempts import Attempts, Background, Table
+from ._embedding import Embedder, Embedding
+from ._method import CannotEnroll, Decline, Method, Needs, implements
+from ._packed import joined, unpack_setup, unpack_table
+from ._plugin import declared_parameters, instantiate, strings
 from ._random import generators
+from ._results import one_each
 
 CONTRACT = 1
 # This file beside a saved model tells the process that loads it that training drew random numbers.
@@ -36,47 +37,15 @@ def traits(method: type[Method]) -> wire.MethodTraits:
         features_only=needs.features_only,
         max_processes=method.max_processes,
         pretrained_on=strings(method.pretrained_on),
-        enrolls_on_one=method.enrolls_on_one,
+        enrolls_on_one=enrolls_on_one(method),
+        embeds=issubclass(method, Embedding),
+        unsealed=method._unsealed,
         control=method.control,
     )
 
 
-def joined(chunks: Iterable[bytes], dtype: str) -> NDArray[Any]:
-    return np.frombuffer(b"".join(chunks), dtype)
-
-
-class PackedKeystrokes:
-    """Unpacks at first use, so that a method that only reads features pays nothing."""
-
-    def __init__(self, chunks: Sequence[wire.Attempts], key_names: Sequence[str]) -> None:
-        self.chunks, self.key_names = chunks, key_names
-
-    @cached_property
-    def columns(self) -> tuple[Any, ...]:
-        parts = [chunk.keystrokes for chunk in self.chunks]
-        lengths = [np.frombuffer(part.lengths, "<u4") for part in parts]
-        absent = [np.full(n.sum(), np.nan, "<f8").tobytes() for n in lengths]
-        starts = np.concatenate([[0], *lengths]).cumsum()
-
-        def channel(name: str) -> tuple[Floats, list[bool]]:
-            """Give its values, and whether each attempt has any."""
-            values = joined((part.channels.get(name, nans) for part, nans in zip(parts, absent)), "<f8")
-            return values, np.logical_or.reduceat(~np.isnan(values), starts[:-1]).tolist()
-
-        return (
-            starts.tolist(),
-            np.array(self.key_names, object)[joined((part.keys for part in parts), "<u2")],
-            joined((part.press for part in parts), "<i8") / 1000,
-            joined((part.release for part in parts), "<i8") / 1000,
-            {name: channel(name) for name in sorted({name for part in parts for name in part.channels})},
-        )
-
-    def __call__(self, row: int) -> Keystrokes:
-        starts, keys, press, release, channels = self.columns
-        part = slice(starts[row], starts[row + 1])
-        # Leaving out empty channels keeps an attempt the same whichever others came with it.
-        present = {name: values[part] for name, (values, has) in channels.items() if has[row]}
-        return Keystrokes(keys[part].tolist(), press[part], release[part], present)
+def enrolls_on_one(method: type[Method]) -> bool:
+    return method.enroll is Embedding.enroll if method.enrolls_on_one is None else method.enrolls_on_one
 
 
 class MethodServer:
@@ -87,17 +56,13 @@ class MethodServer:
         generators.used = plugin.rng is not Method.rng or not (plugin.seed is Method.seed or self.seed_is_parameter)
 
     def configure(self, request: wire.Setup) -> wire.Configured:
-        self.setup = Setup(
-            "free" if request.text == wire.TEXT_FREE else "fixed",
-            tuple(request.feature_names),
-            tuple(request.key_names),
-            tuple(request.channels),
-        )
+        self.setup = unpack_setup(request)
         try:
             self.method = instantiate(self.plugin, request.parameters, seed=generators.seed(request.seed))
             self.method.configure(self.setup)
         except Decline as reason:
             return wire.Configured(declined=str(reason) or "the method declines this dataset")
+        self.embedder = Embedder(self.method, request.seed) if isinstance(self.method, Embedding) else None
         return wire.Configured(saves=implements(self.plugin, "save") and implements(self.plugin, "train"))
 
     def train(self, requests: Iterable[wire.TrainRequest]) -> wire.Empty:
@@ -124,13 +89,16 @@ class MethodServer:
 
     def stock(self, chunks: Iterable[wire.Attempts]) -> wire.Empty:
         self.stocked = self.table(list(chunks))
+        if self.embedder:  # all at once, so that batches are full and keybench learns what another process would cost
+            self.embedded = self.embedder.embed(self.stocked)
         return wire.Empty()
 
     def enroll(self, request: wire.EnrollRequest) -> wire.Enrolled:
         self.template_seed = request.seed
+        enrollment = self.received(request.attempts)
         self.reseed(request.seed)
         try:
-            self.template = self.method.enroll(Attempts._of(self.table([request.attempts]), seed=request.seed))
+            self.template = self.method.enroll(enrollment)
         except CannotEnroll:
             return wire.Enrolled(refused=True)
         weights = self.method.importances(self.template)
@@ -139,11 +107,14 @@ class MethodServer:
         return wire.Enrolled(importances=one_each("importances", weights, len(self.setup.feature_names), "features"))
 
     def score(self, request: wire.ScoreRequest) -> wire.Scores:
-        if request.HasField("stocked"):
-            probes = Attempts._of(self.stocked, np.frombuffer(request.stocked, "<u4"), self.template_seed)
+        positions = np.frombuffer(request.stocked, "<u4")
+        if not request.HasField("stocked"):
+            probes = self.received(request.attempts)
+        elif self.embedder:
+            probes = self.embedded.take(positions, axis=0)
         else:
-            probes = Attempts._of(self.table([request.attempts]), seed=self.template_seed)
-        if not probes:  # scikit-learn, for one, rejects an empty batch
+            probes = Attempts._of(self.stocked, positions, self.template_seed)
+        if not len(probes):  # scikit-learn, for one, rejects an empty batch
             return wire.Scores(deterministic=generators.unused())
         scores = one_each("score", self.method.score(self.template, probes), len(probes), "attempts")
         return wire.Scores(scores=scores, deterministic=generators.unused())
@@ -155,16 +126,9 @@ class MethodServer:
             self.method.seed = seed
 
     def table(self, chunks: Sequence[wire.Attempts]) -> Table:
-        names = self.setup.feature_names
-        features = joined((chunk.features for chunk in chunks), "<f8")
-        keystrokes = None if self.plugin.needs.features_only else PackedKeystrokes(chunks, self.setup.key_names)
-        return Table(features.reshape(sum(chunk.count for chunk in chunks), len(names)), names, keystrokes)
+        return unpack_table(chunks, self.setup, self.plugin.needs.features_only)
 
-
-def one_each(step: str, returned: ArrayLike | None, count: int, things: str) -> bytes:
-    if returned is None:
-        raise ReturnError(f"{step} returned None, not a number for each of {count} {things}")
-    values = np.asarray(list(returned) if isinstance(returned, Iterator) else returned, "<f8")
-    if values.size != count or values.squeeze().ndim > 1:
-        raise ReturnError(f"{step} returned {values.size} numbers, in the shape {values.shape}, for {count} {things}")
-    return values.tobytes()
+    def received(self, attempts: wire.Attempts) -> Any:
+        """Give attempts the form in which enroll and score get them."""
+        table = self.table([attempts])
+        return self.embedder.embed(table) if self.embedder else Attempts._of(table, seed=self.template_seed)

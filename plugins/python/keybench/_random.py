@@ -5,9 +5,32 @@ from __future__ import annotations
 import os
 import random
 import sys
+from importlib.machinery import ModuleSpec, PathFinder
+from types import ModuleType
 from typing import Any
 
 import numpy as np
+
+
+class TorchSeeder:
+    """An import hook, for PyTorch that is imported after the seeding: at the top of a script, or inside a step."""
+
+    seed = 0
+
+    def find_spec(self, name: str, path: Any = None, target: ModuleType | None = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path, target) if name == "torch" else None
+        if spec and spec.loader:
+            execute = spec.loader.exec_module
+
+            def execute_and_seed(torch: ModuleType) -> None:
+                execute(torch)
+                torch.manual_seed(self.seed)
+
+            vars(spec.loader)["exec_module"] = execute_and_seed
+        return spec
+
+
+torch_seeder = TorchSeeder()
 
 
 def seed_libraries(seed: int) -> int:
@@ -17,6 +40,9 @@ def seed_libraries(seed: int) -> int:
     np.random.seed(seed)
     if "torch" in sys.modules:
         sys.modules["torch"].manual_seed(seed)
+    elif torch_seeder not in sys.meta_path:
+        sys.meta_path.insert(0, torch_seeder)
+    torch_seeder.seed = seed
     return seed
 
 

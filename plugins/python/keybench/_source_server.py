@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from . import keybench_pb2 as wire
-from ._attempts import Floats
+from ._keystrokes import Floats
 from ._plugin import InputError, instantiate
 from ._source import Recording, Source
 

@@ -105,30 +105,34 @@ class Keystrokes(_message.Message):
     def __init__(self, lengths: _Optional[bytes] = ..., keys: _Optional[bytes] = ..., press: _Optional[bytes] = ..., release: _Optional[bytes] = ..., channels: _Optional[_Mapping[str, bytes]] = ...) -> None: ...
 
 class MethodTraits(_message.Message):
-    __slots__ = ["background", "background_limit", "background_typists", "channels", "contract", "control", "enrolls_on_one", "features_only", "max_processes", "pretrained_on", "text"]
+    __slots__ = ["background", "background_limit", "background_typists", "channels", "contract", "control", "embeds", "enrolls_on_one", "features_only", "max_processes", "pretrained_on", "text", "unsealed"]
     BACKGROUND_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_LIMIT_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_TYPISTS_FIELD_NUMBER: _ClassVar[int]
     CHANNELS_FIELD_NUMBER: _ClassVar[int]
     CONTRACT_FIELD_NUMBER: _ClassVar[int]
     CONTROL_FIELD_NUMBER: _ClassVar[int]
+    EMBEDS_FIELD_NUMBER: _ClassVar[int]
     ENROLLS_ON_ONE_FIELD_NUMBER: _ClassVar[int]
     FEATURES_ONLY_FIELD_NUMBER: _ClassVar[int]
     MAX_PROCESSES_FIELD_NUMBER: _ClassVar[int]
     PRETRAINED_ON_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    UNSEALED_FIELD_NUMBER: _ClassVar[int]
     background: Background
     background_limit: int
     background_typists: int
     channels: _containers.RepeatedScalarFieldContainer[str]
     contract: int
     control: bool
+    embeds: bool
     enrolls_on_one: bool
     features_only: bool
     max_processes: int
     pretrained_on: _containers.RepeatedScalarFieldContainer[str]
     text: Text
-    def __init__(self, contract: _Optional[int] = ..., background: _Optional[_Union[Background, str]] = ..., background_limit: _Optional[int] = ..., background_typists: _Optional[int] = ..., text: _Optional[_Union[Text, str]] = ..., channels: _Optional[_Iterable[str]] = ..., features_only: bool = ..., max_processes: _Optional[int] = ..., pretrained_on: _Optional[_Iterable[str]] = ..., control: bool = ..., enrolls_on_one: bool = ...) -> None: ...
+    unsealed: bool
+    def __init__(self, contract: _Optional[int] = ..., background: _Optional[_Union[Background, str]] = ..., background_limit: _Optional[int] = ..., background_typists: _Optional[int] = ..., text: _Optional[_Union[Text, str]] = ..., channels: _Optional[_Iterable[str]] = ..., features_only: bool = ..., max_processes: _Optional[int] = ..., pretrained_on: _Optional[_Iterable[str]] = ..., control: bool = ..., enrolls_on_one: bool = ..., embeds: bool = ..., unsealed: bool = ...) -> None: ...
 
 class Note(_message.Message):
     __slots__ = ["count", "dropped", "what"]
