@@ -1,0 +1,62 @@
+//go:build slow
+
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/keybench/keybench/internal/pythontest"
+	"github.com/keybench/keybench/scorecards"
+)
+
+func TestARunEmbedsAtMostTwiceTheAttempts(t *testing.T) {
+	t.Parallel()
+	const attempts = 51 * 400
+	data := shared(t, "data/cmu/DSL-StrongPasswordData.csv")
+	for _, jobs := range []string{"2", "16"} {
+		u := newUser(t)
+		u.exits(0, "run", "--data", data, "--jobs", jobs, "--out", "run", "--method", embeddingScript(u, printsWhatItEmbeds))
+		count := len(slices.Concat(embedded(u, "run")...))
+		if t.Logf("%d embeddings with --jobs %s", count, jobs); count < attempts || count > 2*attempts {
+			t.Errorf("there are %d attempts", attempts)
+		}
+	}
+}
+
+func TestPyTorchExample(t *testing.T) {
+	t.Parallel()
+	u, method := newUser(t), example("pytorch-method/network.py,epochs=8,python="+pythontest.Torch(t))
+	card := u.scorecard(0, "run", "--source", "abm,subjects=120,sessions=3,keystrokes=300,keyboards=laptop", "--protocol", "typenet",
+		"--method", method, "--out", "run")
+	for _, r := range card.Results {
+		if eer := r.SubjectEERMean.Float(); r.Audit != scorecards.AuditPassed || !(eer < 0.2) {
+			t.Errorf("G = %s: %s, audit %s, subject EER %v", r.Variant, r.Status, r.Audit, eer)
+		}
+	}
+	logs, _ := filepath.Glob(u.path("run/logs/*/*"))
+	trainings := 0
+	for _, path := range logs {
+		log, _ := os.ReadFile(path)
+		trainings += strings.Count(string(log), "epoch 1 of")
+	}
+	if trainings != 1 {
+		t.Errorf("it trained %d times", trainings)
+	}
+}
+
+// Both return tensors with gradients. Only evaluation mode tells them apart.
+func TestAuditFindsBatchNormInTrainingMode(t *testing.T) {
+	t.Parallel()
+	for mode, reason := range map[string]string{"train": "leak: an attempt's score depends", "eval": ""} {
+		script := embeddingScript(newUser(t), `
+    def configure(self, setup):
+        import torch
+        self.net = torch.nn.Sequential(torch.nn.BatchNorm1d(20), torch.nn.Flatten(), torch.nn.Linear(60, 8)).`+mode+`()
+    def embed(self, attempts): return self.net(attempts.padded(20).to("cpu").values)`)
+		expectAudit(t, script+",python="+pythontest.Torch(t), reason)
+	}
+}
