@@ -88,9 +88,8 @@ def main() -> None:
         harmed = [battery.run(harm, f"{args.method},harm={harm}") for harm in HARMS]
         rescaled = battery.run("rescale", f"{args.method},harm=rescale")
         caught = [battery.caught(skips, run) for run in harmed]
-        print_row(
-            name, battery.false_alarms(skips), battery.false_alarms(forests), *caught, battery.shown(skips, rescaled)
-        )
+        alarms = [battery.false_alarms(runs) for runs in (skips, forests)]
+        print_row(name, *alarms, *caught, battery.shown(skips, rescaled))
 
 
 if __name__ == "__main__":

@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,7 +9,6 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/keybench/keybench/internal/studyfolder"
 	"github.com/keybench/keybench/scorecards/gate"
 )
 
@@ -143,34 +141,28 @@ func TestABaselineOfSchema1GatesANewRun(t *testing.T) {
 	mustContain(t, u.exits(1, "gate", "baseline.json", "worse").stdout, "EER went from")
 }
 
-// writeStudy makes a study of one dataset, with median-vector under one seed and this forest under three.
-func (u *user) writeStudy(dir, forest string) {
-	var cells []studyfolder.Cell
-	for seed, method := range []string{"median-vector", forest, forest, forest} {
-		cell := studyfolder.Cell{Method: []string{"median", "forest"}[min(1, seed)], Seed: uint64(seed), Run: fmt.Sprint("cell", seed)}
-		u.exits(0, "run", "--source", smallData, "--protocol", "same-keyboard", "--method", method, "--seed", fmt.Sprint(seed), "--out", dir+"/"+cell.Run)
-		cells = append(cells, cell)
-	}
-	manifest, _ := json.Marshal(studyfolder.Manifest{Format: 1, Datasets: []studyfolder.Dataset{{Name: "small", Cells: cells}}})
-	u.write(dir+"/"+studyfolder.ManifestFile, string(manifest))
-}
-
 func TestAStudyIsGatedAsAWhole(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	u.writeStudy("good", "random-forest,trees=50")
-	u.writeStudy("bad", "euclidean")
+	u.exits(0, "data", "export", "--source", smallData, "--out", "small.csv")
+	u.exits(0, "data", "export", "--source", smallData+",seed=1", "--out", "other.csv")
+	study := func(out, forest, more string) {
+		u.exits(0, strings.Fields("study --data small.csv --method median-vector --method "+forest+",as=forest --out "+out+" "+more)...)
+	}
+	study("good", "random-forest,trees=20", "--data other.csv --seed 1 --seed 2 --seed 3")
+	study("reseeded", "random-forest,trees=20", "--data other.csv --seed 4 --seed 5")
+	study("bad", "euclidean", "")
 	u.exits(0, "gate", "--update", "baseline.json", "good")
-	mustContain(t, u.exits(0, "gate", "baseline.json", "good").stdout, "2 compared")
-	mustContain(t, u.exits(1, "gate", "baseline.json", "bad").stdout, "forest on small, same-keyboard, laptop: EER went from")
+	mustContain(t, u.exits(0, "gate", "baseline.json", "reseeded").stdout, "4 compared")
+	mustContain(t, u.exits(1, "gate", "baseline.json", "bad").stdout,
+		"forest on small, same-keyboard, laptop: EER went from", "median-vector on other, same-keyboard, laptop: missing from the new run")
 	mustContain(t, u.exits(2, "gate", "--update", "good", "good").stderr, "is a study")
 
-	u.write("lost.json", strings.Replace(u.read("baseline.json"), `"datasets": [`, `"datasets": [{"name": "gone", "scorecard": `+u.read("good/cell0/scorecard.json")+"},", 1))
-	mustContain(t, u.exits(1, "gate", "lost.json", "good").stdout, "median-vector on gone", "missing from the new run")
 	u.write("newer.json", strings.Replace(u.read("baseline.json"), `"study_baseline": 1`, `"study_baseline": 99`, 1))
 	mustContain(t, u.exits(2, "gate", "newer.json", "good").stderr, "upgrade keybench")
-	u.write("bad/cell3/scorecard.json", strings.Replace(u.read("good/cell3/scorecard.json"), `"status": "ok"`, `"status": "failed"`, 1))
-	mustContain(t, u.exits(1, "gate", "--update", "--force", "baseline.json", "bad").stderr, "the plugin failed")
+	head, seeds, _ := strings.Cut(u.read("baseline.json"), `"other_seeds"`)
+	u.write("failed.json", head+`"other_seeds"`+strings.Replace(seeds, `"status": "ok"`, `"status": "failed"`, 1))
+	mustContain(t, u.exits(1, "gate", "good", "failed.json").stdout, "the plugin failed")
 }
 
 func TestStoredBaselinesStillGate(t *testing.T) {

@@ -67,7 +67,9 @@ func Parse(text []byte) (*Study, error) {
 	var version struct {
 		Format int `json:"study_baseline"`
 	}
-	if _ = json.Unmarshal(text, &version); version.Format == 0 { // what is wrong with the text is said below
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](json.Unmarshal(text, &version)); ok && wrong.Field != "" {
+		return nil, fmt.Errorf("not a study's baseline: %w", wrong)
+	} else if version.Format == 0 { // any other fault in the text is said as a scorecard's
 		card, err := scorecards.Parse(text)
 		return OfRun(card), err
 	} else if version.Format > StudyFormat {

@@ -101,7 +101,7 @@ func usualReach(sample []change, rate rateOf) float64 {
 	slices.Sort(angles)
 	half, squares := len(angles)/2, 0.0
 	for _, angle := range angles[:half] {
-		squares += math.Pow(angle-angles[half], 2)
+		squares += (angle - angles[half]) * (angle - angles[half])
 	}
 	return spreads * math.Sqrt(squares/float64(max(1, half)))
 }

@@ -56,7 +56,7 @@ var remarks = []struct {
 	title string
 	of    func(Entry) []string
 }{
-	{"Marks", func(e Entry) (texts []string) {
+	{"Marks, signed" + render.MarkSign + " or" + render.AuditSign + " in tables", func(e Entry) (texts []string) {
 		for _, mark := range e.Marks {
 			texts = append(texts, strings.TrimSuffix(mark.Name+": "+mark.Detail, ": "))
 		}
@@ -188,7 +188,7 @@ func (r *Report) addTable(doc *document.Document, title string, keep func(Entry)
 				tables[e.Protocol].Header = append(tables[e.Protocol].Header, document.Capitalize(named(name).Title))
 			}
 		}
-		row := []string{e.methodName(), render.Where(e.Case), e.Outcome.words()}
+		row := []string{render.Signed(e.methodName(), e.Marks), render.Where(e.Case), e.Outcome.words()}
 		if e.Outcome == Failed {
 			row[2] = "FAILED"
 		}
