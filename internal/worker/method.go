@@ -34,6 +34,8 @@ type Method struct {
 	// OnTraining, if set, is told of each training and of the process's log.
 	OnTraining func(log string) (end func())
 
+	// trainingOnMuch is held by a training on a large background.
+	trainingOnMuch sync.Mutex
 	// digests has a func() string for each *protocols.Background.
 	digests    sync.Map
 	mutex      sync.Mutex
@@ -95,6 +97,10 @@ func (w *Worker) setUp(ctx context.Context, background *protocols.Background, sl
 		return err
 	}
 	train := func() error {
+		if isLarge(background, w.process.Traits) {
+			m.trainingOnMuch.Lock()
+			defer m.trainingOnMuch.Unlock()
+		}
 		if m.OnTraining != nil {
 			defer m.OnTraining(log)()
 		}

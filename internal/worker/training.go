@@ -19,8 +19,18 @@ func Train(ctx context.Context, method *client.Method, background *protocols.Bac
 	return method.Train(ctx, trainRequests(background, method.Traits, DeriveSeed(runSeed, "background", background.Name)))
 }
 
+func sentAttempts(background *protocols.Background, traits *wire.MethodTraits) []int32 {
+	return background.FewerTypists(int(traits.BackgroundTypists)).Thinned(int(traits.BackgroundLimit))
+}
+
+// isLarge reports whether a copy of the background takes about a gigabyte, so that a method should hold one at a time.
+func isLarge(background *protocols.Background, traits *wire.MethodTraits) bool {
+	const manyAttempts = 1_000_000
+	return !traits.FeaturesOnly && len(background.Attempts) > manyAttempts && len(sentAttempts(background, traits)) > manyAttempts
+}
+
 func trainRequests(background *protocols.Background, traits *wire.MethodTraits, seed uint64) iter.Seq[*wire.TrainRequest] {
-	all, attempts := background.From, background.FewerTypists(int(traits.BackgroundTypists)).Thinned(int(traits.BackgroundLimit))
+	all, attempts := background.From, sentAttempts(background, traits)
 	typists, sessions := labelsOf(all, attempts)
 	keystrokes := func(i int) datasets.Keystrokes { return all.Keystrokes(attempts[i]) }
 	return func(yield func(*wire.TrainRequest) bool) {
