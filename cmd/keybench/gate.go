@@ -77,6 +77,8 @@ func loadGatedStudy(dir string) (*gate.Study, []byte, error) {
 	folder, err := studyfolder.Open(dir)
 	if err != nil {
 		return nil, nil, err
+	} else if folder.Outdated {
+		return nil, nil, fmt.Errorf("an update of the study in %s has not finished, so its figures are old: give its command again", dir)
 	}
 	study := &gate.Study{Format: gate.StudyFormat}
 	for _, d := range folder.Datasets {

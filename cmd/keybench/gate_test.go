@@ -157,6 +157,8 @@ func TestAStudyIsGatedAsAWhole(t *testing.T) {
 	mustContain(t, u.exits(1, "gate", "baseline.json", "bad").stdout,
 		"forest on small, same-keyboard, laptop: EER went from", "median-vector on other, same-keyboard, laptop: missing from the new run")
 	mustContain(t, u.exits(2, "gate", "--update", "good", "good").stderr, "is a study")
+	u.write("reseeded/unfinished", "")
+	mustContain(t, u.exits(2, "gate", "baseline.json", "reseeded").stderr, "has not finished")
 
 	u.write("newer.json", strings.Replace(u.read("baseline.json"), `"study_baseline": 1`, `"study_baseline": 99`, 1))
 	mustContain(t, u.exits(2, "gate", "newer.json", "good").stderr, "upgrade keybench")
