@@ -9,6 +9,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/internal/suggest"
 )
@@ -77,7 +79,7 @@ var labelRoles = []labelRole{
 // fold is equal for two spellings of a label. A sample's label may be the text that was typed, where case matters.
 func (role labelRole) fold(label string) string {
 	if label = table.TrimZeroDecimals(label); role.name != "sample" {
-		return strings.ToLower(label)
+		return strings.ToLower(norm.NFKC.String(label)) // which narrows full-width digits
 	}
 	return label
 }

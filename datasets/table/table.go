@@ -80,10 +80,10 @@ func (r *row) build(cells []string) {
 	}
 }
 
-// blankFrom takes #DIV/0! as blank, since a spreadsheet shows it for the average of a blank row.
+// blankFrom takes #DIV/0! as blank, since a spreadsheet shows it for the average of a blank row, unless it is the only cell.
 func (r *row) blankFrom(first int) bool {
 	for i := first; i < r.width(); i++ {
-		if cell := trim(r.cell(i)); len(cell) > 0 && string(cell) != "#DIV/0!" && string(cell) != noValue {
+		if cell := trim(r.cell(i)); len(cell) > 0 && (r.width() == 1 || string(cell) != "#DIV/0!" && string(cell) != noValue) {
 			return false
 		}
 	}

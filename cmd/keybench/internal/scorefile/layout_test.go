@@ -211,6 +211,7 @@ func TestDoubtfulListsAreRefused(t *testing.T) {
 		spell("{S} target", scores, 0):                 "labels trials as another kind",
 		"0\n" + spell("{S}", scores, 0):                "a header as pandas writes one",
 		"30\n" + spell("{S}", scores, 0):               "the number of scores that follow",
+		"score\n0.5\n#DIV/0!\n":                        `:3: column "score" is not a number`,
 		"Run 3\n" + spell("{S}", scores, 0):            ":2: the row has 1 cells",
 		"0.5x\n" + spell("{S}", scores, 0):             "neither a header nor a trial",
 		spell("p{N},{S}", scores, 0) + "Average,2.1\n": ":31: this row is a total",
