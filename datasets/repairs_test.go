@@ -166,9 +166,10 @@ func TestTimesFromKeyToKeyAreNotTakenForAClock(t *testing.T) {
 }
 
 func TestTheUserSaysWhetherSpellingsAreOneID(t *testing.T) {
-	for ids, want := range map[string][]string{"same": {"007", "7", "Ann"}, "different": {"007", "7", "7.0", "Ann", "ann"}} {
+	for ids, want := range map[string][]string{"same": {"007", "7", "Ann"}, "different": {"007", "7", "7,0", "7.0", "Ann", "ann", "７"}} {
 		d, err := tryBuild(Builder{Labels: LabelOptions{IDs: ids}}, 0,
-			typing("Ann//1", "abc"), typing("ann//2", "ab"), typing("7//1", "abc"), typing("7.0//2", "ab"), typing("007", "ab"))
+			typing("Ann//1", "abc"), typing("ann//2", "ab"), typing("7//1", "abc"), typing("7.0//2", "ab"), typing("007", "ab"),
+			typing("7,0//3", "ab"), typing("７//4", "ab"))
 		wantEqual(t, err, nil)
 		wantEqual(t, d.Subjects, want)
 	}

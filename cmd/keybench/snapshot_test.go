@@ -3,11 +3,14 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/keybench/keybench/internal/pythontest"
 	"github.com/keybench/keybench/scorecards"
@@ -98,12 +101,22 @@ func TestWhatAPluginMayDeclare(t *testing.T) {
 	mustContain(t, d.read("allowed/run.json"), secret)
 }
 
-func TestACopyOfTheDatasetInAnEnvironmentIsFound(t *testing.T) {
+func TestTheDatasetIsFoundInAnEnvironmentOrAMixedArchive(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
 	d.user.exits(0, words("data export --source abm,subjects=4,keystrokes=300,keyboards=laptop --out typing.csv")...)
 	d.write("bo/.venv/lib/site-packages/bo/table.bin", d.read("typing.csv"))
-	d.start(words("--data typing.csv --protocol same-keyboard --no-audit --out run --method " + d.submit("bo/method.py", "    pass"))).exits(0)
+	var packed bytes.Buffer
+	archive := zip.NewWriter(&packed)
+	d.must(archive.AddFS(fstest.MapFS{
+		"answers.csv": {Data: []byte("eer\n0.1\n")}, "data/no-unit.csv": {Data: []byte(strings.ReplaceAll(d.read("typing.csv"), "_ms", ""))},
+	}))
+	d.must(archive.Close())
+	d.write("cy/handout.zip", packed.String())
+	d.submit("cy/method.py", "    assets = ['handout.zip']")
+	d.submit("bo/method.py", "    pass")
+	d.start(words("--data typing.csv --protocol same-keyboard --no-audit --out run --method bo/method.py --method cy/method.py")).exits(0)
+	mustContain(t, fmt.Sprint(d.card("run").Marks("cy")), "holds the dataset", "handout.zip")
 	mustContain(t, fmt.Sprint(d.card("run").Marks("bo")), "holds the dataset", "site-packages/bo/table.bin")
 }
 

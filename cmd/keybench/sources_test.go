@@ -136,3 +136,8 @@ func (u *user) runTool(words []string) {
 		u.t.Fatalf("%q: %v\n%s", words, err, output)
 	}
 }
+
+func TestABuiltInRefusesAnEmptyParameter(t *testing.T) {
+	t.Parallel()
+	mustContain(t, newUser(t).exits(exitBadInput, "data", "inspect", "--source", "abm,text=").stderr, "parameter text is empty")
+}

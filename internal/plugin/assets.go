@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"archive/zip"
 	"bytes"
 	"context"
 	"errors"
@@ -9,8 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
-	"slices"
-	"strings"
+	"sync"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/client"
@@ -56,26 +54,29 @@ func (p *Plugin) FileWithRecordings(ctx context.Context, catalog Catalog, data D
 			r.close()
 		}
 	}()
-	var index *overlap.Index
+	index := sync.OnceValue(func() *overlap.Index { return overlap.NewIndex(data.Recordings) })
+	holdsRecordings := func(path string) (bool, error) {
+		for _, r := range readers {
+			if recordings, err := r.read(ctx, path, options); err != nil || len(recordings) > 0 && len(index().Shared(recordings)) > 0 {
+				return err == nil, err
+			}
+		}
+		return false, nil
+	}
 	for _, file := range p.Snapshot.Copies() {
 		if isCopyOf(file, data.Path) {
 			return file.Name, nil
 		} else if isOtherArchive(file.Path) {
 			continue
 		}
-		for _, r := range readers {
-			recordings, err := r.read(ctx, file.Path, options)
-			if err != nil {
-				return "", err
-			} else if len(recordings) == 0 {
-				continue
-			}
-			if index == nil {
-				index = overlap.NewIndex(data.Recordings)
-			}
-			if len(index.Shared(recordings)) > 0 {
-				return file.Name, nil
-			}
+		holds, err := holdsRecordings(file.Path)
+		if err == nil && !holds {
+			holds, err = anyMember(file.Path, holdsRecordings)
+		}
+		if err != nil {
+			return "", err
+		} else if holds {
+			return file.Name, nil
 		}
 	}
 	return p.copyInEnvironment(data.Path), nil
@@ -113,28 +114,33 @@ func isCopyOf(file snapshot.Copy, path string) bool {
 	return sum == file.SHA256
 }
 
-// isOtherArchive is true of weights as PyTorch and NumPy save them, which each source would read whole as a workbook.
-func isOtherArchive(path string) bool {
-	archive, err := zip.OpenReader(path)
-	if err != nil {
-		return false
-	}
-	defer archive.Close()
-	isWorkbook := slices.ContainsFunc(archive.File, func(f *zip.File) bool { return f.Name == "[Content_Types].xml" })
-	return !isWorkbook && !strings.EqualFold(filepath.Ext(path), ".zip")
-}
-
 // read returns no error for a file that is no typing.
-func (r *reader) read(ctx context.Context, path string, options launch.Options) (_ []datasets.Recording, err error) {
+func (r *reader) read(ctx context.Context, path string, options launch.Options) ([]datasets.Recording, error) {
 	if !r.Recognizes(path) {
 		return nil, nil
 	}
+	recordings, err := r.readWith(ctx, path, r.parameters, options)
+	if len(recordings) > 0 || r.parameters != nil {
+		return recordings, err
+	}
+	// A source never guesses a unit that the file does not name.
+	for _, unit := range []string{"s", "ms", "us"} {
+		if err == nil {
+			var more []datasets.Recording
+			more, err = r.readWith(ctx, path, map[string]string{"unit": unit}, options)
+			recordings = append(recordings, more...)
+		}
+	}
+	return recordings, err
+}
+
+func (r *reader) readWith(ctx context.Context, path string, parameters map[string]string, options launch.Options) (_ []datasets.Recording, err error) {
 	if r.process == nil {
 		if r.process, err = launch.Start(ctx, r.Program, options); err != nil {
 			return nil, err
 		}
 	}
-	recordings, err := client.ReadTimes(ctx, r.process, &wire.ReadRequest{Path: path, Parameters: r.parameters}, options.Timeout)
+	recordings, err := client.ReadTimes(ctx, r.process, &wire.ReadRequest{Path: path, Parameters: parameters}, options.Timeout)
 	if _, failed := errors.AsType[*launch.Failure](err); failed {
 		r.close() // it may be dead
 	}

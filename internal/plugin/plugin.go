@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -54,6 +55,12 @@ func (c Catalog) Request(kind Kind, spec params.Spec) (Request, error) {
 		}
 		r.Label = label
 		delete(r.Given, LabelParam)
+	}
+	// Only another's plugin may have a use for an empty value. With a built-in, it is a variable that was not set.
+	for _, name := range slices.Sorted(maps.Keys(r.Given)) {
+		if !program.External && r.Given[name] == "" {
+			return r, fmt.Errorf("%s %s: parameter %s is empty: give it a value, or leave it out", kind, spec.Name, name)
+		}
 	}
 	if !program.IsPython() {
 		return r, nil
