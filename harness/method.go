@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/keybench/keybench/internal/client"
@@ -94,8 +95,8 @@ func (r *Run) fitToData(ctx context.Context, m *method) (err error) {
 	return nil
 }
 
-// declined shows the first process the shape of the data. It has then seen the names of the keys but no
-// typing, so its reason for declining can be stored.
+// declined shows the first process the shape of the data. The names of the keys give a password away, so
+// a reason for declining is stored only if a process that has not seen them gives the same.
 func (r *Run) declined(ctx context.Context, m *method) (reason string, err error) {
 	reply, err := m.first.Configure(ctx, worker.Setup(r.attempts, m.Values, r.settings.Seed))
 	if refusal, ok := errors.AsType[*launch.Refusal](err); ok {
@@ -104,10 +105,29 @@ func (r *Run) declined(ctx context.Context, m *method) (reason string, err error
 	if reply.GetDeclined() == "" {
 		m.saves = reply.GetSaves()
 		return "", err
-	} else if r.attempts.Quoted(reply.Declined) {
-		return "it declines this data", nil
 	}
-	return m.first.Fail(reply.Declined).Reason, nil
+	reason = m.first.Fail(reply.Declined).Reason
+	if r.attempts.Quoted(reason) || m.Program.External && r.reasonWithoutKeyNames(ctx, m) != reason {
+		reason = "it declines this data, for a reason that may name typed keys"
+	}
+	return reason, ctx.Err()
+}
+
+// reasonWithoutKeyNames is empty if a new process does not decline, or fails.
+func (r *Run) reasonWithoutKeyNames(ctx context.Context, m *method) string {
+	process, err := m.Snapshot.Start(ctx, r.launchOptions())
+	if err != nil {
+		return ""
+	}
+	other, err := client.NewMethod(process, r.settings.Timeout, 0)
+	if err != nil {
+		return ""
+	}
+	defer other.Close()
+	setup := worker.Setup(r.attempts, m.Values, r.settings.Seed)
+	setup.KeyNames = slices.Repeat([]string{"unnamed"}, len(setup.KeyNames))
+	reply, _ := other.Configure(ctx, setup) // a failure gives no reply
+	return other.Fail(reply.GetDeclined()).Reason
 }
 
 func (r *Run) marks(ctx context.Context, m *method) (marks []scorecards.Mark, err error) {
@@ -134,7 +154,7 @@ func (r *Run) marks(ctx context.Context, m *method) (marks []scorecards.Mark, er
 	data := plugin.Dataset{Recordings: r.Data.Recordings, Path: r.settings.Data, Source: r.Data.Program, Parameters: r.settings.Source.Given}
 	name, err := m.FileWithRecordings(ctx, r.options.Catalog, data, options)
 	if name != "" {
-		marks = append(marks, scorecards.Mark{Name: "holds the dataset", Detail: "its asset " + name + " holds recordings of this dataset", Unranked: true})
+		marks = append(marks, scorecards.Mark{Name: "holds the dataset", Detail: "its file " + name + " holds recordings of this dataset", Unranked: true})
 	}
 	return marks, err
 }

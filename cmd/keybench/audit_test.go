@@ -77,7 +77,7 @@ var pythonLeaks = map[string]string{
     def score(self, template, attempts):
         rows = [row.tobytes() for row in attempts.features]
         self.seen.update(rows)
-        return super().score(template, attempts) - [10 * self.seen[row] for row in rows]`,
+        return super().score(template, attempts) - [self.seen[row] for row in rows]`,
 }
 
 func TestAuditVerdicts(t *testing.T) {

@@ -133,3 +133,16 @@ func TestAPluginsMessageIsLoggedAndNeverStored(t *testing.T) {
 		t.Errorf("the message is in %v, and should be in each method's log", logged)
 	}
 }
+
+func TestAReasonForDecliningIsStoredUnlessItNamesKeys(t *testing.T) {
+	t.Parallel()
+	pythontest.Interpreter(t)
+	u := newUser(t)
+	args := []string{"run", "--source", "abm,subjects=4,samples=5,text=" + markerPassword, "--protocol", "same-keyboard", "--method", "manhattan"}
+	for name, reason := range map[string]string{"lists": "no layout for {setup.key_names}", "counts": "{len(setup.key_names)} keys are too few"} {
+		args = append(args, "--method", u.write(name+".py", auditedBase+`    def configure(self, setup): raise keybench.Decline(f"`+reason+"\")\nkeybench.serve(Mine)\n"))
+	}
+	card := u.scorecard(0, args...)
+	mustContain(t, resultOf(t, card, "counts", "same-keyboard").Reason, " keys are too few")
+	mustContain(t, resultOf(t, card, "lists", "same-keyboard").Reason, "may name typed keys")
+}

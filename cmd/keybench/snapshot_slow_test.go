@@ -76,7 +76,7 @@ func TestAnEndlessTrainingKeepsNoOtherMethodWaiting(t *testing.T) {
 func TestEachLeakIsCaughtOrImpossible(t *testing.T) {
 	leaky := goPlugin(t, "leaky")
 	eachConfinement(t, func(d *desk) {
-		args := slices.Concat(fourTypists, words("--out run"))
+		args := words("--source " + smallData + " --protocol same-keyboard --out run")
 		for name, body := range pythonLeaks {
 			args = append(args, "--method", d.submit("py-"+name+".py", body), "--method", leaky+",as=go-"+name+",leak="+name)
 		}
