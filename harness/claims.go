@@ -24,7 +24,7 @@ func (r *Run) checkClaims(m *method) error {
 	} else if unchecked {
 		add(scorecards.Mark{Name: "pretraining not checked", Detail: "it names a dataset but gives no digests, so it may have seen tested subjects"})
 	}
-	if seen, _, err = r.seenBy(m, nil); seen != "" {
+	if seen, _, err = r.seenBy(m, m.traits.TunedOn); seen != "" {
 		add(scorecards.Mark{Name: scorecards.TunedMark, Detail: seen})
 	}
 	return err

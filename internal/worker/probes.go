@@ -29,6 +29,7 @@ func (w *Worker) sendProbes(ctx context.Context, block *protocols.Block) error {
 		return nil
 	}
 	defer timeInto(&w.sendTime, time.Now())
+	defer w.addCost(&w.cost.Scores, &w.cost.ScoreSeconds, 0, time.Now()) // a method may embed them now
 	attempts := block.Probes(w.method.Attempts)
 	w.probes = &probes{
 		block: block, attempts: attempts, positions: w.method.SecretOrder(len(attempts), "stock", block.Name),

@@ -131,6 +131,8 @@ def advice(error: BaseException) -> str:
     """Say how to get what an exception found missing, if anything."""
     if isinstance(error, EOFError) and "reading a line" in str(error):
         return "a plugin has no standard input: declare what input() asks for with keybench.param"
+    if type(error).__name__ == "BdbQuit":
+        return "breakpoint() needs a terminal, which keybench run --debug gives it"
     if isinstance(error, ModuleNotFoundError):
         return module_advice(error)
     if not isinstance(error, OSError):

@@ -16,8 +16,9 @@ type Method struct {
 	// Assets are the files and folders that the method reads, such as weights, relative to its
 	// executable. It sees no others. They count in its hash.
 	Assets []string
-	// PretrainedOn names the datasets, by source name or fingerprint, that the method has seen before the run.
-	PretrainedOn []string
+	// PretrainedOn names the typing that the method has seen before the run, and TunedOn that on which its design was chosen:
+	// by files from "keybench data digests", which become assets, or by fingerprints.
+	PretrainedOn, TunedOn []string
 	// MaxProcesses caps how many processes of this method run at once. 0 is no limit.
 	MaxProcesses int
 	// EnrollsOnOne says that one attempt is enough for a template, which some protocols then try.

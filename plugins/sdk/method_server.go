@@ -5,6 +5,8 @@ import (
 	"errors"
 	"io"
 	"math/rand/v2"
+	"path/filepath"
+	"runtime/debug"
 	"slices"
 
 	"google.golang.org/grpc"
@@ -14,10 +16,11 @@ import (
 )
 
 func (m Method) describe() *wire.Description {
+	digests := slices.DeleteFunc(slices.Concat(m.PretrainedOn, m.TunedOn), func(claim string) bool { return filepath.Ext(claim) != wire.DigestsSuffix })
 	return &wire.Description{
 		Name: m.Name, Version: m.Version, Summary: m.Summary,
 		Parameters: wire.EncodeParams(m.Params),
-		Files:      besideExecutable(m.Assets),
+		Files:      besideExecutable(slices.Concat(m.Assets, digests)),
 		Kind: &wire.Description_Method{Method: &wire.MethodTraits{
 			Contract:          wire.MethodContract,
 			Background:        wire.Background(m.Needs.Background),
@@ -28,6 +31,7 @@ func (m Method) describe() *wire.Description {
 			FeaturesOnly:      m.Needs.FeaturesOnly,
 			MaxProcesses:      uint32(m.MaxProcesses),
 			PretrainedOn:      m.PretrainedOn,
+			TunedOn:           m.TunedOn,
 			EnrollsOnOne:      m.EnrollsOnOne,
 			Control:           m.Control,
 		}},
@@ -70,6 +74,9 @@ func (s *methodServer) Configure(_ context.Context, setup *wire.Setup) (*wire.Co
 	return &wire.Configured{Saves: saves}, nil
 }
 
+// largeBackground attempts take about 100 MB.
+const largeBackground = 100_000
+
 func (s *methodServer) Train(stream wire.Method_TrainServer) error {
 	var background []LabeledAttempt
 	var seed uint64
@@ -78,6 +85,9 @@ func (s *methodServer) Train(stream wire.Method_TrainServer) error {
 		typists, sessions := wire.Unpack[int32](chunk.Typists), wire.Unpack[int32](chunk.Sessions)
 		for i, attempt := range attempts {
 			background = append(background, LabeledAttempt{attempt, int(typists[i]), int(sessions[i])})
+		}
+		if len(background) > largeBackground {
+			debug.SetGCPercent(10) // or the heap would grow to twice the background
 		}
 		seed = s.seed(chunk.Seed)
 		return err

@@ -405,8 +405,10 @@ type MethodTraits struct {
 	FeaturesOnly bool `protobuf:"varint,6,opt,name=features_only,json=featuresOnly,proto3" json:"features_only,omitempty"`
 	// 0 is no limit.
 	MaxProcesses uint32 `protobuf:"varint,7,opt,name=max_processes,json=maxProcesses,proto3" json:"max_processes,omitempty"`
-	// Source names or fingerprints of datasets that the method has seen before the run.
+	// The typing that the method has seen before the run: fingerprints, source names, or those of its files that end in ".digests".
 	PretrainedOn []string `protobuf:"bytes,8,rep,name=pretrained_on,json=pretrainedOn,proto3" json:"pretrained_on,omitempty"`
+	// The same for the typing on which its design and defaults were chosen.
+	TunedOn []string `protobuf:"bytes,15,rep,name=tuned_on,json=tunedOn,proto3" json:"tuned_on,omitempty"`
 	// The method measures something other than typing, and is never ranked.
 	Control bool `protobuf:"varint,9,opt,name=control,proto3" json:"control,omitempty"`
 	// Enroll may get one attempt. Otherwise it gets at least two.
@@ -508,6 +510,13 @@ func (x *MethodTraits) GetMaxProcesses() uint32 {
 func (x *MethodTraits) GetPretrainedOn() []string {
 	if x != nil {
 		return x.PretrainedOn
+	}
+	return nil
+}
+
+func (x *MethodTraits) GetTunedOn() []string {
+	if x != nil {
+		return x.TunedOn
 	}
 	return nil
 }
@@ -1609,7 +1618,7 @@ const file_keybench_proto_rawDesc = "" +
 	"\x03min\x18\x06 \x01(\x01H\x00R\x03min\x88\x01\x01\x12\x15\n" +
 	"\x03max\x18\a \x01(\x01H\x01R\x03max\x88\x01\x01B\x06\n" +
 	"\x04_minB\x06\n" +
-	"\x04_max\"\xe3\x03\n" +
+	"\x04_max\"\xfe\x03\n" +
 	"\fMethodTraits\x12\x1a\n" +
 	"\bcontract\x18\x01 \x01(\rR\bcontract\x127\n" +
 	"\n" +
@@ -1621,7 +1630,8 @@ const file_keybench_proto_rawDesc = "" +
 	"\bchannels\x18\x05 \x03(\tR\bchannels\x12#\n" +
 	"\rfeatures_only\x18\x06 \x01(\bR\ffeaturesOnly\x12#\n" +
 	"\rmax_processes\x18\a \x01(\rR\fmaxProcesses\x12#\n" +
-	"\rpretrained_on\x18\b \x03(\tR\fpretrainedOn\x12\x18\n" +
+	"\rpretrained_on\x18\b \x03(\tR\fpretrainedOn\x12\x19\n" +
+	"\btuned_on\x18\x0f \x03(\tR\atunedOn\x12\x18\n" +
 	"\acontrol\x18\t \x01(\bR\acontrol\x12$\n" +
 	"\x0eenrolls_on_one\x18\n" +
 	" \x01(\bR\fenrollsOnOne\x12\x16\n" +

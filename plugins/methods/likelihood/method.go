@@ -32,7 +32,7 @@ func Method() sdk.Method {
 			sdk.Int("cohort", 192, "running text: most background typists whom the subject is compared with").Between(0, 1000),
 		},
 		Needs:         sdk.Needs{Background: sdk.BackgroundOptional, BackgroundTypists: backgroundTypists, BackgroundLimit: backgroundLimit},
-		Deterministic: true, EnrollsOnOne: true,
+		Deterministic: true, EnrollsOnOne: true, TunedOn: tunedOn,
 		New: func(setup sdk.Setup) (sdk.Model, error) {
 			p := setup.Params
 			return &model{settings: settings{

@@ -17,6 +17,8 @@ Rows = NDArray[Any]
 
 KEY_CODES = 256
 """Every key code is less than this."""
+BLOCK = 1 << 18
+"""So many keystrokes are converted at a time, which bounds the memory beside the result."""
 _NAMED_KEYS = {"backspace": 8, "tab": 9, "enter": 13, "shift": 16, "caps_lock": 20, "space": 32, "delete": 127}
 
 
@@ -121,7 +123,7 @@ class Columns:
 
     @cached_property
     def _names(self) -> NDArray[Any]:
-        return np.array(self.key_names, object).take(self.keys)
+        return np.array(self.key_names, object)
 
     @cached_property
     def _measured(self) -> dict[str, list[bool]]:
@@ -136,7 +138,7 @@ class Columns:
         part = self.span(row)
         # Leaving out empty channels keeps an attempt the same whichever others came with it.
         present = {name: values[part] for name, values in self.channels.items() if self._measured[name][row]}
-        return Keystrokes(self._names[part].tolist(), self.press[part], self.release[part], present)
+        return Keystrokes(self._names.take(self.keys[part]).tolist(), self.press[part], self.release[part], present)
 
     def content(self, row: int) -> bytes:
         part = self.span(row)
@@ -149,15 +151,23 @@ class Columns:
             raise ValueError(f"padded needs a length of at least 1, not {n}")
         if missing := set(channels) - self.channels.keys():
             raise ValueError(f"the data has no channel {min(missing)!r}: name it in the method's needs")
+        shape = len(rows), n
+        whole = Padded(
+            np.zeros(shape, np.int64), np.zeros((*shape, 3 + len(channels)), np.float32), np.zeros(shape, bool)
+        )
+        for start in range(0, len(rows), step := max(1, BLOCK // n)):
+            block = slice(start, start + step)
+            self._pad(rows[block], channels, *(array[block] for array in whole))
+        return whole
+
+    def _pad(self, rows: Rows, channels: Sequence[str], keys: Any, values: Any, mask: Any) -> None:
         first = self.starts[rows, None]
-        places = first + np.arange(n)
-        mask = places < self.starts[rows + 1, None]
+        places = first + np.arange(mask.shape[1])
+        mask[:] = places < self.starts[rows + 1, None]
         these, before = places[mask], np.maximum(places - 1, first)[mask]
         press = self.press[these]
         flight = np.where(these == before, 0, press - self.release[before])
         columns = [self.release[these] - press, press - self.press[before], flight]
         columns += [np.nan_to_num(self.channels[name][these]) for name in channels]
-        keys, values = np.zeros(mask.shape, np.int64), np.zeros((*mask.shape, len(columns)), np.float32)
         keys[mask] = np.array([key_code(name) for name in self.key_names], np.int64)[self.keys[these]]
         values[mask] = np.stack(columns, axis=1)
-        return Padded(keys, values, mask)

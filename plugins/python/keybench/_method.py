@@ -63,8 +63,10 @@ class Method(Plugin, ABC):
     needs: Needs = Needs()
     max_processes: int = 0
     """Caps how many processes of this method run at once, as one GPU may require. 0 is no limit."""
-    pretrained_on: Sequence[str] = ()
-    """The datasets, by source name or fingerprint, that the method has seen before the run."""
+    pretrained_on: Sequence[str | Path] = ()
+    """The typing seen before the run: files from "keybench data digests", which become assets, or fingerprints."""
+    tuned_on: Sequence[str | Path] = ()
+    """The same for the typing on which the method's design and defaults were chosen."""
     enrolls_on_one: bool | None = None
     """One attempt is enough for a template, which some protocols then try. By default, only with Embedding's enroll."""
     control: bool = False

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +12,7 @@ from . import keybench_pb2 as wire
 from ._attempts import Attempts, Background, Table
 from ._embedding import Embedder, Embedding
 from ._method import CannotEnroll, Decline, Method, Needs, implements
-from ._packed import joined, unpack_setup, unpack_table
+from ._packed import unpack_setup, unpack_table
 from ._plugin import declared_parameters, instantiate, strings
 from ._random import generators
 from ._results import one_each
@@ -37,6 +37,7 @@ def traits(method: type[Method]) -> wire.MethodTraits:
         features_only=needs.features_only,
         max_processes=method.max_processes,
         pretrained_on=strings(method.pretrained_on),
+        tuned_on=strings(method.tuned_on),
         enrolls_on_one=enrolls_on_one(method),
         embeds=issubclass(method, Embedding),
         unsealed=method._unsealed,
@@ -66,11 +67,20 @@ class MethodServer:
         return wire.Configured(saves=implements(self.plugin, "save") and implements(self.plugin, "train"))
 
     def train(self, requests: Iterable[wire.TrainRequest]) -> wire.Empty:
-        chunks = list(requests)
-        background = Background._of(self.table([chunk.attempts for chunk in chunks]))
-        background.typist = joined((chunk.typists for chunk in chunks), "<i4").astype(np.int64)
-        background.session = joined((chunk.sessions for chunk in chunks), "<i4").astype(np.int64)
-        self.reseed(chunks[0].seed if chunks else 0)
+        typists, sessions, seed = bytearray(), bytearray(), 0
+
+        def chunks() -> Iterator[wire.Attempts]:
+            nonlocal seed
+            for request in requests:
+                typists.extend(request.typists)
+                sessions.extend(request.sessions)
+                seed = request.seed
+                yield request.attempts
+
+        background = Background._of(self.table(chunks()))
+        background.typist = np.frombuffer(typists, "<i4").astype(np.int64)
+        background.session = np.frombuffer(sessions, "<i4").astype(np.int64)
+        self.reseed(seed)
         self.method.train(background)
         return wire.Empty()
 
@@ -88,7 +98,7 @@ class MethodServer:
         return wire.Empty()
 
     def stock(self, chunks: Iterable[wire.Attempts]) -> wire.Empty:
-        self.stocked = self.table(list(chunks))
+        self.stocked = self.table(chunks)
         if self.embedder:  # all at once, so that batches are full and keybench learns what another process would cost
             self.embedded = self.embedder.embed(self.stocked)
         return wire.Empty()
@@ -125,7 +135,7 @@ class MethodServer:
         if not self.seed_is_parameter:
             self.method.seed = seed
 
-    def table(self, chunks: Sequence[wire.Attempts]) -> Table:
+    def table(self, chunks: Iterable[wire.Attempts]) -> Table:
         return unpack_table(chunks, self.setup, self.plugin.needs.features_only)
 
     def received(self, attempts: wire.Attempts) -> Any:

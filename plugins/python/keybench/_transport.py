@@ -67,7 +67,9 @@ class MainThread(ThreadPoolExecutor):
 def describe(plugin: type[Method] | type[Source], host: Host, _: wire.Empty) -> wire.Description:
     files = host.files
     modules, libraries = files.imports()
-    assets = [os.path.normpath(files.folder / asset) for asset in strings(plugin.assets)]
+    claims = [*strings(plugin.pretrained_on), *strings(plugin.tuned_on)] if issubclass(plugin, Method) else []
+    named = strings(plugin.assets) + [claim for claim in claims if claim.endswith(".digests")]
+    assets = [os.path.normpath(files.folder / asset) for asset in named]
     description = wire.Description(
         name=plugin.name or files.script.stem,
         version=str(plugin.version),

@@ -105,7 +105,7 @@ class Keystrokes(_message.Message):
     def __init__(self, lengths: _Optional[bytes] = ..., keys: _Optional[bytes] = ..., press: _Optional[bytes] = ..., release: _Optional[bytes] = ..., channels: _Optional[_Mapping[str, bytes]] = ...) -> None: ...
 
 class MethodTraits(_message.Message):
-    __slots__ = ["background", "background_limit", "background_typists", "channels", "contract", "control", "embeds", "enrolls_on_one", "features_only", "max_processes", "pretrained_on", "text", "unsealed"]
+    __slots__ = ["background", "background_limit", "background_typists", "channels", "contract", "control", "embeds", "enrolls_on_one", "features_only", "max_processes", "pretrained_on", "text", "tuned_on", "unsealed"]
     BACKGROUND_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_LIMIT_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_TYPISTS_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +118,7 @@ class MethodTraits(_message.Message):
     MAX_PROCESSES_FIELD_NUMBER: _ClassVar[int]
     PRETRAINED_ON_FIELD_NUMBER: _ClassVar[int]
     TEXT_FIELD_NUMBER: _ClassVar[int]
+    TUNED_ON_FIELD_NUMBER: _ClassVar[int]
     UNSEALED_FIELD_NUMBER: _ClassVar[int]
     background: Background
     background_limit: int
@@ -131,8 +132,9 @@ class MethodTraits(_message.Message):
     max_processes: int
     pretrained_on: _containers.RepeatedScalarFieldContainer[str]
     text: Text
+    tuned_on: _containers.RepeatedScalarFieldContainer[str]
     unsealed: bool
-    def __init__(self, contract: _Optional[int] = ..., background: _Optional[_Union[Background, str]] = ..., background_limit: _Optional[int] = ..., background_typists: _Optional[int] = ..., text: _Optional[_Union[Text, str]] = ..., channels: _Optional[_Iterable[str]] = ..., features_only: bool = ..., max_processes: _Optional[int] = ..., pretrained_on: _Optional[_Iterable[str]] = ..., control: bool = ..., enrolls_on_one: bool = ..., embeds: bool = ..., unsealed: bool = ...) -> None: ...
+    def __init__(self, contract: _Optional[int] = ..., background: _Optional[_Union[Background, str]] = ..., background_limit: _Optional[int] = ..., background_typists: _Optional[int] = ..., text: _Optional[_Union[Text, str]] = ..., channels: _Optional[_Iterable[str]] = ..., features_only: bool = ..., max_processes: _Optional[int] = ..., pretrained_on: _Optional[_Iterable[str]] = ..., tuned_on: _Optional[_Iterable[str]] = ..., control: bool = ..., enrolls_on_one: bool = ..., embeds: bool = ..., unsealed: bool = ...) -> None: ...
 
 class Note(_message.Message):
     __slots__ = ["count", "dropped", "what"]
