@@ -29,6 +29,8 @@ type column struct {
 	source                  *studyPlugin
 	// record is nil until the data is identified.
 	record *dataRecord
+	// doubtful says that it may well be refused: no source recognizes it, or a file of scores must fit it.
+	doubtful bool
 	// imported are the cells of its score files.
 	imported []studyfolder.Cell
 
@@ -90,6 +92,9 @@ func (o *OpenStudy) findSource(c *column) (err error) {
 	}
 	if s.Source.Name == "" && s.Data != "" {
 		s.Source.Name = o.options.Catalog.Recognize(s.Data)
+		c.doubtful = !slices.ContainsFunc(o.options.Catalog, func(i Installed) bool {
+			return i.Name == s.Source.Name && i.Recognizes != nil && i.Recognizes(s.Data)
+		})
 	}
 	if c.request, err = o.options.Catalog.Request(Source, s.Source); err == nil {
 		s.Source, c.source = c.request.Spec, o.pluginOf(c.request)
@@ -159,8 +164,8 @@ func (o *OpenStudy) identify(ctx context.Context, c *column) error {
 			err = o.folder.Remember(key, c.record)
 		}
 	}
-	for _, other := range o.columns[:slices.Index(o.columns, c)] {
-		if other.record != nil && studyfolder.Key(other.record.Identity) == studyfolder.Key(c.record.Identity) {
+	for _, other := range o.columns {
+		if other != c && other.record != nil && studyfolder.Key(other.record.Identity) == studyfolder.Key(c.record.Identity) {
 			o.say("warning: %s and %s are the same data, which so counts twice", other.name, c.name)
 		}
 	}
@@ -187,7 +192,7 @@ func (o *OpenStudy) load(ctx context.Context, c *column) (_ *Run, err error) {
 		return nil, err
 	}
 	if err := r.loadAndPlan(ctx, o.protocols); err != nil {
-		return nil, err
+		return nil, fmt.Errorf("dataset %s: %w", c.name, err)
 	}
 	described, record := r.Data.Describe(r.attempts), dataRecord{Parameters: c.asked.withoutSecrets(r.attempts).Source.Given}
 	id := &record.Identity

@@ -69,6 +69,7 @@ func (o *OpenStudy) findScores(context.Context) error {
 		if err != nil {
 			return fmt.Errorf("scores %s: %w", s.Path, err)
 		}
+		o.columns[slices.Index(names, s.Dataset)].doubtful = true
 	}
 	return nil
 }

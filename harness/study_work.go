@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
@@ -43,8 +44,10 @@ func (o *OpenStudy) share(dataset int, shard Shard) (settings []*setting, tasks 
 
 // Work does the share's runs that the folder lacks, and tries again those that failed. A plugin's failure is stored, and is no error.
 func (o *OpenStudy) Work(ctx context.Context, shard Shard) error {
-	for i, c := range o.columns {
-		settings, _ := o.share(i, shard)
+	// Bad input should show before the long work.
+	doubtful := slices.DeleteFunc(slices.Clone(o.columns), func(c *column) bool { return !c.doubtful })
+	for _, c := range append(doubtful, slices.DeleteFunc(slices.Clone(o.columns), func(c *column) bool { return c.doubtful })...) {
+		settings, _ := o.share(slices.Index(o.columns, c), shard)
 		if len(settings) == 0 && shard.Count > 0 {
 			continue
 		}

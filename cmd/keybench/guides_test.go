@@ -3,14 +3,14 @@
 package main
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"strconv"
+	"strings"
 	"testing"
-
-	"github.com/keybench/keybench/protocols"
-	"github.com/keybench/keybench/scorecards"
 )
 
 // follow runs the sh blocks of a guide, in order, and returns what they printed.
@@ -39,7 +39,7 @@ func (d *desk) provide(name, dataset string) {
 		d.must(os.Symlink(dataset, d.path("data/"+name)))
 		return
 	}
-	d.exits(0, "data", "export", "--source", "abm,subjects=12,keyboards=laptop,text=stand-in", "--out", "data/"+name)
+	d.exits(0, "data", "export", "--source", "abm,subjects=12,keyboards=laptop,text=stand-in,seed="+strconv.Itoa(len(d.glob("data/*"))), "--out", "data/"+name)
 }
 
 func TestAuthorsGuide(t *testing.T) {
@@ -61,13 +61,19 @@ func TestReviewersGuide(t *testing.T) {
 	d := newDesk(t)
 	d.needSandbox()
 	d.must(os.CopyFS(d.path("submissions"), os.DirFS("testdata/submissions")))
-	d.provide("DSL-StrongPasswordData.csv", "cmu/DSL-StrongPasswordData.csv")
-	mustContain(t, d.follow("guide-reviewer.md"), "exit code 4", "Traceback")
-	card, err := scorecards.Parse([]byte(d.read("review/scorecard.json")))
-	d.must(err)
-	result := func(method string) *scorecards.Result { return resultOf(t, card, method, protocols.SameKeyboard) }
-	if result("alpha").Audit != scorecards.AuditPassed || result("beta").Status != scorecards.Failed || result("gamma").Audit != scorecards.AuditFailed {
-		t.Errorf("ranking: %+v", card.Ranking)
+	d.write(d.makeVenv("submissions/delta/.venv")+"/only_in_delta.py", "FLOOR = 1\n")
+	d.provide("keypad.csv", "monaco/keypad.csv")
+	d.provide("mobile.csv", "monaco/mobile.csv")
+	d.exits(0, "data", "export", "--data", "data/keypad.csv", "--out", "theirs/attempts.csv", "--trials", "theirs/trials.csv")
+	d.write("submissions/zeta.csv", scoreByHolds(t, d.read("theirs/attempts.csv"), d.read("theirs/trials.csv")))
+
+	mustContain(t, d.follow("guide-reviewer.md"), "exit code 4", "Traceback", "runs made: 6;", "exit code 1", "Verified")
+	var s studied
+	d.must(json.Unmarshal([]byte(d.exits(0, "show", "contest", "--format", "json").stdout), &s.Board))
+	if s.cell(t, "epsilon", 1).Seeds != 3 || !s.cell(t, "delta", 0).Rank.Defined() || !s.cell(t, "zeta", 0).Rank.Defined() || s.cell(t, "gamma", 0).Rank.Defined() {
+		t.Errorf("%+v", s.Methods)
 	}
-	mustContain(t, d.read("review.html"), "alpha", "failed the audit", "IndexError")
+	if mustContain(t, d.read("board.html"), "alpha", "failed the audit", "self-reported"); strings.Contains(d.read("board.html"), "beta") {
+		t.Error("the withdrawn entry is on the page")
+	}
 }

@@ -148,3 +148,14 @@ func TestSlurmRefusalIsShown(t *testing.T) {
 	d.start(fourTypists, words("--on slurm --out run")).exits(2).says("invalid partition")
 	d.clusterIsClean()
 }
+
+func TestSlurmGivesTheSameBoard(t *testing.T) {
+	d := newSlurmDesk(t, "{tasks: 3}")
+	d.exits(0, "data", "export", "--source", studyPassword, "--out", "typing.csv")
+	line := "--data typing.csv --data source=" + studyText + " --seed 1,2 --method random-forest,trees=3 --method oc-svm,nu=0.1|0.9 --method ./unruly.py,fault=raise --out "
+	if sweeps := 2; d.study(exitPluginFailed, line+"there --on slurm").made(t, sweeps).stdout != d.study(exitPluginFailed, line+"here").stdout {
+		t.Error("the boards differ")
+	}
+	d.exits(0, "verify", "there")
+	d.clusterIsClean()
+}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 	"strings"
 
@@ -15,6 +14,7 @@ import (
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/studyfolder"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
@@ -80,8 +80,10 @@ func (a *app) study(ctx context.Context, f *studyFlags) error {
 		return err
 	}
 	defer open.Close()
-	if err := checkDatasetColumns(f.output.columns, open.Names()); err != nil {
-		return err
+	for _, name := range f.output.columns {
+		if !slices.Contains(open.Names(), name) {
+			return suggest.Unknown("dataset", name, open.Names())
+		}
 	}
 	if cluster != nil {
 		err = a.onSlurm(*cluster, f.jobs, progress, func(options slurm.Options) error { return slurm.Study(ctx, open, options) })
@@ -158,15 +160,6 @@ func (a *app) finishStudy(ctx context.Context, open *harness.OpenStudy, output o
 	}
 	a.say("runs made: %d; reused: %d", result.Made, result.Reused)
 	return exitCodeOf(result.Failed, result.FailedAudit)
-}
-
-func checkDatasetColumns(columns, datasets []string) error {
-	for _, name := range columns {
-		if !slices.Contains(datasets, name) {
-			return fmt.Errorf("--columns: %q is none of the study's datasets: %s", name, strings.Join(datasets, ", "))
-		}
-	}
-	return nil
 }
 
 func (a *app) printBoard(board *compare.Board, output outputFlags) error {
