@@ -152,6 +152,9 @@ func (o *OpenStudy) judge(ctx context.Context) (*StudyResult, error) {
 // command is the words after "keybench" that repeat the study.
 func (o *OpenStudy) command() []string {
 	words := []string{"study"}
+	if o.study.Title != "" {
+		words = append(words, "--title", o.study.Title)
+	}
 	for _, c := range o.columns {
 		words = append(words, c.words()...)
 	}

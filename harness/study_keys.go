@@ -23,6 +23,9 @@ import (
 // limitFlags can only make a plugin fail or be found, and a cell that failed is tried again anyway.
 var limitFlags = []string{"plugins", "timeout", "train-timeout", "sandbox-memory", "sandbox-gpus"}
 
+// cellFlags are in a key as what they come to for one cell.
+var cellFlags = []string{"method", "protocol", "seed"}
+
 // without zeroes some settings.
 func (s Settings) without(drop func(Flag) bool) Settings {
 	for _, flag := range s.Flags() {
@@ -59,9 +62,7 @@ func (s Settings) byContent(skip string) (_ Settings, repeatable bool, err error
 		}
 		repeatable = repeatable && *path != ""
 	}
-	return s.without(func(f Flag) bool {
-		return slices.Contains(limitFlags, f.Name) || f.Group == RunsMethods && !f.OfDataset() && f.Name != "no-audit"
-	}), repeatable, nil
+	return s.without(func(f Flag) bool { return slices.Contains(limitFlags, f.Name) || slices.Contains(cellFlags, f.Name) }), repeatable, nil
 }
 
 // contentKey is a hash of the names and bytes of the files at a path, or empty for a pipe. Names count, since they can hold labels.

@@ -28,6 +28,9 @@ type studyPlugin struct {
 	description *wire.Description
 	failed      *plugin.Plugin
 
+	// alone is held by a run of a method that limits its processes, as one on a GPU does.
+	alone sync.Mutex
+
 	mutex sync.Mutex
 	// snapshot is nil until it is needed, unless it is new.
 	snapshot *snapshot.Snapshot
@@ -69,7 +72,8 @@ func (o *OpenStudy) snapshotOptions() snapshot.Options {
 // recordKey has all else that can change what a program declares.
 func (o *OpenStudy) recordKey(p *studyPlugin) string {
 	target, _ := filepath.EvalSymlinks(p.program.Path) // it was found a moment ago
-	return studyfolder.Key(p.program, target, python.Default(), os.Getenv("PATH"), o.snapshotOptions().Launch, o.environment)
+	starting := o.study.Settings.without(func(f Flag) bool { return f.Group != StartsPlugins })
+	return studyfolder.Key(p.program, target, python.Default(), os.Getenv("PATH"), o.hidden(), o.startKey(p, starting))
 }
 
 func (o *OpenStudy) fixPlugins(ctx context.Context) error {

@@ -131,6 +131,10 @@ func (o *OpenStudy) finished(ctx context.Context, run string, s *setting) *study
 func (w *columnWork) update(ctx context.Context, s *setting, seed uint64) (*studyfolder.Summary, error) {
 	run := w.runOf(w.column, s, seed)
 	once, _ := w.runs.LoadOrStore(run, sync.OnceValues(func() (*studyfolder.Summary, error) {
+		if s.plugin.description.GetMethod().GetMaxProcesses() > 0 {
+			s.plugin.alone.Lock()
+			defer s.plugin.alone.Unlock()
+		}
 		if err := w.starting.Acquire(ctx, 1); err != nil {
 			return nil, err
 		}
@@ -144,6 +148,7 @@ func (w *columnWork) update(ctx context.Context, s *setting, seed uint64) (*stud
 			return nil, err
 		}
 		defer r.Close()
+		r.work[0].Family = studyfolder.Key(s.plugin.program)
 		return w.complete(ctx, run, r)
 	}))
 	return once.(func() (*studyfolder.Summary, error))()

@@ -21,7 +21,7 @@ func exportSplit(data *harness.Data, settings harness.Settings, out, trialsPath 
 		return err
 	}
 	err = runfolder.WriteStream(out, 0o600, func(w io.Writer) error {
-		return attempts.ExportWith(w, []string{"fold", "role", "attempt_number"}, func(attempt, subject int32) []string {
+		return attempts.ExportWith(w, []string{"fold", "role", "number"}, func(attempt, subject int32) []string {
 			return []string{trials.FoldName(trials.Fold(subject)), string(split.Roles[attempt]), strconv.Itoa(int(attempt))}
 		})
 	})

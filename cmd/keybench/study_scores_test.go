@@ -17,7 +17,7 @@ func scoreByHolds(t *testing.T, attempts, trials string) string {
 	for _, row := range csvRows(t, attempts) {
 		press, _ := strconv.ParseFloat(row["press_ms"], 64)
 		release, _ := strconv.ParseFloat(row["release_ms"], 64)
-		key := map[string]string{"enroll": row["subject"] + "," + row["keyboard"], "probe": row["attempt_number"]}[row["role"]]
+		key := map[string]string{"enroll": row["subject"] + "," + row["keyboard"], "probe": row["number"]}[row["role"]]
 		holds[key] = append(holds[key], release-press)
 	}
 	mean := func(key string) (mean float64) {
@@ -29,7 +29,7 @@ func scoreByHolds(t *testing.T, attempts, trials string) string {
 	var scores strings.Builder
 	scores.WriteString("claimed,attempt,score\n")
 	for _, row := range slices.Backward(csvRows(t, trials)) {
-		fmt.Fprintf(&scores, "%s,%s,%v\n", row["claimed"], row["attempt_number"], math.Abs(mean(row["attempt_number"])-mean(row["claimed"]+","+row["keyboard"])))
+		fmt.Fprintf(&scores, "%s,%s,%v\n", row["claimed"], row["number"], math.Abs(mean(row["number"])-mean(row["claimed"]+","+row["keyboard"])))
 	}
 	return scores.String()
 }

@@ -3,6 +3,7 @@
 package schedule
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -17,6 +18,8 @@ type Method[T any] struct {
 	Pending func() ([]Batch[T], error)
 	// MaxProcesses caps its workers. 0 is no cap but the slots.
 	MaxProcesses int
+	// Family, if set, is the same for methods that share that cap and count as one in training, as one plugin under several seeds does.
+	Family string
 }
 
 // Batch is tasks that one process may do in a row.
@@ -41,6 +44,8 @@ type scheduler[T any] struct {
 	mutex   sync.Mutex
 	changed sync.Cond
 	methods []*method[T]
+	// families has those with a name.
+	families map[string]*family
 	// busy counts the workers that hold a slot.
 	busy, done, total int
 	// open says that more methods may come.
@@ -52,6 +57,11 @@ type method[T any] struct {
 	queues []*queue[T]
 	// finished is closed when it has no task left.
 	finished chan struct{}
+	workers  int
+	family   *family
+}
+
+type family struct {
 	// slotless counts those of the workers that have given up their slot to train on.
 	workers, slotless int
 }
@@ -70,7 +80,7 @@ func Run[T any](ctx context.Context, methods []Method[T], options Options, work 
 
 // Serve is Run for methods that become known meanwhile. feed hands them to do, from any goroutine, which returns when they have no task left.
 func Serve[T any](ctx context.Context, options Options, work func(context.Context, *Worker[T]) error, feed func(ctx context.Context, do func(...Method[T]) error) error) error {
-	s := &scheduler[T]{Options: options, open: true}
+	s := &scheduler[T]{Options: options, open: true, families: map[string]*family{}}
 	s.changed.L = &s.mutex
 	group, groupCtx := errgroup.WithContext(ctx)
 	group.Go(func() error {
@@ -84,7 +94,7 @@ func Serve[T any](ctx context.Context, options Options, work func(context.Contex
 				if err := work(groupCtx, w); err != nil {
 					return err // the worker stays counted, so that its tasks are not asked for again
 				}
-				s.update(func() { s.busy, w.method.workers, w.queue.workers = s.busy-1, w.method.workers-1, w.queue.workers-1 })
+				s.update(func() { s.count(w.method, w.queue, -1) })
 				return nil
 			})
 		})
@@ -98,9 +108,17 @@ func (s *scheduler[T]) do(ctx context.Context, methods []Method[T]) error {
 		if m.MaxProcesses == 0 || m.MaxProcesses > s.Slots {
 			m.MaxProcesses = s.Slots
 		}
-		added = append(added, &method[T]{Method: m, finished: make(chan struct{})})
+		added = append(added, &method[T]{Method: m, finished: make(chan struct{}), family: &family{}})
 	}
-	s.update(func() { s.methods = append(s.methods, added...) })
+	s.update(func() {
+		for _, m := range added {
+			if m.Family != "" {
+				m.family = cmp.Or(s.families[m.Family], m.family)
+				s.families[m.Family] = m.family
+			}
+		}
+		s.methods = append(s.methods, added...)
+	})
 	for _, m := range added {
 		select {
 		case <-m.finished:
@@ -134,11 +152,15 @@ func (s *scheduler[T]) dispatch(ctx context.Context, start func(*Worker[T])) err
 			if q == nil {
 				break
 			}
-			s.busy, m.workers, q.workers = s.busy+1, m.workers+1, q.workers+1
+			s.count(m, q, 1)
 			start(&Worker[T]{atOnce: min(capacity, s.Slots), scheduler: s, method: m, queue: q})
 		}
 	}
 	return ctx.Err()
+}
+
+func (s *scheduler[T]) count(m *method[T], q *queue[T], workers int) {
+	s.busy, m.workers, m.family.workers, q.workers = s.busy+workers, m.workers+workers, m.family.workers+workers, q.workers+workers
 }
 
 func (s *scheduler[T]) refill(m *method[T]) error {
@@ -160,7 +182,7 @@ func (s *scheduler[T]) refill(m *method[T]) error {
 func (s *scheduler[T]) choose() (chosen *method[T], best *queue[T]) {
 	for _, training := range []bool{false, true} {
 		for _, m := range s.methods {
-			if m.workers >= m.MaxProcesses || (m.slotless > 0) != training {
+			if m.family.workers >= m.MaxProcesses || (m.family.slotless > 0) != training {
 				continue
 			}
 			for _, q := range m.queues {

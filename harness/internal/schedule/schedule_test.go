@@ -9,6 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 )
 
 type task struct{ method, round, number int }
@@ -120,4 +122,27 @@ func TestAnErrorEndsTheOtherWorkers(t *testing.T) {
 	if !errors.Is(err, full) {
 		t.Errorf("got %v", err)
 	}
+}
+
+func TestAFamilyTrainsNoMoreAtOnceThanOneMethodWould(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		start := time.Now()
+		train := func(_ context.Context, w *Worker[task]) error {
+			w.Next()
+			defer w.Done(0, 0)
+			return w.Train(func() error { time.Sleep(time.Hour); return nil })
+		}
+		err := Serve(t.Context(), Options{Slots: 2, Patience: time.Second}, train, func(_ context.Context, do func(...Method[task]) error) error {
+			var group errgroup.Group
+			for seed := range 6 {
+				m := rounds(seed, 0, []int{1})
+				m.Family = "network"
+				group.Go(func() error { return do(m) })
+			}
+			return group.Wait()
+		})
+		if err != nil || time.Since(start) != 3*time.Hour {
+			t.Errorf("six trainings in two slots took %v: %v", time.Since(start), err)
+		}
+	})
 }

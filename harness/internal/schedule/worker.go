@@ -54,23 +54,23 @@ func (w *Worker[T]) Train(train func() error) error {
 	s := w.scheduler
 	var patience time.Duration
 	s.update(func() {
-		others := 0
+		others := map[*family]bool{}
 		for _, m := range s.methods {
-			if m != w.method && m.slotless > 0 {
-				others++
+			if m.family != w.method.family && m.family.slotless > 0 {
+				others[m.family] = true
 			}
 		}
-		patience = s.Patience << (2 * min(others, 6))
+		patience = s.Patience << (2 * min(len(others), 6))
 	})
 	released := make(chan struct{})
 	timer := time.AfterFunc(patience, func() {
-		s.update(func() { s.busy, w.method.slotless = s.busy-1, w.method.slotless+1 })
+		s.update(func() { s.busy, w.method.family.slotless = s.busy-1, w.method.family.slotless+1 })
 		close(released)
 	})
 	err := train()
 	if !timer.Stop() {
 		<-released
-		s.update(func() { s.busy, w.method.slotless = s.busy+1, w.method.slotless-1 })
+		s.update(func() { s.busy, w.method.family.slotless = s.busy+1, w.method.family.slotless-1 })
 	}
 	return err
 }

@@ -19,6 +19,8 @@ const trainingPatience = time.Second
 // Method is one method's work in one run.
 type Method struct {
 	*worker.Method
+	// Family is the same for one plugin in several runs, which so get no more processes than it would in one.
+	Family string
 	// OnFailure is told of the plugin's faults as they happen, from any goroutine.
 	OnFailure func(*launch.Failure)
 }
@@ -52,6 +54,7 @@ func Serve(ctx context.Context, shard Shard, processes int, progress func(done, 
 			for i, m := range methods {
 				scheduled[i] = schedule.Method[assignment]{
 					MaxProcesses: m.maxProcesses(),
+					Family:       m.Family,
 					Pending:      func() ([]schedule.Batch[assignment], error) { return m.batches(shard) },
 				}
 			}

@@ -16,7 +16,7 @@ import (
 
 // The columns of a list of trials. An export of a run's scores has the other names.
 var (
-	attemptNames   = []string{"attempt_number", "attempt", keyColumn, templateColumn, "probe"}
+	attemptNames   = []string{"attempt", "number", keyColumn, templateColumn, "probe"}
 	onTrialColumns = [][]string{append([]string{"claimed"}, claimedNames...), attemptNames, {scoreColumn}}
 )
 
@@ -24,7 +24,7 @@ var (
 func WriteTrials(w io.Writer, split *harness.Split) error {
 	// A failed write comes again with Flush.
 	out := bufio.NewWriterSize(w, 256<<10)
-	_, _ = out.WriteString("claimed,keyboard,attempt_number,score\n")
+	_, _ = out.WriteString("claimed,keyboard,number,score\n")
 	all := split.Attempts
 	for _, scored := range split.Trials {
 		for stream, scores := range scored.All() {
