@@ -19,7 +19,7 @@ func (c Cell) competes() bool { return c.Status != scorecards.NotApplicable && !
 func (m BoardMethod) barred() (names []string) {
 	for _, cell := range m.Cells {
 		for _, mark := range cell.Marks {
-			if mark.Unranked && !(cell.pretrained && mark.Name == scorecards.PretrainedMark) && !slices.Contains(names, mark.Name) {
+			if mark.Unranked && (!cell.pretrained || mark.Name != scorecards.PretrainedMark) && !slices.Contains(names, mark.Name) {
 				names = append(names, mark.Name)
 			}
 		}
@@ -131,16 +131,20 @@ func order(methods []BoardMethod) {
 	}
 }
 
-// pairsOf also gives each method the range of its rank.
+func (m BoardMethod) measured() bool {
+	return slices.ContainsFunc(m.Cells, func(c Cell) bool { return c.competes() && c.Status == scorecards.OK })
+}
+
+// pairsOf also gives each method the range of its rank. One that failed everywhere is in no test, and its rank is not in doubt.
 func pairsOf(ranked []BoardMethod) []BoardPair {
-	pairs := []BoardPair{}
+	pairs, measured := []BoardPair{}, len(slices.DeleteFunc(slices.Clone(ranked), func(m BoardMethod) bool { return !m.measured() }))
 	for i := range ranked {
 		ranked[i].RankRange = &[2]int{1, len(ranked)}
 	}
 	for i, a := range ranked {
 		for _, b := range ranked[i+1:] {
-			d := overallDifference(a, b, len(ranked))
-			if pairs = append(pairs, BoardPair{a.Method, b.Method, d}); d.Separated {
+			d := overallDifference(a, b, measured)
+			if pairs = append(pairs, BoardPair{a.Method, b.Method, d}); d.Separated || a.measured() && !b.measured() {
 				a.RankRange[1]--
 				b.RankRange[0]++
 			}

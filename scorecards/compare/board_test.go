@@ -59,6 +59,13 @@ func TestBoardSaysWhenAControlBeatsAMethod(t *testing.T) {
 	}
 }
 
+func TestAMethodThatFailedEverywhereIsLastBeyondDoubt(t *testing.T) {
+	board := boardOf("broken x x", "a 1 1", "b 2 2")
+	if got := fmt.Sprint(*board.Methods[0].RankRange, *board.Methods[2].RankRange, board.Findings[0]); got != "[1 2] [3 3]Overall, the study cannot separate a from b." {
+		t.Error(got)
+	}
+}
+
 func reseeded(p population, data, seed uint64) *study {
 	s := p.study(data)
 	s.outline.Seed = seed

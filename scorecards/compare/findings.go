@@ -48,18 +48,19 @@ func anyOf(names []string) string {
 }
 
 func (b *Board) findings() (findings []string) {
-	if first := b.Methods[0]; len(b.Pairs) > 0 {
-		var level []string
-		for _, pair := range b.Pairs {
-			if pair.Method == first.Method && !pair.Separated {
-				level = append(level, pair.Versus)
-			}
+	first := b.Methods[0].Method
+	var level, behind []string
+	for _, pair := range b.Pairs {
+		if pair.Method == first && pair.Separated {
+			behind = append(behind, pair.Versus)
+		} else if pair.Method == first && pair.Value.Defined() {
+			level = append(level, pair.Versus)
 		}
-		if len(level) > 0 {
-			findings = append(findings, fmt.Sprintf("Overall, the study cannot separate %s from %s.", first.Method, anyOf(level)))
-		} else {
-			findings = append(findings, "Overall, "+first.Method+" has a lower EER than every other ranked method.")
-		}
+	}
+	if len(level) > 0 {
+		findings = append(findings, fmt.Sprintf("Overall, the study cannot separate %s from %s.", first, anyOf(level)))
+	} else if len(behind) > 0 {
+		findings = append(findings, "Overall, "+first+" has a lower EER than every ranked method that it can be compared with.")
 	}
 	findings = append(findings, b.leads()...)
 	for _, control := range b.Methods {
