@@ -11,19 +11,25 @@ import (
 	"strconv"
 	"strings"
 	"testing"
+
+	"github.com/keybench/keybench/internal/pythontest"
 )
 
-// follow runs the sh blocks of a guide, in order, and returns what they printed.
+// follow runs the python blocks of a guide as one program, then its sh blocks, and returns what they printed.
 func (d *desk) follow(guide string) string {
 	d.Helper()
 	text, err := os.ReadFile(filepath.Join(repository, "docs", guide))
 	d.must(err)
-	script := ""
-	for _, block := range regexp.MustCompile("(?ms)^```sh\n(.*?)^```$").FindAllStringSubmatch(string(text), -1) {
-		script += block[1]
+	blocks := map[string]string{}
+	for _, block := range regexp.MustCompile("(?ms)^```(sh|python)\n(.*?)^```$").FindAllStringSubmatch(string(text), -1) {
+		blocks[block[1]] += block[2]
+	}
+	script := blocks["sh"]
+	if blocks["python"] != "" {
+		script = "\"$KEYBENCH_PYTHON\" - <<'END'\n" + blocks["python"] + "END\n" + script
 	}
 	shell := exec.CommandContext(d.Context(), "bash", "-e", "-c", script)
-	shell.Dir, shell.Env = d.dir, append(os.Environ(), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
+	shell.Dir, shell.Env = d.dir, append(append(os.Environ(), d.env...), "PATH="+filepath.Dir(binary)+":"+os.Getenv("PATH"))
 	output, err := shell.CombinedOutput()
 	if err != nil || script == "" {
 		d.Fatalf("%s: %v\n%s", guide, err, output)
@@ -45,12 +51,16 @@ func (d *desk) provide(name, dataset string) {
 func TestAuthorsGuide(t *testing.T) {
 	t.Parallel()
 	d := newDesk(t)
-	d.provide("DSL-StrongPasswordData.csv", "cmu/DSL-StrongPasswordData.csv")
-	d.provide("mobikey", "mobikey")
-	d.follow("guide-author.md")
-	mustContain(t, d.read("cmu-ranking.tex"), `\begin{tabular}`, "logistic")
-	mustContain(t, d.read("cmu-scorecard.tex"), `\begin{tabular}`, "logistic")
-	mustContain(t, d.read("runs/mobikey/scorecard.json"), `"audit": "passed"`)
+	d.env = append(d.env, "KEYBENCH_PYTHON="+pythontest.Torch(t), "XDG_CACHE_HOME="+t.TempDir())
+	d.must(os.CopyFS(d.dir, os.DirFS(example("pytorch-method"))))
+	d.must(os.Mkdir(d.path("data"), 0o777))
+	// Training on the real datasets would take many minutes.
+	d.exits(0, "data", "export", "--source", "abm,subjects=24,sessions=3,keystrokes=300,keyboards=laptop", "--out", "data/aalto")
+	d.exits(0, "data", "export", "--source", "abm,subjects=8,keyboards=laptop,text=stand-in", "--out", "data/mobikey")
+	mustContain(t, d.follow("guide-author.md"), "Cosine", "not sealed", "12 subjects")
+	mustContain(t, d.read("table.tex"), `\begin{tabular}`, "network", "likelihood-ratio", "mobikey")
+	mustContain(t, d.read("typenet.tex"), `\begin{tabular}`, "network")
+	mustContain(t, d.read("runs/aalto/scorecard.json"), `"audit": "passed"`)
 	if len(d.glob("figures/*det*.pdf")) == 0 {
 		t.Errorf("no DET plot among %v", d.glob("figures/*"))
 	}

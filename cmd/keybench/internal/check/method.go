@@ -246,11 +246,15 @@ func (m *methodChecker) scoring(ctx context.Context) (_ string, err error) {
 }
 
 func (m *methodChecker) emptyInput(ctx context.Context) (string, error) {
-	scores, err := m.enrollAndScore(ctx, m.enrollment[:2], nil, m.probes[:1])
-	if scores == nil {
-		return "it refuses to enroll two attempts", err
+	least, words := 2, "two attempts"
+	if m.traits.EnrollsOnOne {
+		least, words = 1, "one attempt"
 	}
-	return "it enrolls two attempts, and scores none and one", err
+	scores, err := m.enrollAndScore(ctx, m.enrollment[:least], nil, m.probes[:1])
+	if scores == nil {
+		return "it refuses to enroll " + words, err
+	}
+	return "it enrolls " + words + ", and scores none and one", err
 }
 
 const constantFix = "treat a spread under 1e-9 as 1, or refuse such an enrollment (CannotEnroll, sdk.ErrCannotEnroll)"
