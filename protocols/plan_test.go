@@ -231,8 +231,9 @@ func TestImitationByHand(t *testing.T) {
 			{Subject: "2", Keystrokes: keystrokes(slices.Clone(abc), 0, 100, 100, 220, 300, 480)},
 		}, datasets.Options{})
 		probe := keystrokes(abc, 0, 40, 110, 240, 300, 500)
-		wantEqual(t, newTimings(attempts, []int32{1}).imitate(newTimings(attempts, []int32{0}), c.effort, probe), c.want)
-		wantEqual(t, newTimings(attempts, nil).imitate(newTimings(attempts, []int32{0}), c.effort, probe), keystrokes(abc, 0, 40, 110, 240, 300, 500))
+		at := newPlaces(attempts)
+		wantEqual(t, newTimings(attempts, at, []int32{1}).imitate(newTimings(attempts, at, []int32{0}), c.effort, probe), c.want)
+		wantEqual(t, newTimings(attempts, at, nil).imitate(newTimings(attempts, at, []int32{0}), c.effort, probe), keystrokes(abc, 0, 40, 110, 240, 300, 500))
 	}
 }
 

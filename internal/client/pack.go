@@ -13,6 +13,9 @@ import (
 // chunkBytes is the size at which a batch of attempts is sent, far under the limit on a message.
 const chunkBytes = 200 << 10
 
+// callBytes is that size where each batch is a call of its own, which costs a Python plugin as much as 200 KB do.
+const callBytes = 1000 << 10
+
 // Packer puts attempts in the form in which a method gets them. That form holds no id, and no
 // time but those within an attempt. Each batch reuses the memory of the one before.
 type Packer struct {
@@ -34,9 +37,18 @@ func (p *Packer) Pack(count int, attempt func(i int) datasets.Keystrokes) *wire.
 
 // Chunks makes batches of a bounded size from count attempts, each with the number of its first.
 func (p *Packer) Chunks(count int, attempt func(i int) datasets.Keystrokes) iter.Seq2[int, *wire.Attempts] {
+	return p.batches(count, chunkBytes, attempt)
+}
+
+// Calls is Chunks for batches that are each sent in a call of its own.
+func (p *Packer) Calls(count int, attempt func(i int) datasets.Keystrokes) iter.Seq2[int, *wire.Attempts] {
+	return p.batches(count, callBytes, attempt)
+}
+
+func (p *Packer) batches(count, maxBytes int, attempt func(i int) datasets.Keystrokes) iter.Seq2[int, *wire.Attempts] {
 	return func(yield func(int, *wire.Attempts) bool) {
 		for from := 0; from < count; {
-			batch := p.pack(from, count, chunkBytes, attempt)
+			batch := p.pack(from, count, maxBytes, attempt)
 			if !yield(from, batch) {
 				return
 			}

@@ -36,7 +36,7 @@ func (w *Worker) scoreAltered(ctx context.Context, set *protocols.Set, subject i
 	}
 	alter, usable := w.probes.alterations[set], w.method.UsableTrials(into)
 	order := w.method.SecretOrder(len(usable), set.Name, w.method.Attempts.Subjects[subject])
-	for from, chunk := range w.packer.Chunks(len(order), func(i int) datasets.Keystrokes {
+	for from, chunk := range w.packer.Calls(len(order), func(i int) datasets.Keystrokes {
 		return alter(usable[order[i]].Stream, w.data.Keystrokes(usable[order[i]].Attempt))
 	}) {
 		start := time.Now()
