@@ -99,7 +99,7 @@ func readTestimony(t *testing.T, log string) (seen testimony) {
 
 func testimonies(t *testing.T, holders []holder, args ...string) (all []testimony) {
 	logs := t.TempDir()
-	witnessed(t, ",logs="+logs, holders, append(args, "--jobs", "1")...)
+	witnessed(t, ",logs="+logs, holders, append(args, "--jobs", "1", "--no-sandbox", "--env", "WITNESS_TRAINS=1")...)
 	files, _ := filepath.Glob(filepath.Join(logs, "*"))
 	for _, file := range files {
 		log, err := os.ReadFile(file)
@@ -134,7 +134,12 @@ func TestNoPositionOrBatchTellsGenuineFromImpostor(t *testing.T) {
 	t.Parallel()
 	const subjects, probes = 20, 40
 	var places, neighbors, genuine float64
-	for _, seen := range testimonies(t, crowd(subjects, 2, probes), "--protocol", "all") {
+	// Under these, every template meets all the probes of its fold.
+	var args []string
+	for protocol := range strings.FieldsSeq("same-keyboard cross-keyboard attempt-count cmu-2009 enrollment-size aging relearning imitation continuous") {
+		args = append(args, "--protocol", protocol)
+	}
+	for _, seen := range testimonies(t, crowd(subjects, 2, probes), args...) {
 		distinct := map[origin]bool{}
 		for _, probe := range seen.stocked {
 			distinct[probe] = true

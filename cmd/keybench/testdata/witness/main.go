@@ -32,10 +32,15 @@ type witness struct {
 }
 
 func (*witness) Describe(context.Context, *wire.Empty) (*wire.Description, error) {
+	// A method that trains has two models, and thresholds that are harder to work out by hand.
+	background := wire.Background_BACKGROUND_UNUSED
+	if os.Getenv("WITNESS_TRAINS") != "" {
+		background = wire.Background_BACKGROUND_OPTIONAL
+	}
 	return &wire.Description{
 		Name:       "witness",
 		Parameters: []*wire.Parameter{{Name: "logs", Type: "string"}, {Name: "by-position", Type: "bool", Default: "false"}},
-		Kind:       &wire.Description_Method{Method: &wire.MethodTraits{Contract: wire.MethodContract, Background: wire.Background_BACKGROUND_OPTIONAL}},
+		Kind:       &wire.Description_Method{Method: &wire.MethodTraits{Contract: wire.MethodContract, Background: background}},
 	}, nil
 }
 
