@@ -33,27 +33,27 @@ type term struct {
 	shrinkage float64
 	// counts include the shrinkage.
 	means, counts []float64
+	// steps is room for the changes to the means.
+	steps []float64
 }
 
 func newTerm(size int, shrinkage float64) term {
-	return term{shrinkage, make([]float64, size), make([]float64, size)}
+	return term{shrinkage, make([]float64, size), make([]float64, size), make([]float64, size)}
 }
 
 // refit fits the term to what the other terms leave, and updates those residuals.
 func (t term) refit(levels []int32, residuals, weights []float64) {
-	for i, level := range levels {
-		residuals[i] += t.means[level]
-	}
-	for level := range t.means {
-		t.means[level], t.counts[level] = 0, t.shrinkage
+	for level, mean := range t.means {
+		t.steps[level], t.counts[level] = -t.shrinkage*mean, t.shrinkage
 	}
 	for i, level := range levels {
-		t.means[level] += float64(weights[i] * residuals[i])
+		t.steps[level] += float64(weights[i] * residuals[i])
 		t.counts[level] += weights[i]
 	}
-	floats.Div(t.means, t.counts)
+	floats.Div(t.steps, t.counts)
+	floats.Add(t.means, t.steps)
 	for i, level := range levels {
-		residuals[i] -= t.means[level]
+		residuals[i] -= t.steps[level]
 	}
 }
 

@@ -4,8 +4,17 @@ package likelihood
 // Spare lanes are never read back. The instructions and the portable loops below give the same bits.
 type lanes [8]float32
 
-// prediction is the expected distribution of a digraph's values. Its height is the fourth root of its precision.
-type prediction struct{ center, precision, height lanes }
+// prediction is the expected distribution of a digraph's values. It fills one cache line.
+type prediction struct {
+	// height is 1 over the fourth root of the spread.
+	center, height lanes
+}
+
+// standardize gives the distance of measure m's value from its center, in spreads.
+func (p *prediction) standardize(m int, x float32) float32 {
+	squared := p.height[m] * p.height[m]
+	return float32((x - p.center[m]) * (squared * squared))
+}
 
 // observation is a digraph's values in a probe, with their weights in the score and in estimating the attempt's shift.
 type observation struct{ x, weight, shiftWeight lanes }
@@ -21,7 +30,7 @@ func sumMomentsPortable(out *moments, observations []observation, predictions []
 	for i, place := range places {
 		o, p := &observations[i], &predictions[place]
 		for m := range o.x {
-			z := (o.x[m] - p.center[m]) * p.precision[m]
+			z := p.standardize(m, o.x[m])
 			weighted := float32(o.shiftWeight[m] * z)
 			out.sum[m] += weighted
 			out.squares[m] += float32(weighted * z)
@@ -36,7 +45,7 @@ func sumPowersPortable(out, shift, width *lanes, observations []observation, pre
 	for i, place := range places {
 		o, p := &observations[i], &predictions[place]
 		for m := range o.x {
-			z := float32((o.x[m]-p.center[m])*p.precision[m]) - shift[m]
+			z := p.standardize(m, o.x[m]) - shift[m]
 			out[m] += o.weight[m] * p.height[m] / (width[m] + float32(z*z))
 		}
 	}

@@ -1,17 +1,19 @@
 #include "textflag.h"
 
 // SI is the observation, DI the predictions, BX the place, and CX the number of places left.
-// An observation and a prediction each take 96 bytes.
+// An observation takes 96 bytes, and a prediction 64.
 
 // LOAD sets Y0 to z, and Y1 to the weighted height.
 #define LOAD \
 	MOVLQSX (BX), AX; \
-	IMULQ   $96, AX; \
+	SHLQ    $6, AX; \
+	VMOVUPS 32(DI)(AX*1), Y1; \
+	VMULPS  Y1, Y1, Y2; \
+	VMULPS  Y2, Y2, Y2; \
 	VMOVUPS (SI), Y0; \
 	VSUBPS  (DI)(AX*1), Y0, Y0; \
-	VMULPS  32(DI)(AX*1), Y0, Y0; \
-	VMOVUPS 32(SI), Y1; \
-	VMULPS  64(DI)(AX*1), Y1, Y1
+	VMULPS  Y2, Y0, Y0; \
+	VMULPS  32(SI), Y1, Y1
 
 #define NEXT ADDQ $96, SI; ADDQ $4, BX; DECQ CX
 
@@ -54,6 +56,7 @@ TEXT ·sumPowersAVX(SB), NOSPLIT, $0-96
 
 loop:
 	LOAD
+	PREFETCHT0 128(DI)(AX*1) // for a later typist of the cohort
 	VSUBPS Y4, Y0, Y0
 	VMULPS Y0, Y0, Y0
 	VADDPS Y5, Y0, Y0

@@ -99,7 +99,7 @@ func TestAnUnseenPairFallsBackOnItsKeys(t *testing.T) {
 	person := text.learnProfile(passages, make([]int32, len(passages)), personShrinkage)
 	predict := func(first, second uint16) student {
 		p := person.predict(text.vocabulary.digraphs[text.vocabulary.number(first, second)])
-		return student{float64(p.center[0]), 1 / float64(p.precision[0])}
+		return student{float64(p.center[0]), math.Pow(float64(p.height[0]), -4)}
 	}
 	tryout.Near(t, []float64{predict(0, 99).center, predict(1, 99).center, predict(98, 99).center}, []float64{1, -1, 0}, 0.15)
 	if seen, unseen := predict(0, 2), predict(0, 99); !(seen.spread < unseen.spread) {
@@ -119,7 +119,7 @@ func TestVectorInstructionsGiveThePortableBits(t *testing.T) {
 	var predictions []prediction
 	var places []int32
 	for n := range int32(60) {
-		observations, predictions = append(observations, observation{random(), random(), random()}), append(predictions, prediction{random(), random(), random()})
+		observations, predictions = append(observations, observation{random(), random(), random()}), append(predictions, prediction{random(), random()})
 		places = append(places, rng.Int32N(n+1))
 		var got, want workspace
 		shift, width := random(), random()

@@ -78,8 +78,7 @@ func (p *profile) predict(d digraph) (predicted prediction) {
 	}
 	for m := range p.effects {
 		s := p.effects[m].predict(d)
-		precision := float32(1 / s.spread)
-		predicted.center[m], predicted.precision[m], predicted.height[m] = float32(s.center), precision, sqrt32(sqrt32(precision))
+		predicted.center[m], predicted.height[m] = float32(s.center), 1/sqrt32(sqrt32(float32(s.spread)))
 	}
 	return predicted
 }
@@ -97,7 +96,7 @@ type table struct {
 }
 
 func (t *textPopulation) newTable(profiles ...*profile) *table {
-	return &table{vocabulary: t.vocabulary, profiles: profiles, predictions: make([]prediction, 1, 512)}
+	return &table{vocabulary: t.vocabulary, profiles: profiles, predictions: make([]prediction, 1, 1+len(t.vocabulary.digraphs)/2)}
 }
 
 // locate gives each digraph's place, reusing the room.

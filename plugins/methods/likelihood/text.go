@@ -92,7 +92,7 @@ func (t *textPopulation) standardize(a *sdk.Attempt) passage {
 		for i, place := range t.everyone.locate(nil, text.digraphs) {
 			usual := &t.everyone.predictions[place]
 			for m, values := range text.values {
-				values[i] = (values[i] - float64(usual.center[m])) * float64(usual.precision[m])
+				values[i] = float64(usual.standardize(m, float32(values[i])))
 			}
 		}
 	}
