@@ -4,6 +4,7 @@ package worker
 import (
 	"context"
 	"errors"
+	"runtime/debug"
 	"sync"
 	"time"
 
@@ -100,6 +101,7 @@ func (w *Worker) setUp(ctx context.Context, background *protocols.Background, sl
 		if isLarge(background, w.process.Traits) {
 			m.trainingOnMuch.Lock()
 			defer m.trainingOnMuch.Unlock()
+			debug.FreeOSMemory() // what reading the data left
 		}
 		if m.OnTraining != nil {
 			defer m.OnTraining(log)()
