@@ -59,11 +59,13 @@ func (r *Run) findModelsOf(m *method, earlier *runfolder.Folder) error {
 			return fmt.Errorf("that run has no model from the background %s: it trained on other typing, or with another cut or other features, or did not finish training", background.Name)
 		}
 	}
-	// A model brings with it whatever its training could see.
 	trainer := earlier.Outline().Entrants[number]
-	m.outline.Pretrained = m.outline.Pretrained || trainer.Pretrained
-	m.outline.Marks = append(m.outline.Marks, scorecards.Mark{Name: reusedMark, Detail: fmt.Sprintf("they were trained in an earlier run, by %s", describeVersion(trainer.Plugin))})
+	m.outline.Marks = append(m.outline.Marks, scorecards.Mark{Name: reusedMark, Detail: "they were trained in an earlier run, by " + describeVersion(trainer.Plugin)})
+	// A model brings with it whatever its training could see. Claims are about the tested data, and have been checked anew.
 	for _, mark := range trainer.Marks {
+		if mark.Name == scorecards.PretrainedMark || mark.Name == scorecards.TunedMark {
+			continue
+		}
 		if i := slices.IndexFunc(m.outline.Marks, func(own scorecards.Mark) bool { return own.Name == mark.Name }); i < 0 {
 			m.outline.Marks = append(m.outline.Marks, mark)
 		} else if mark.Name == reusedMark {

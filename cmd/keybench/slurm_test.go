@@ -62,6 +62,15 @@ func TestSlurmGivesTheSameScorecard(t *testing.T) {
 	d.clusterIsClean()
 }
 
+func TestSlurmTasksGetTheTrainingData(t *testing.T) {
+	d := newSlurmDesk(t, "{tasks: 2}")
+	d.start(words("data export --source abm,subjects=4,keystrokes=200,seed=9 --out others.csv")).exits(0)
+	run := words("run --source abm,subjects=4,keystrokes=200 --train-data others.csv --method svm-rbf --out")
+	d.start(run, words("whole")).exits(0)
+	d.start(run, words("cluster --on slurm")).exits(0)
+	d.sameScorecard("whole", "cluster")
+}
+
 func TestSlurmResubmitsAKilledTask(t *testing.T) {
 	d := newSlurmDesk(t, `{tasks: 2, gpus: 1, partition: main, time: "5:00", memory: 1G, flags: [--comment=it's mine]}`)
 	d.start(d.waitingRun(), words("--out whole")).exits(0)
