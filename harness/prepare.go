@@ -35,6 +35,7 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 	if err != nil {
 		return nil, err
 	}
+	chosen = r.withoutLaterProtocols(chosen)
 	defer func() {
 		if err != nil {
 			r.Close()
@@ -64,6 +65,17 @@ func Prepare(ctx context.Context, settings Settings, options Options) (_ *Run, e
 		return nil, err
 	}
 	return r, r.findModels()
+}
+
+// withoutLaterProtocols lets "all" mean what it did when the run that is being joined began.
+func (r *Run) withoutLaterProtocols(chosen []protocols.Choice) []protocols.Choice {
+	if r.earlier == nil || len(r.settings.Protocols) == 0 {
+		return chosen
+	}
+	return slices.DeleteFunc(chosen, func(c protocols.Choice) bool {
+		return !slices.ContainsFunc(r.settings.Protocols, func(named params.Spec) bool { return named.Name == c.Name }) &&
+			!slices.ContainsFunc(r.earlier.Outline().Protocols, func(p protocols.Identity) bool { return p.Name == c.Name })
+	})
 }
 
 func inMethod(spec params.Spec, err error) error {

@@ -36,6 +36,21 @@ func TestSchema1StillOpens(t *testing.T) {
 	mustEqualFigure(t, "the export's EER", u.scorecard(0, "score", "scores.csv").Results[0].EER, card.Results[0].EER.Float())
 }
 
+func TestASchema1RunIsFinishedAsItBegan(t *testing.T) {
+	t.Parallel()
+	u := withSchema1(t)
+	for _, name := range []string{"run/scorecard.json", "run/scores/2-random-forest/keyboard1-B2.bin"} {
+		if err := os.Remove(u.path(name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if card := u.scorecard(0, "run", "--resume", "--out", "run"); card.Schema != 1 {
+		t.Errorf("it has schema %d", card.Schema)
+	}
+	u.exits(0, "verify", "run")
+	u.exits(0, "gate", "baseline.json", "run")
+}
+
 func TestVerifyRefusesFieldsOfALaterRelease(t *testing.T) {
 	u := withSchema1(t)
 	index := u.read("run/index.bin")

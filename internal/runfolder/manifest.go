@@ -147,7 +147,9 @@ func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
 		differ("the jobs, which this version of keybench cuts differently", m.Jobs, other.Jobs)
 		for i, before := range was.Entrants {
 			after := now.Entrants[i]
-			after.Trains = after.Trains && was.Schema != 1 // which pooled the models, and is finished as it began
+			if was.Schema == 1 { // it recorded less and pooled the models, and is finished as it began
+				after.Trains, after.EnrollsOnOne, after.Summary = false, false, ""
+			}
 			switch {
 			case m.Requests[i] != other.Requests[i]:
 				differences = append(differences, fmt.Sprintf("the file, parameters or audit of method %q", before.Label))
