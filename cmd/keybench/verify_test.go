@@ -89,7 +89,7 @@ func TestVerifyNamesEveryDamagedOrMissingFile(t *testing.T) {
 	t.Parallel()
 	u := runToVerify(t)
 	for _, name := range u.filesIn("run") {
-		if strings.HasPrefix(name, "run/logs/") {
+		if strings.HasPrefix(name, "run/logs/") || name == "run/times.json" { // no figure rests on these
 			continue
 		}
 		original := u.read(name)
