@@ -28,11 +28,29 @@ type Packer struct {
 	Keys []uint16
 
 	batch *wire.Attempts
+	row   []float64
 }
 
 // Pack makes one batch of count attempts.
 func (p *Packer) Pack(count int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
-	return p.pack(0, count, math.MaxInt, attempt)
+	return p.pack(0, count, math.MaxInt, attempt, p.features)
+}
+
+// PackAgain is Pack for attempts of which most were packed before. It keeps their features in rows, under their numbers.
+func (p *Packer) PackAgain(numbers []int32, attempt func(i int) datasets.Keystrokes, rows map[int32][]float64) *wire.Attempts {
+	return p.pack(0, len(numbers), math.MaxInt, attempt, func(i int, k datasets.Keystrokes) []float64 {
+		row, known := rows[numbers[i]]
+		if !known {
+			row = slices.Clone(p.features(i, k))
+			rows[numbers[i]] = row
+		}
+		return row
+	})
+}
+
+func (p *Packer) features(_ int, k datasets.Keystrokes) []float64 {
+	p.row = p.Features.Append(p.row[:0], k)
+	return p.row
 }
 
 // Chunks makes batches of a bounded size from count attempts, each with the number of its first.
@@ -48,7 +66,7 @@ func (p *Packer) Calls(count int, attempt func(i int) datasets.Keystrokes) iter.
 func (p *Packer) batches(count, maxBytes int, attempt func(i int) datasets.Keystrokes) iter.Seq2[int, *wire.Attempts] {
 	return func(yield func(int, *wire.Attempts) bool) {
 		for from := 0; from < count; {
-			batch := p.pack(from, count, maxBytes, attempt)
+			batch := p.pack(from, count, maxBytes, attempt, p.features)
 			if !yield(from, batch) {
 				return
 			}
@@ -57,18 +75,16 @@ func (p *Packer) batches(count, maxBytes int, attempt func(i int) datasets.Keyst
 	}
 }
 
-func (p *Packer) pack(from, to, maxBytes int, attempt func(i int) datasets.Keystrokes) *wire.Attempts {
+func (p *Packer) pack(from, to, maxBytes int, attempt func(i int) datasets.Keystrokes, features func(int, datasets.Keystrokes) []float64) *wire.Attempts {
 	rowBytes := 8 * len(p.Features.Names)
 	batch := &wire.Attempts{Features: slices.Grow(p.batch.GetFeatures()[:0], min((to-from)*rowBytes, chunkBytes+rowBytes))}
 	if !p.FeaturesOnly {
 		batch.Keystrokes = p.batch.GetKeystrokes().Emptied()
 	}
 	p.batch = batch
-	var row []float64
 	for i, size := from, 0; i < to && size < maxBytes; i++ {
 		k := attempt(i)
-		row = p.Features.Append(row[:0], k)
-		batch.Count, batch.Features, size = batch.Count+1, wire.Append(batch.Features, row), size+rowBytes
+		batch.Count, batch.Features, size = batch.Count+1, wire.Append(batch.Features, features(i, k)), size+rowBytes
 		if !p.FeaturesOnly {
 			p.appendKeystrokes(batch.Keystrokes, k)
 			size += k.Len() * (18 + 8*len(p.Channels))

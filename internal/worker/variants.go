@@ -58,7 +58,7 @@ func (w *Worker) scoreAdapting(ctx context.Context, e *protocols.Enrollment, tem
 	if err != nil {
 		return err
 	}
-	return e.Adaptation.Score(scorer{ctx, w, e, template.Subject}, template.Attempts, thresholds.Of(template.Subject), into)
+	return e.Adaptation.Score(scorer{ctx, w, e, template.Subject, map[int32][]float64{}}, template.Attempts, thresholds.Of(template.Subject), into)
 }
 
 // scorer implements protocols.Scorer for one template.
@@ -67,10 +67,13 @@ type scorer struct {
 	worker     *Worker
 	enrollment *protocols.Enrollment
 	subject    int32
+	// features are those of the attempts enrolled so far, most of which the next enrollment has again.
+	features map[int32][]float64
 }
 
 func (s scorer) Enroll(attempts []int32) (bool, error) {
-	enrolled, _, err := s.worker.Enroll(s.ctx, s.enrollment, protocols.Template{Subject: s.subject, Attempts: attempts})
+	w := s.worker
+	enrolled, _, err := w.enroll(s.ctx, s.enrollment, s.subject, w.packer.PackAgain(attempts, w.keystrokesOf(attempts), s.features))
 	return enrolled, err
 }
 

@@ -11,6 +11,7 @@ import (
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 )
@@ -102,8 +103,11 @@ func (w *Worker) Enroll(ctx context.Context, e *protocols.Enrollment, template p
 	if !template.Enrollable() {
 		return false, nil, nil
 	}
-	attempts := w.packer.Pack(len(template.Attempts), w.keystrokesOf(template.Attempts))
-	seed := DeriveSeed(w.method.seed(), "template", e.Keyboard, w.method.Attempts.Subjects[template.Subject])
+	return w.enroll(ctx, e, template.Subject, w.packer.Pack(len(template.Attempts), w.keystrokesOf(template.Attempts)))
+}
+
+func (w *Worker) enroll(ctx context.Context, e *protocols.Enrollment, subject int32, attempts *wire.Attempts) (bool, []float64, error) {
+	seed := DeriveSeed(w.method.seed(), "template", e.Keyboard, w.method.Attempts.Subjects[subject])
 	defer w.addCost(&w.cost.Enrollments, &w.cost.EnrollSeconds, 1, time.Now())
 	return w.process.Enroll(ctx, attempts, seed)
 }
