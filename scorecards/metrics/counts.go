@@ -16,19 +16,6 @@ func (n Counts) Plus(m Counts) Counts {
 	return Counts{n.TrueAccepts + m.TrueAccepts, n.FalseRejects + m.FalseRejects, n.FalseAccepts + m.FalseAccepts, n.TrueRejects + m.TrueRejects}
 }
 
-func (n *Counts) add(genuine, accepted bool) {
-	switch {
-	case genuine && accepted:
-		n.TrueAccepts++
-	case genuine:
-		n.FalseRejects++
-	case accepted:
-		n.FalseAccepts++
-	default:
-		n.TrueRejects++
-	}
-}
-
 // Genuine counts those trials.
 func (n Counts) Genuine() int { return n.TrueAccepts + n.FalseRejects }
 

@@ -35,16 +35,26 @@ func (s *Sorted) Decide(thresholds trials.Thresholds) (counts Counts, ok bool) {
 func Logins(scored *trials.Scored, thresholds trials.Thresholds, k int) Counts {
 	var counts Counts
 	for stream, scores := range scored.All() {
-		threshold := thresholds.Of(stream.Claimed)
+		threshold, logins, accepted := thresholds.Of(stream.Claimed), 0, 0
 		for ; len(scores) >= k; scores = scores[k:] {
-			accepted := false
+			passed := 0 // a number, since a branch on each score would often be mispredicted
 			for _, score := range scores[:k] {
-				accepted = accepted || score >= threshold
+				if score >= threshold {
+					passed = 1
+				}
 			}
-			counts.add(stream.Genuine(), accepted)
+			logins, accepted = logins+1, accepted+passed
 		}
+		counts = counts.Plus(countsOf(stream, accepted, logins-accepted))
 	}
 	return counts
+}
+
+func countsOf(stream trials.Stream, accepted, rejected int) Counts {
+	if stream.Genuine() {
+		return Counts{TrueAccepts: accepted, FalseRejects: rejected}
+	}
+	return Counts{FalseAccepts: accepted, TrueRejects: rejected}
 }
 
 // IndependentLogins is what FAR and FRR would become over k attempts if those were independent.

@@ -16,11 +16,7 @@ func (s *Sorted) CountsBySubject(thresholds trials.Thresholds) []Counts {
 				accepted++
 			}
 		}
-		decided := Counts{FalseAccepts: accepted, TrueRejects: len(scores) - accepted}
-		if stream.Genuine() {
-			decided = Counts{TrueAccepts: accepted, FalseRejects: len(scores) - accepted}
-		}
-		counts[stream.Claimed] = counts[stream.Claimed].Plus(decided)
+		counts[stream.Claimed] = counts[stream.Claimed].Plus(countsOf(stream, accepted, len(scores)-accepted))
 	}
 	return counts
 }
