@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"sync"
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/client"
@@ -54,7 +55,9 @@ func (r *Run) load(ctx context.Context) (*Data, error) {
 	if err != nil {
 		return nil, err
 	}
-	builder, err := r.read(ctx, request)
+	var closing sync.WaitGroup // the source's process ends while the data is checked
+	defer closing.Wait()
+	builder, err := r.read(ctx, request, &closing)
 	if err != nil {
 		return nil, fmt.Errorf("source %s: %w", spec.Name, err)
 	}
@@ -74,7 +77,7 @@ func (r *Run) load(ctx context.Context) (*Data, error) {
 	return data, err
 }
 
-func (r *Run) read(ctx context.Context, request plugin.Request) (*datasets.Builder, error) {
+func (r *Run) read(ctx context.Context, request plugin.Request, closing *sync.WaitGroup) (*datasets.Builder, error) {
 	options, path := snapshot.Options{Launch: r.settings.LaunchOptions(r.runFolders()...), Near: r.nearOut()}, absolute(r.settings.Data)
 	if path != "" {
 		options.Launch.Readable = []string{path}
@@ -85,7 +88,7 @@ func (r *Run) read(ctx context.Context, request plugin.Request) (*datasets.Build
 	} else if source.Failure != nil {
 		return nil, source.Failure
 	}
-	defer process.Close()
+	defer closing.Go(process.Close)
 	r.source = source
 	return client.Read(ctx, process, &wire.ReadRequest{Path: path, Parameters: source.Values.Texts()}, r.settings.Timeout)
 }
