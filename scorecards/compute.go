@@ -60,7 +60,7 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 	for i := range card.Results {
 		card.Results[i].Deterministic = card.Results[i].Status == OK && !c.random[i%len(c.random)]
 	}
-	card.Ranking, card.Scheme = card.Rank(), card.assess()
+	card.Ranking, card.Assessments = card.Rank(), card.assess()
 	return card, nil
 }
 

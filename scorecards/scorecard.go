@@ -31,8 +31,8 @@ type Scorecard struct {
 	Methods        []Method             `json:"methods"`
 	Ranking        Ranking              `json:"ranking"`
 	Results        []Result             `json:"results"`
-	// Scheme is there if every protocol was asked for.
-	Scheme []Assessment `json:"scheme,omitempty"`
+	// Assessments are there if every protocol was asked for.
+	Assessments []Assessment `json:"scheme,omitempty"`
 }
 
 // Dataset identifies the data.

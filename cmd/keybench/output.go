@@ -40,7 +40,7 @@ func (f *outputFlags) checkMetrics() error {
 
 // printScorecard prints a run's. In a terminal's format, a brief one leaves the rest to `keybench show`.
 func (a *app) printScorecard(folder *runfolder.Folder, card *scorecards.Scorecard, f outputFlags, brief bool) error {
-	costs, err := folder.SchemeCosts(card)
+	costs, err := folder.AssessmentCosts(card)
 	if err = cmp.Or(err, f.checkMetrics()); err != nil {
 		return err
 	}

@@ -141,8 +141,8 @@ func TestOneStayingSubjectDoesNotSpeakForAll(t *testing.T) {
 	holders[0] = crowd(1, 8, 3)[0]
 	card := witnessed(t, "", holders, "--protocol", "all")
 	sessions := card.Select(func(r *scorecards.Result) bool { return r.Protocol == "aging" })
-	if len(sessions) != 4 || sessions[1].EERInterval == nil || sessions[2].EERInterval != nil || card.Scheme[0].Permanence.Last.Session != "2" {
-		t.Errorf("%d sessions, and permanence is judged on %+v", len(sessions), card.Scheme[0].Permanence)
+	if len(sessions) != 4 || sessions[1].EERInterval == nil || sessions[2].EERInterval != nil || card.Assessments[0].Permanence.Last.Session != "2" {
+		t.Errorf("%d sessions, and permanence is judged on %+v", len(sessions), card.Assessments[0].Permanence)
 	}
 }
 

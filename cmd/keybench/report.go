@@ -125,7 +125,7 @@ func reportOnRuns(ctx context.Context, dirs []string, options report.Options) (*
 	var runs []report.Run
 	for _, run := range finished {
 		folder := run.Evidence.(*runfolder.Folder)
-		costs, err := folder.SchemeCosts(run.Card)
+		costs, err := folder.AssessmentCosts(run.Card)
 		if err != nil {
 			return nil, err
 		}

@@ -37,7 +37,7 @@ func Scorecard(card *scorecards.Scorecard, options Options) *document.Document {
 	for _, protocol := range card.Protocols {
 		Protocol(doc, card, protocol.Name)
 	}
-	Scheme(doc, card, options.Costs)
+	Requirements(doc, card, options.Costs)
 	AddNotes(doc, Notes(card))
 	return doc
 }

@@ -7,11 +7,11 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// SchemeCosts gives the timings that go with the scheme of the run's scorecard, if it has one.
-func (f *Folder) SchemeCosts(card *scorecards.Scorecard) ([]scorecards.Cost, error) {
+// AssessmentCosts gives the timings that go with the assessments of the run's scorecard, if it has any.
+func (f *Folder) AssessmentCosts(card *scorecards.Scorecard) ([]scorecards.Cost, error) {
 	var costs []scorecards.Cost
 	outline := f.Outline()
-	for _, a := range card.Scheme {
+	for _, a := range card.Assessments {
 		method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == a.Method })
 		planned := slices.IndexFunc(outline.Results, func(r protocols.Planned) bool {
 			return r.Protocol == protocols.Default && r.EnrollKeyboard == a.Keyboard

@@ -49,8 +49,8 @@ func (e *Entry) unpoolEER() {
 func (e *Entry) comparable(m metric) bool {
 	switch {
 	case e.modelsWerePooled():
-		// Relearning renews templates at the thresholds, so its very scores depend on them.
-		return e.Protocol != protocols.Relearning && slices.Contains(sameWhenPooled, m.Name)
+		// Where templates are renewed at the thresholds, the very scores depend on them.
+		return !protocols.Named(e.Protocol).Adapts && slices.Contains(sameWhenPooled, m.Name)
 	case e.acrossSchemas():
 		return m.byDefault || m.Of(e.older().Result).Defined()
 	}

@@ -38,7 +38,7 @@ func (d *Dataset) Add(label string, run *scorecards.Scorecard) error {
 	}
 	if d.Card == nil {
 		head := *run
-		head.Methods, head.Results, head.Scheme = nil, nil, nil
+		head.Methods, head.Results, head.Assessments = nil, nil, nil
 		d.Card = &head
 	}
 	method := run.Methods[0]

@@ -108,7 +108,7 @@ func (r *runsPage) copyMethod(run *Run, label, name string) {
 	method.Label = name
 	r.card.Methods = append(r.card.Methods, method)
 	r.card.Results = appendRenamed(r.card.Results, run.Card.Results, label, name, func(x *scorecards.Result) *string { return &x.Method })
-	r.card.Scheme = appendRenamed(r.card.Scheme, run.Card.Scheme, label, name, func(x *scorecards.Assessment) *string { return &x.Method })
+	r.card.Assessments = appendRenamed(r.card.Assessments, run.Card.Assessments, label, name, func(x *scorecards.Assessment) *string { return &x.Method })
 	r.costs = appendRenamed(r.costs, run.Costs, label, name, func(x *scorecards.Cost) *string { return &x.Method })
 }
 

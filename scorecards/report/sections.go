@@ -55,7 +55,7 @@ func (r *runsPage) layOut() {
 	}
 	r.plotImportances(r.section("importances", "Feature importances", "As the method reports them, averaged over the subjects. "+
 		"Keys are named by their position, since their names would spell the text."))
-	r.section("scheme", "Evaluation scheme", "").write(func(doc *document.Document) { render.Scheme(doc, r.card, r.costs) })
+	r.section("scheme", "Evaluation scheme", "").write(func(doc *document.Document) { render.Requirements(doc, r.card, r.costs) })
 	r.addMethods(r.section("methods", "Methods", ""))
 	r.section("notes", "Notes", "").list(slices.Concat(render.Notes(r.card), r.comparison.SeedNotes))
 	r.section("repeat", "How to repeat this", "").write(r.addRepetition)

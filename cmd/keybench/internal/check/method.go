@@ -27,7 +27,7 @@ const (
 	seed       = 1
 )
 
-var sameKeyboard = []params.Spec{{Name: protocols.SameKeyboard}}
+var defaultProtocol = []params.Spec{{Name: protocols.Default}}
 
 // methodChecker tries one template of a dataset. Its processes come one at a time, as a method may demand.
 type methodChecker struct {
@@ -141,7 +141,7 @@ func (m *methodChecker) load(ctx context.Context, text string) (err error) {
 }
 
 func (m *methodChecker) chooseTemplate() error {
-	chosen, err := protocols.Choose(sameKeyboard)
+	chosen, err := protocols.Choose(defaultProtocol)
 	if err != nil {
 		return err
 	}

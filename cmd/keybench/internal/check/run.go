@@ -46,7 +46,7 @@ func (m *methodChecker) wholeRun(ctx context.Context, repeatable bool) {
 
 func (m *methodChecker) run(ctx context.Context) (*scorecards.Result, error) {
 	settings := m.settings
-	settings.Methods, settings.Protocols, settings.Seed = []params.Spec{m.spec}, sameKeyboard, seed
+	settings.Methods, settings.Protocols, settings.Seed = []params.Spec{m.spec}, defaultProtocol, seed
 	settings.NoAudit, settings.AuditBuiltins = false, true
 	var failure *launch.Failure
 	card, err := harness.Benchmark(ctx, settings, harness.Options{

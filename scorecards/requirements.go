@@ -89,15 +89,15 @@ type Cost struct {
 	EnrollSeconds, ScoreSeconds Figure
 }
 
-// schemeProtocols is not protocols.All, or a new protocol would make earlier runs fail to verify.
-var schemeProtocols = []string{
+// assessedProtocols is not protocols.All, or a new protocol would make earlier runs fail to verify.
+var assessedProtocols = []string{
 	protocols.SameKeyboard, protocols.CrossKeyboard, protocols.AttemptCount, protocols.CMU2009, protocols.EnrollmentSize,
 	protocols.Aging, protocols.Relearning, protocols.Imitation, protocols.Continuous,
 }
 
 // assess returns nothing unless all of those were asked for.
 func (s *Scorecard) assess() []Assessment {
-	for _, name := range schemeProtocols {
+	for _, name := range assessedProtocols {
 		if !slices.ContainsFunc(s.Protocols, func(p protocols.Identity) bool { return p.Name == name }) {
 			return nil
 		}
@@ -108,7 +108,7 @@ func (s *Scorecard) assess() []Assessment {
 		key := group{r.Method, r.EnrollKeyboard, r.Protocol}
 		measured[key] = append(measured[key], r)
 	}
-	var scheme []Assessment
+	var assessments []Assessment
 	for _, r := range s.Select(func(r *Result) bool { return r.Protocol == protocols.SameKeyboard }) {
 		under := func(protocol string) []*Result { return measured[group{r.Method, r.EnrollKeyboard, protocol}] }
 		a := Assessment{
@@ -122,9 +122,9 @@ func (s *Scorecard) assess() []Assessment {
 			a.Security = security(r, under(protocols.AttemptCount))
 			a.UserFriendliness = &UserFriendliness{r.FRR, r.Keystrokes}
 		}
-		scheme = append(scheme, a)
+		assessments = append(assessments, a)
 	}
-	return scheme
+	return assessments
 }
 
 func circumvention(efforts []*Result) *Circumvention {

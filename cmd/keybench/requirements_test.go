@@ -27,13 +27,13 @@ func mustMatch(t testing.TB, text string, patterns ...string) {
 	}
 }
 
-func TestSchemeFilesEachFigureUnderItsRequirement(t *testing.T) {
+func TestEvaluationFilesEachFigureUnderItsRequirement(t *testing.T) {
 	t.Parallel()
 	card := newUser(t).scorecard(0, "run", "--source", twoKeyboards, "--protocol", "all", "--method", "manhattan", "--method", "itad")
-	if len(card.Scheme) != 4 {
-		t.Fatalf("got %d assessments, want one for each method and keyboard", len(card.Scheme))
+	if len(card.Assessments) != 4 {
+		t.Fatalf("got %d assessments, want one for each method and keyboard", len(card.Assessments))
 	}
-	for _, a := range card.Scheme {
+	for _, a := range card.Assessments {
 		result := func(protocol, variant string) *scorecards.Result {
 			return card.Select(func(r *scorecards.Result) bool {
 				return r.Method == a.Method && r.EnrollKeyboard == a.Keyboard && r.Protocol == protocol && r.Variant == variant
@@ -62,7 +62,7 @@ func TestSchemeFilesEachFigureUnderItsRequirement(t *testing.T) {
 	}
 }
 
-func TestSchemeInEveryFormat(t *testing.T) {
+func TestEvaluationInEveryFormat(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	run := []string{"run", "--source", smallData, "--protocol", "all", "--method", "manhattan,as=a|b 50%_&"}
@@ -95,7 +95,7 @@ func TestSchemeInEveryFormat(t *testing.T) {
 	mustContain(t, got.stdout+got.stderr, "far_high")
 }
 
-func TestSchemeNeedsEveryProtocol(t *testing.T) {
+func TestEvaluationNeedsEveryProtocol(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	table := u.exits(0, "run", "--source", smallData, "--method", "manhattan", "--out", "run").stdout
@@ -104,11 +104,11 @@ func TestSchemeNeedsEveryProtocol(t *testing.T) {
 	}
 }
 
-func TestSchemeOnRealData(t *testing.T) {
+func TestEvaluationOnRealData(t *testing.T) {
 	t.Parallel()
 	card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/cmu/DSL-StrongPasswordData.csv"),
 		"--protocol", "all", "--method", "median-vector", "--method", "itad")
-	a := card.Scheme[slices.IndexFunc(card.Scheme, func(a scorecards.Assessment) bool { return a.Method == "median-vector" })]
+	a := card.Assessments[slices.IndexFunc(card.Assessments, func(a scorecards.Assessment) bool { return a.Method == "median-vector" })]
 	// The EER is an independent implementation's; the password has 11 keys, and 200 attempts enroll.
 	if math.Abs(a.Uniqueness.EER.Float()-0.1661) > 0.0005 || *a.UserFriendliness.Keystrokes != (scorecards.Keystrokes{Enroll: 2200, Probe: 11}) {
 		t.Errorf("got %+v and %+v", a.Uniqueness, a.UserFriendliness.Keystrokes)

@@ -13,21 +13,21 @@ import (
 
 const notMeasured = "not measured"
 
-// schemeRow is one row of the scheme's table, for one method.
-type schemeRow struct{ requirement, measure, value string }
+// requirementRow is one row of the scheme's table, for one method.
+type requirementRow struct{ requirement, measure, value string }
 
-// Scheme adds the evaluation scheme's requirements, if the scorecard has them. Economic
+// Requirements adds the evaluation scheme's requirements, if the scorecard has them. Economic
 // feasibility is not measured for a method without costs.
-func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecards.Cost) {
-	if len(card.Scheme) == 0 {
+func Requirements(doc *document.Document, card *scorecards.Scorecard, costs []scorecards.Cost) {
+	if len(card.Assessments) == 0 {
 		return
 	}
 	signed := Labels(card)
 	for _, keyboard := range card.Dataset.Keyboards {
 		var labels []string
-		var columns [][]schemeRow
+		var columns [][]requirementRow
 		for _, place := range card.Ranking.Methods {
-			i := slices.IndexFunc(card.Scheme, func(a scorecards.Assessment) bool { return a.Method == place.Method && a.Keyboard == keyboard })
+			i := slices.IndexFunc(card.Assessments, func(a scorecards.Assessment) bool { return a.Method == place.Method && a.Keyboard == keyboard })
 			if i < 0 {
 				continue
 			}
@@ -35,15 +35,15 @@ func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecar
 			if j := slices.IndexFunc(costs, func(c scorecards.Cost) bool { return c.Method == place.Method && c.Keyboard == keyboard }); j >= 0 {
 				cost = costs[j]
 			}
-			labels, columns = append(labels, signed[place.Method]), append(columns, schemeRows(card.Scheme[i], cost))
+			labels, columns = append(labels, signed[place.Method]), append(columns, requirementRows(card.Assessments[i], cost))
 		}
 		doc.Heading("%s: the nine requirements, and device independence", join(", ", "evaluation scheme", keyboard))
 		for len(labels) > 0 {
 			n := 1
-			for n < len(labels) && schemeTable(labels[:n+1], columns[:n+1]).Fits() {
+			for n < len(labels) && requirementTable(labels[:n+1], columns[:n+1]).Fits() {
 				n++
 			}
-			doc.Blocks = append(doc.Blocks, document.Block{Table: schemeTable(labels[:n], columns[:n])})
+			doc.Blocks = append(doc.Blocks, document.Block{Table: requirementTable(labels[:n], columns[:n])})
 			labels, columns = labels[n:], columns[n:]
 		}
 	}
@@ -51,8 +51,8 @@ func Scheme(doc *document.Document, card *scorecards.Scorecard, costs []scorecar
 		"The requirements trade against each other, so there is no overall grade.")
 }
 
-// schemeTable gives a single row to a requirement that is measured for none of the methods.
-func schemeTable(labels []string, columns [][]schemeRow) *document.Table {
+// requirementTable gives a single row to a requirement that is measured for none of the methods.
+func requirementTable(labels []string, columns [][]requirementRow) *document.Table {
 	table := &document.Table{Header: append([]string{"Requirement", "Measure"}, labels...)}
 	previous := ""
 	for i, first := range columns[0] {
@@ -72,11 +72,11 @@ func schemeTable(labels []string, columns [][]schemeRow) *document.Table {
 	return table
 }
 
-// schemeRows always has the same rows. A value that is not measured is empty.
-func schemeRows(a scorecards.Assessment, cost scorecards.Cost) []schemeRow {
-	var rows []schemeRow
+// requirementRows always has the same rows. A value that is not measured is empty.
+func requirementRows(a scorecards.Assessment, cost scorecards.Cost) []requirementRow {
+	var rows []requirementRow
 	requirement := ""
-	text := func(measure, value string) { rows = append(rows, schemeRow{requirement, measure, value}) }
+	text := func(measure, value string) { rows = append(rows, requirementRow{requirement, measure, value}) }
 	rate := func(measure string, f scorecards.Figure) {
 		if text(measure, ""); f.Defined() {
 			rows[len(rows)-1].value = percent(f)
