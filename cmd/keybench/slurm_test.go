@@ -64,8 +64,8 @@ func TestSlurmGivesTheSameScorecard(t *testing.T) {
 
 func TestSlurmTasksGetTheTrainingData(t *testing.T) {
 	d := newSlurmDesk(t, "{tasks: 2}")
-	d.start(words("data export --source abm,subjects=4,keystrokes=200,seed=9 --out others.csv")).exits(0)
-	run := words("run --source abm,subjects=4,keystrokes=200 --train-data others.csv --method svm-rbf --out")
+	d.exits(0, words("data export --source abm,subjects=4,keystrokes=200,seed=9 --out others.csv")...)
+	run := words("--source abm,subjects=4,keystrokes=200 --train-data others.csv --method svm-rbf --out")
 	d.start(run, words("whole")).exits(0)
 	d.start(run, words("cluster --on slurm")).exits(0)
 	d.sameScorecard("whole", "cluster")
