@@ -87,7 +87,7 @@ type CellRun struct {
 	Chosen []string `json:"chosen,omitempty"`
 }
 
-// BoardPair is two ranked methods, of which Method is not behind Versus.
+// BoardPair is two ranked methods. Method is the one with the lower EER if they are separated, and else is not ranked behind Versus.
 type BoardPair struct {
 	Method string `json:"method"`
 	Versus string `json:"versus"`

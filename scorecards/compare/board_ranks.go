@@ -99,30 +99,61 @@ func rankDataset(methods []BoardMethod, dataset int) {
 	}
 }
 
+// skipping is the method as it would be had it not applied where it failed.
+func (m BoardMethod) skipping() BoardMethod {
+	m.Cells = slices.Clone(m.Cells)
+	for i, cell := range m.Cells {
+		if cell.Status == scorecards.Failed {
+			m.Cells[i].Rank = scorecards.Figure{}
+		}
+	}
+	return m
+}
+
+func (m BoardMethod) beats(other BoardMethod) bool { return m.meanRank(other) < other.meanRank(m) }
+
+// counted leaves out a method's failures where they would only put it on more datasets than a better one that has as many results.
+func (m BoardMethod) counted(methods []BoardMethod) BoardMethod {
+	skipping := m.skipping()
+	if !m.measured() || slices.ContainsFunc(methods, func(other BoardMethod) bool {
+		return skipping.rankedOn() <= other.rankedOn() && other.rankedOn() < m.rankedOn() && other.beats(m)
+	}) {
+		return skipping
+	}
+	return m
+}
+
 // order sorts and numbers the methods. Those on the most datasets go by mean rank. So that skipping a dataset cannot
 // win, any other stands behind the first of those, and behind each that it does not beat where both are ranked.
+// Nor can failing win over skipping, and one that failed everywhere is last.
 func order(methods []BoardMethod) {
-	most := 0
+	counted, most := make([]BoardMethod, len(methods)), 0
 	for i, m := range methods {
-		methods[i].MeanRank, most = scorecards.Of(m.meanRank(m)), max(most, m.rankedOn())
+		methods[i].MeanRank = scorecards.Of(m.meanRank(m))
+		counted[i] = methods[i].counted(methods)
+		most = max(most, counted[i].rankedOn())
 	}
-	widest := slices.DeleteFunc(slices.Clone(methods), func(m BoardMethod) bool { return m.rankedOn() < most })
-	// after is the mean rank of the last of the widest that a method does not stand before.
-	after := map[string]float64{}
-	for _, m := range methods {
-		if after[m.Method] = m.MeanRank.Float(); m.rankedOn() == most {
-			continue
-		}
-		after[m.Method] = slices.MinFunc(widest, func(a, b BoardMethod) int { return cmp.Compare(a.MeanRank.Float(), b.MeanRank.Float()) }).MeanRank.Float()
-		for _, other := range widest {
-			if !(m.meanRank(other) < other.meanRank(m)) {
-				after[m.Method] = max(after[m.Method], other.MeanRank.Float())
+	widest := slices.DeleteFunc(slices.Clone(counted), func(m BoardMethod) bool { return m.rankedOn() < most })
+	keys := map[string][]float64{}
+	for _, m := range counted {
+		// after is the mean rank of the last of the widest that the method does not stand before.
+		after := m.MeanRank.Float()
+		if !m.measured() {
+			after = math.Inf(1)
+		} else if m.rankedOn() < most {
+			after = slices.MinFunc(widest, func(a, b BoardMethod) int { return cmp.Compare(a.MeanRank.Float(), b.MeanRank.Float()) }).MeanRank.Float()
+			for _, other := range widest {
+				if !m.beats(other) {
+					after = max(after, other.MeanRank.Float())
+				}
+			}
+			if m.MeanRank.Float() != m.meanRank(m) { // its failures still hold it back
+				after = max(after, m.MeanRank.Float())
 			}
 		}
+		keys[m.Method] = []float64{after, -float64(m.rankedOn()), m.meanRank(m)}
 	}
-	compare := func(a, b BoardMethod) int {
-		return cmp.Or(cmp.Compare(after[a.Method], after[b.Method]), b.rankedOn()-a.rankedOn(), cmp.Compare(a.MeanRank.Float(), b.MeanRank.Float()))
-	}
+	compare := func(a, b BoardMethod) int { return slices.Compare(keys[a.Method], keys[b.Method]) }
 	slices.SortStableFunc(methods, compare)
 	for i := range methods {
 		if methods[i].Rank = i + 1; i > 0 && compare(methods[i-1], methods[i]) == 0 {
@@ -133,42 +164,4 @@ func order(methods []BoardMethod) {
 
 func (m BoardMethod) measured() bool {
 	return slices.ContainsFunc(m.Cells, func(c Cell) bool { return c.competes() && c.Status == scorecards.OK })
-}
-
-// pairsOf also gives each method the range of its rank. One that failed everywhere is in no test, and its rank is not in doubt.
-func pairsOf(ranked []BoardMethod) []BoardPair {
-	pairs, measured := []BoardPair{}, len(slices.DeleteFunc(slices.Clone(ranked), func(m BoardMethod) bool { return !m.measured() }))
-	for i := range ranked {
-		ranked[i].RankRange = &[2]int{1, len(ranked)}
-	}
-	for i, a := range ranked {
-		for _, b := range ranked[i+1:] {
-			d := overallDifference(a, b, measured)
-			if pairs = append(pairs, BoardPair{a.Method, b.Method, d}); d.Separated || a.measured() && !b.measured() {
-				a.RankRange[1]--
-				b.RankRange[0]++
-			}
-		}
-	}
-	return pairs
-}
-
-// overallDifference leaves out the datasets that are too small for an interval, unless all are.
-func overallDifference(a, b BoardMethod, methods int) Difference {
-	var differences []float64
-	var ahead, behind []*estimate
-	for i, own := range a.Cells {
-		other := b.Cells[i]
-		if !own.competes() || !other.competes() || own.Status != scorecards.OK || other.Status != scorecards.OK {
-			continue
-		}
-		if differences = append(differences, other.EER.Float()-own.EER.Float()); own.estimate != nil && other.estimate != nil {
-			ahead, behind = append(ahead, own.estimate), append(behind, other.estimate)
-		}
-	}
-	if len(ahead) == 0 {
-		return newDifference(stat.Mean(differences, nil), nil, nil, methods)
-	}
-	first, second := overDatasets(ahead), overDatasets(behind)
-	return newDifference(second.mean()-first.mean(), first, second, methods)
 }

@@ -6,12 +6,15 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
+	"github.com/keybench/keybench/scorecards/metrics"
 )
 
 // boardOf takes lines such as "a 10 - x": the method a has an EER of 10 % on the first dataset, does not apply to the second and fails on the third.
+// An EER with "p" is pretrained, and one with "!" has a narrow interval.
 func boardOf(lines ...string) *compare.Board {
 	var datasets []compare.StudyDataset
 	for _, line := range lines {
@@ -22,11 +25,15 @@ func boardOf(lines ...string) *compare.Board {
 			}
 			result := scorecards.Result{Case: scorecards.Case{Protocol: protocols.Default}, Status: map[string]scorecards.Status{"-": scorecards.NotApplicable, "x": scorecards.Failed}[field]}
 			var percent float64
-			if _, err := fmt.Sscan(strings.TrimSuffix(field, "p"), &percent); err == nil {
+			if _, err := fmt.Sscan(strings.TrimRight(field, "p!"), &percent); err == nil {
 				result.Status, result.EER = scorecards.OK, scorecards.Of(percent/100)
 			}
 			method := scorecards.Method{Label: fields[0], Control: fields[0] == "clock", Pretrained: strings.HasSuffix(field, "p")}
-			datasets[i].Samples = append(datasets[i].Samples, &compare.Sample{Method: method, Results: []scorecards.Result{result}, EER: result.EER})
+			sample := &compare.Sample{Method: method, Results: []scorecards.Result{result}, EER: result.EER}
+			for draw := 0; strings.HasSuffix(field, "!") && draw < metrics.Resamples; draw++ {
+				sample.Draws, sample.Subjects, sample.RarerTrials = append(sample.Draws, scorecards.Of(percent*float64(99+draw%3)/10000)), 50, 10000
+			}
+			datasets[i].Samples = append(datasets[i].Samples, sample)
 		}
 	}
 	return compare.NewBoard(protocols.Identity{Name: protocols.Default}, datasets)
@@ -40,6 +47,11 @@ func TestBoardRanks(t *testing.T) {
 		"1 b 1.5, 2 picky 1, 3 c 2.5":        {"picky 1 -", "b 2 2", "c 3 3"},
 		"1 b 1.67, 2 twin 1.83, 3 picky 1.5": {"picky 1 - -", "twin 1 9 9", "b 2 1 1"},
 		"1 b 1.5, 2 seen 1, 0 clock NaN":     {"clock 1 1", "seen 1p 2", "b 3 3"},
+		"1 a 1, 2 b 2, 3 broken 2":           {"broken x x", "a - 1", "b - 2"},
+		"1 a 1, 2 frail 1.5, 3 b 3":          {"frail x 2", "a - 1", "b - 3"},
+		"1 a 1.5, 2 b 2, 3 c 2.5":            {"a 1 1 1 x", "b 2 2 3 1", "c 3 3 2 2"},
+		"1 all 2.5, 2 a 1, 3 frail 2, 4 b 3": {"frail x 2", "a - 1", "b - 3", "all 1 4"},
+		"1 x 1.5, 1 y 1.5":                   {"x x", "y x"},
 		"1 a 1, 0 nowhere NaN":               {"nowhere - -", "a 1 1"},
 	} {
 		var got []string
@@ -63,6 +75,23 @@ func TestAMethodThatFailedEverywhereIsLastBeyondDoubt(t *testing.T) {
 	board := boardOf("broken x x", "a 1 1", "b 2 2")
 	if got := fmt.Sprint(*board.Methods[0].RankRange, *board.Methods[2].RankRange, board.Findings[0]); got != "[1 2] [3 3]Overall, the study cannot separate a from b." {
 		t.Error(got)
+	}
+}
+
+func TestAPairIsSeparatedThoughTheBetterMethodRanksLower(t *testing.T) {
+	board := boardOf("picky 5! -", "a 20! 20!", "b 30! 30!", "c 31! 31!", "d 32! 32!", "e 33! 33!", "f 34! 34!")
+	if p := board.Pairs[0]; board.Methods[0].Method != "a" || p.Method != "picky" || p.Versus != "a" || !p.Separated || p.Interval[0] < 0.1 {
+		t.Errorf("%+v", p)
+	}
+	doc, _ := board.Document()
+	var out strings.Builder
+	if err := doc.Write(&out, document.Markdown); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{"a ranks first, but its mean EER is higher", "| 1 | a | - | + |", "| 2 | picky |  | + |"} {
+		if !strings.Contains(out.String(), want) || strings.Contains(out.String(), "Overall") {
+			t.Errorf("want %q, and no overall lead, in\n%s", want, &out)
+		}
 	}
 }
 

@@ -49,17 +49,22 @@ func anyOf(names []string) string {
 
 func (b *Board) findings() (findings []string) {
 	first := b.Methods[0].Method
-	var level, behind []string
+	var level, behind, ahead []string
 	for _, pair := range b.Pairs {
 		if pair.Method == first && pair.Separated {
 			behind = append(behind, pair.Versus)
 		} else if pair.Method == first && pair.Value.Defined() {
 			level = append(level, pair.Versus)
+		} else if pair.Versus == first {
+			ahead = append(ahead, pair.Method)
 		}
+	}
+	if len(ahead) > 0 {
+		findings = append(findings, fmt.Sprintf("%s ranks first, but its mean EER is higher, beyond chance, than that of %s, over the datasets where both have one.", first, anyOf(ahead)))
 	}
 	if len(level) > 0 {
 		findings = append(findings, fmt.Sprintf("Overall, the study cannot separate %s from %s.", first, anyOf(level)))
-	} else if len(behind) > 0 {
+	} else if len(behind) > 0 && len(ahead) == 0 {
 		findings = append(findings, "Overall, "+first+" has a lower EER than every ranked method that it can be compared with.")
 	}
 	findings = append(findings, b.leads()...)

@@ -44,16 +44,24 @@ func AddSeparations(doc *document.Document, title string, pairs []BoardPair, lab
 		addDifferences(doc, title, pairs, labels)
 		return
 	}
-	methods, signs := []string{pairs[0].Method}, map[[2]string]string{}
+	// The first method is in both of the first two pairs, whichever way they are turned.
+	methods, signs, legend := []string{pairs[0].Method}, map[[2]string]string{}, ""
+	if methods[0] != pairs[1].Method && methods[0] != pairs[1].Versus {
+		methods[0] = pairs[0].Versus
+	}
 	for _, p := range pairs {
-		if p.Method == methods[0] {
-			methods = append(methods, p.Versus)
+		for _, method := range []string{p.Method, p.Versus} {
+			if !slices.Contains(methods, method) {
+				methods = append(methods, method)
+			}
 		}
-		if signs[[2]string{p.Method, p.Versus}] = "."; p.Separated {
+		if slices.Index(methods, p.Method) > slices.Index(methods, p.Versus) {
+			signs[[2]string{p.Versus, p.Method}], legend = "-", ", and - where it is behind"
+		} else if signs[[2]string{p.Method, p.Versus}] = "."; p.Separated {
 			signs[[2]string{p.Method, p.Versus}] = "+"
 		}
 	}
-	doc.Heading("%s: + where the row's method is ahead of the column's beyond chance", title)
+	doc.Heading("%s: + where the row's method is ahead of the column's beyond chance%s", title, legend)
 	table := doc.Table("No.", "Method")
 	table.Compact = true
 	for i, method := range methods {
