@@ -57,32 +57,35 @@ func (t term) refit(levels []int32, residuals, weights []float64) {
 	}
 }
 
-// effects predicts one measure: an overall distribution, changed by a term for each factor.
+// effects predicts one measure: an overall distribution, changed by an effect for each factor.
 type effects struct {
-	overall    student
-	centers    [factors]term
-	logSpreads [group]term
+	overall student
+	byLevel [group][]effect
 }
+
+// effect is a level's part in a value's center, in the logarithm of its spread, and in the variance of a prediction.
+type effect struct{ center, logSpread, variance float64 }
 
 // fit finds the effects on the center by robust backfitting, then those on the spread.
 func (d *design) fit(values []float64, shrinkage [factors]float64) effects {
 	e, overall, same := effects{overall: student{0, 1}}, newTerm(1, overallShrinkage), make([]int32, len(values))
-	for f := range e.centers {
-		e.centers[f] = newTerm(d.sizes[f], shrinkage[f])
+	var centers [factors]term
+	for f := range centers {
+		centers[f] = newTerm(d.sizes[f], shrinkage[f])
 	}
 	residuals, weights, errs := slices.Clone(values), slices.Clone(d.weights), make([]float64, len(values))
 	count := floats.Sum(d.weights)
 	for range backfitRounds {
 		overall.refit(same, residuals, weights)
-		for f, t := range e.centers {
+		for f, t := range centers {
 			t.refit(d.levels[f], residuals, weights)
 		}
 		squares := 0.0
 		for i, w := range weights {
 			// A residual understates the error on new typing, since its own value pulled the fit toward it.
 			inflation, variance := 1.0, 1.0
-			for f := range e.centers {
-				share := 1 / (e.centers[f].counts[d.levels[f][i]] - w)
+			for f := range centers {
+				share := 1 / (centers[f].counts[d.levels[f][i]] - w)
 				inflation, variance = inflation*(1+float64(w*share)), variance+float64(uncertainty*share)
 			}
 			errs[i] = residuals[i] * inflation / math.Sqrt(variance)
@@ -98,9 +101,13 @@ func (d *design) fit(values []float64, shrinkage [factors]float64) effects {
 		usual += d.weights[i] * errs[i] / count
 	}
 	floats.AddConst(-usual, errs)
-	for f := range e.logSpreads {
-		e.logSpreads[f] = newTerm(d.sizes[f], spreadShrinkage)
-		e.logSpreads[f].refit(d.levels[f], errs, d.weights)
+	for f := range e.byLevel {
+		logSpreads := newTerm(d.sizes[f], spreadShrinkage)
+		logSpreads.refit(d.levels[f], errs, d.weights)
+		e.byLevel[f] = make([]effect, d.sizes[f])
+		for level, logSpread := range logSpreads.means {
+			e.byLevel[f][level] = effect{centers[f].means[level], logSpread, uncertainty / centers[f].counts[level]}
+		}
 	}
 	return e
 }
@@ -109,9 +116,8 @@ func (d *design) fit(values []float64, shrinkage [factors]float64) effects {
 func (e *effects) predict(levels digraph) student {
 	center, logSpread, variance := e.overall.center, 0.0, 1.0
 	for f, level := range levels {
-		center += e.centers[f].means[level]
-		logSpread += e.logSpreads[f].means[level]
-		variance += uncertainty / e.centers[f].counts[level]
+		by := &e.byLevel[f][level]
+		center, logSpread, variance = center+by.center, logSpread+by.logSpread, variance+by.variance
 	}
 	return student{center, e.overall.spread * math.Exp(logSpread) * math.Sqrt(variance)}
 }

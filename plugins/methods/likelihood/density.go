@@ -39,20 +39,6 @@ func normalizeRows(rows [][]float64, marginals []student) [][]float64 {
 	return normalized
 }
 
-// widen moves marginals to new centers, and adds independent errors with these variances.
-func widen(marginals []student, correlations *mat.SymDense, centers, variances []float64) ([]student, *mat.SymDense) {
-	wider, shares := make([]student, len(marginals)), make([]float64, len(marginals))
-	weaker := identity(len(marginals))
-	for i, m := range marginals {
-		wider[i] = student{centers[i], math.Sqrt(float64(m.spread*m.spread) + variances[i])}
-		shares[i] = m.spread / wider[i].spread
-		for j := range i {
-			weaker.SetSym(i, j, correlations.At(i, j)*shares[i]*shares[j])
-		}
-	}
-	return wider, weaker
-}
-
 // correlate estimates the correlations of weighted, normalized rows. The prior counts as priorRows more rows.
 func correlate(rows [][]float64, weights []float64, prior *mat.SymDense, priorRows float64) *mat.SymDense {
 	width := prior.SymmetricDim()

@@ -36,6 +36,11 @@ func (v *vocabulary) number(first, second uint16) int32 {
 	return number
 }
 
+// sizes are the numbers of each factor's levels so far.
+func (v *vocabulary) sizes() [group]int {
+	return [group]int{firstKey: len(v.keyNames), secondKey: len(v.keyNames), movement: movements, keyPair: len(v.digraphs)}
+}
+
 // fingerKeys are the keys of each finger in touch typing on QWERTY, from left to right. On another
 // layout the movements are partly wrong, which costs only what they would have added.
 var fingerKeys = [...]string{"`1qaz", "2wsx", "3edc", "45rtfgvb", "67yuhjnm", "8ik,", "9ol.", "0p;/-=[]'\\"}
@@ -57,6 +62,7 @@ const (
 	sameOtherKey
 	sameFinger
 	sameHand, otherHand, fromSpace, toSpace = 4, 6, 8, 10
+	movements                               = 12
 )
 
 // movementOf sorts digraphs into a few kinds, so that those which a person has typed predict the rest.

@@ -33,8 +33,6 @@ type forecast struct {
 	early, late []float64
 	// levels and patterns are the shares of a person's difference from others that last, for each block.
 	levels, patterns []float64
-	// variances are those of the forecast's errors.
-	variances []float64
 }
 
 // learnForecast regresses each typist's late centers on their early ones. Where the two are the same, it changes nothing.
@@ -51,12 +49,6 @@ func learnForecast(blocks []block, early, late [][]float64, spreads []float64) *
 			patternXY, patternXX = patternXY+floats.Dot(xs, ys), patternXX+floats.Dot(xs, xs)
 		}
 		f.levels, f.patterns = append(f.levels, levelXY/levelXX), append(f.patterns, patternXY/patternXX)
-	}
-	f.variances = make([]float64, len(spreads))
-	for i := range early {
-		for j, center := range f.centers(early[i]) {
-			f.variances[j] += (late[i][j] - center) * (late[i][j] - center) / float64(len(early))
-		}
 	}
 	return f
 }

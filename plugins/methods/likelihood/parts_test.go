@@ -154,6 +154,5 @@ func TestAForecastKeepsWhatLasts(t *testing.T) {
 	}
 	blocks, spreads := []block{{to: 2}}, []float64{0.1, 0.1}
 	tryout.Near(t, learnForecast(blocks, early, late, spreads).centers([]float64{9, 5}), []float64{4, 5}, 1e-3)
-	unchanged := learnForecast(blocks, early, early, spreads)
-	tryout.Near(t, slices.Concat(unchanged.centers([]float64{9, 5}), unchanged.variances), []float64{9, 5, 0, 0}, 1e-12)
+	tryout.Near(t, learnForecast(blocks, early, early, spreads).centers([]float64{9, 5}), []float64{9, 5}, 1e-12)
 }

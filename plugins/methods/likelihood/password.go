@@ -19,6 +19,8 @@ const (
 	independentRows = 50
 	// shortestHalfLife, in attempts, keeps a small enrollment from resting on its last one or two.
 	shortestHalfLife = 8
+	// furtherPractice, in logarithms of the attempts made, is how far past the background's a probe is expected to be.
+	furtherPractice = 0.5
 )
 
 // passwordPopulation is how people type one short text. An attempt is a row: each measure's values in turn.
@@ -168,9 +170,14 @@ func (p *passwordPopulation) enroll(attempts []sdk.Attempt) (sdk.Template, error
 func (p *passwordPopulation) enrollAgainstBackground(rows [][]float64, marginals []student, correlations *mat.SymDense) (sdk.Template, error) {
 	forecast, early := p.forecastAfter(len(rows)), centersOf(marginals)
 	centers, pattern := forecast.centers(early), patternOf(p.blocks, early, forecast.early, p.spreads)
-	// The pattern makes up for a short enrollment, and adds nothing to a whole one.
-	floats.Scale(max(0, 1-float64(len(rows))/p.practice.horizon), pattern)
-	subject, densityErr := newDensity(widen(marginals, correlations, centers, forecast.variances))
+	// These two make up for a short enrollment, and add nothing to a whole one.
+	missing := max(0, 1-float64(len(rows))/p.practice.horizon)
+	floats.Scale(missing, pattern)
+	floats.AddScaled(centers, missing*furtherPractice, p.practice.slopes)
+	for j, center := range centers {
+		marginals[j].center = center
+	}
+	subject, densityErr := newDensity(marginals, correlations)
 	resemblance, contrastErr := p.others.enroll(rows)
 	orChanged, changedErr := p.changed.enroll(normalizeRow(centers, p.everyone.marginals))
 	if errors.Join(densityErr, contrastErr, changedErr) != nil {

@@ -18,7 +18,7 @@ type passage struct {
 // profile is how one person's values, or everyone's, depend on the digraph.
 type profile struct {
 	// levels numbers, from 1, each factor's levels that were typed. Level 0 has no effects.
-	levels  [group]map[int32]int32
+	levels  [group][]int32
 	effects []effects
 }
 
@@ -40,25 +40,21 @@ func everyoneShrinkage(measure) [factors]float64 {
 // learnProfile fits the passages, of which number i belongs to groups[i].
 func (t *textPopulation) learnProfile(passages []passage, groups []int32, shrinkage func(measure) [factors]float64) *profile {
 	p, d := &profile{}, design{}
-	for f := range p.levels {
-		p.levels[f] = map[int32]int32{}
-	}
+	var digraphs []int32
 	for i, text := range passages {
-		for _, number := range text.digraphs {
-			for f, level := range t.vocabulary.digraphs[number] {
-				own, known := p.levels[f][level]
-				if !known {
-					own = int32(len(p.levels[f]) + 1)
-					p.levels[f][level] = own
-				}
-				d.levels[f] = append(d.levels[f], own)
-			}
-			d.levels[group] = append(d.levels[group], groups[i])
-		}
-		d.weights, d.sizes[group] = append(d.weights, text.weights...), int(groups[i])+1
+		digraphs, d.weights = append(digraphs, text.digraphs...), append(d.weights, text.weights...)
+		d.levels[group], d.sizes[group] = append(d.levels[group], slices.Repeat(groups[i:i+1], len(text.digraphs))...), int(groups[i])+1
 	}
-	for f, levels := range p.levels {
-		d.sizes[f] = len(levels) + 1
+	for f, size := range t.vocabulary.sizes() {
+		p.levels[f], d.levels[f], d.sizes[f] = make([]int32, size), make([]int32, len(digraphs)), 1
+		for i, number := range digraphs {
+			own := &p.levels[f][t.vocabulary.digraphs[number][f]]
+			if *own == 0 {
+				*own = int32(d.sizes[f])
+				d.sizes[f]++
+			}
+			d.levels[f][i] = *own
+		}
 	}
 	scaleToEffectiveCount(d.weights)
 	values := make([]float64, 0, len(d.weights))
@@ -74,7 +70,9 @@ func (t *textPopulation) learnProfile(passages []passage, groups []int32, shrink
 
 func (p *profile) predict(d digraph) (predicted prediction) {
 	for f, level := range d {
-		d[f] = p.levels[f][level]
+		if d[f] = 0; int(level) < len(p.levels[f]) {
+			d[f] = p.levels[f][level]
+		}
 	}
 	for m := range p.effects {
 		s := p.effects[m].predict(d)
@@ -96,7 +94,7 @@ type table struct {
 }
 
 func (t *textPopulation) newTable(profiles ...*profile) *table {
-	return &table{vocabulary: t.vocabulary, profiles: profiles, predictions: make([]prediction, 1, 1+len(t.vocabulary.digraphs)/2)}
+	return &table{vocabulary: t.vocabulary, profiles: profiles, predictions: make([]prediction, 1, 1+min(len(t.vocabulary.digraphs), 1024))}
 }
 
 // locate gives each digraph's place, reusing the room.
