@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -98,6 +99,8 @@ func (s Settings) command() []string {
 	}
 	return words
 }
+
+var namesFile = regexp.MustCompile("`(PATH|FILE|DIR)`")
 
 func (s *Settings) makePathsAbsolute() {
 	for _, flag := range s.Flags() {

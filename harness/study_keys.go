@@ -5,7 +5,6 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -40,8 +39,6 @@ func (s Settings) without(drop func(Flag) bool) Settings {
 func (f Flag) OfDataset() bool {
 	return f.Group == ReadsData || f.Name == "train-data"
 }
-
-var namesFile = regexp.MustCompile("`(PATH|FILE|DIR|RUN)`")
 
 // inputs point to the settings that name a file or folder to read.
 func (s *Settings) inputs() (paths []*string) {

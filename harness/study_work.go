@@ -14,6 +14,7 @@ import (
 	"github.com/keybench/keybench/harness/internal/work"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/internal/studyfolder"
 	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
@@ -173,7 +174,9 @@ func (w *columnWork) start(ctx context.Context, run string, s *setting, seed uin
 		return nil, err
 	}
 	r, err := Prepare(ctx, settings, options)
-	if err != nil {
+	if _, damaged := errors.AsType[*runfolder.DamageError](err); damaged {
+		return nil, fmt.Errorf("%w; remove that run's folder, and it is made again", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("dataset %s: %w", w.column.name, err)
 	}
 	w.folder.Forget(run)

@@ -167,7 +167,7 @@ func TestVerifyFindsWhatWasChangedInAStudy(t *testing.T) {
 func TestShardsAndRivalsGiveTheSameBoard(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	line := "--source " + studyText + " --source " + studyPassword + " --method random-forest,trees=3 --method oc-svm,nu=0.1|0.9 --seed 1 --seed 2 --out "
+	line := "--source " + studyText + " --source " + studyPassword + " --method random-forest,trees=3 --method oc-svm,nu=1e-7|0.9 --seed 1 --seed 2 --out "
 	var together sync.WaitGroup
 	for _, rest := range []string{"whole", "whole", "split --shard 1/2", "split --shard 2/2"} {
 		together.Go(func() {
@@ -181,7 +181,7 @@ func TestShardsAndRivalsGiveTheSameBoard(t *testing.T) {
 	if sweeps := 2; u.study(0, line+"split").made(t, sweeps).stdout != u.exits(0, "show", "whole", "--format", "json").stdout {
 		t.Error("the boards differ")
 	}
-	u.exits(0, "verify", "whole")
+	u.exits(0, "verify", "split")
 }
 
 func TestABadStudyLeavesNoTrace(t *testing.T) {

@@ -57,6 +57,9 @@ func Open(dir string) (*Folder, error) {
 	}
 	path := filepath.Join(dir, ManifestFile)
 	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(filepath.Join(dir, "study.json")); err == nil {
+			return nil, fmt.Errorf("%s is a study, and %w itself: name one of those in %s", dir, ErrNoRun, filepath.Join(dir, "runs"))
+		}
 		return nil, fmt.Errorf("%s %w: there is no %s in it", dir, ErrNoRun, ManifestFile)
 	}
 	text, err := ReadRegular(path)

@@ -21,7 +21,7 @@ type rules struct {
 var (
 	errOutside = errors.New("lies outside the plugin's folder, or is a link to there: move it inside, or open it with --allow-read")
 	errDotFile = errors.New("has a name that starts with a dot, as secrets do: rename it, or open it with --allow-read")
-	errHidden  = errors.New("is in a run folder: copy it to the plugin's own")
+	errHidden  = errors.New("is in a run folder: copy it to the plugin's own, unless it is data or scores of the study")
 )
 
 func newRules(entry string, options Options) rules {

@@ -1,6 +1,7 @@
 package studyfolder
 
 import (
+	"bytes"
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
@@ -143,7 +144,12 @@ func checksum(key string, value []byte) string { return Key(key, Build(), sha256
 func (f *Folder) Recall(key string, into any) bool {
 	var entry cached
 	text, err := runfolder.ReadRegular(f.cachePath(key))
-	return err == nil && json.Unmarshal(text, &entry) == nil && entry.Checksum == checksum(key, entry.Value) && json.Unmarshal(entry.Value, into) == nil
+	if err != nil || json.Unmarshal(text, &entry) != nil || entry.Checksum != checksum(key, entry.Value) {
+		return false
+	}
+	decoder := json.NewDecoder(bytes.NewReader(entry.Value))
+	decoder.UseNumber() // so that parameters keep their spelling
+	return decoder.Decode(into) == nil
 }
 
 // Remember stores a value under a [Key], if the folder is being updated.
