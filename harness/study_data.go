@@ -13,11 +13,9 @@ import (
 	"sync"
 	"unicode"
 
-	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/studyfolder"
 	"github.com/keybench/keybench/plugins/params"
-	"github.com/keybench/keybench/scorecards"
 )
 
 // column is a dataset in a study.
@@ -25,8 +23,10 @@ type column struct {
 	name string
 	// asked are the settings as the user gave them. settings have whole paths and the source's name, and hashed has hashes for paths.
 	asked, settings, hashed Settings
-	request                 plugin.Request
-	source                  *studyPlugin
+	// repeatable says that hashed is set, and covers all inputs.
+	repeatable bool
+	request    plugin.Request
+	source     *studyPlugin
 	// record is nil until the data is identified.
 	record *dataRecord
 	// doubtful says that it may well be refused: no source recognizes it, or a file of scores must fit it.
@@ -37,18 +37,6 @@ type column struct {
 	mutex sync.Mutex
 	// loaded has the data, the attempts and the plan, while the work is on this dataset and needs them.
 	loaded *Run
-}
-
-// dataRecord is what the folder remembers of files that it has read.
-type dataRecord struct {
-	Identity struct {
-		Source, Fingerprint string
-		Synthetic           bool
-		Plugin              *scorecards.Plugin
-		Custom              datasets.Options
-	}
-	// Parameters are the source's, without typed text.
-	Parameters map[string]string
 }
 
 // DataName is the name that a dataset gets from its file or folder.
@@ -91,13 +79,35 @@ func (o *OpenStudy) findSource(c *column) (err error) {
 		return c.asked.inData(err)
 	}
 	if s.Source.Name == "" && s.Data != "" {
-		s.Source.Name = o.options.Catalog.Recognize(s.Data)
-		c.doubtful = !slices.ContainsFunc(o.options.Catalog, func(i Installed) bool {
-			return i.Name == s.Source.Name && i.Recognizes != nil && i.Recognizes(s.Data)
-		})
+		if err := o.recognize(c); err != nil {
+			return err
+		}
 	}
 	if c.request, err = o.options.Catalog.Request(Source, s.Source); err == nil {
 		s.Source, c.source = c.request.Spec, o.pluginOf(c.request)
+	}
+	return err
+}
+
+// recognize asks the sources only of files that are new, since each may unpack a whole workbook.
+func (o *OpenStudy) recognize(c *column) error {
+	if err := o.hash(c); err != nil {
+		return err
+	}
+	s, catalog := &c.settings, o.options.Catalog
+	if !c.repeatable || !o.folder.Recall(c.recognitionKey(), &s.Source.Name) {
+		s.Source.Name = catalog.Recognize(s.Data)
+		c.doubtful = !slices.ContainsFunc(catalog, func(i Installed) bool { return i.Name == s.Source.Name && i.Recognizes != nil && i.Recognizes(s.Data) })
+	}
+	return nil
+}
+
+func (c *column) recognitionKey() string { return studyfolder.Key("source", c.hashed.Data) }
+
+// hash reads the dataset's files, once.
+func (o *OpenStudy) hash(c *column) (err error) {
+	if !c.repeatable {
+		c.hashed, c.repeatable, err = c.settings.byContent(o.folder.Dir)
 	}
 	return err
 }
@@ -141,74 +151,6 @@ func (o *OpenStudy) checkSources(context.Context) error {
 		}
 	}
 	return nil
-}
-
-// identify parses the data only if the folder has not seen these very files under these settings.
-func (o *OpenStudy) identify(ctx context.Context, c *column) error {
-	if c.record != nil {
-		return nil
-	}
-	hashed, repeatable, err := c.settings.byContent(o.folder.Dir)
-	if err != nil {
-		return err
-	}
-	c.hashed, c.record = hashed, &dataRecord{}
-	hashed.Source.Name = "" // which may be a path
-	key := studyfolder.Key(c.source.identity(), o.startKey(c.source, hashed))
-	if !repeatable || !o.folder.Recall(key, c.record) {
-		if _, err := o.load(ctx, c); err != nil {
-			return err
-		}
-		// Files that were edited while they were read are not those of the key.
-		if now, _, _ := c.settings.byContent(o.folder.Dir); repeatable && reflect.DeepEqual(now, c.hashed) {
-			err = o.folder.Remember(key, c.record)
-		}
-	}
-	for _, other := range o.columns {
-		if other != c && other.record != nil && studyfolder.Key(other.record.Identity) == studyfolder.Key(c.record.Identity) {
-			o.say("warning: %s and %s are the same data, which so counts twice", other.name, c.name)
-		}
-	}
-	return err
-}
-
-// load reads, cuts and plans the data, once for all cells.
-func (o *OpenStudy) load(ctx context.Context, c *column) (_ *Run, err error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
-	if c.loaded != nil {
-		return c.loaded, nil
-	}
-	// Its source must see the dataset, even where another is inside it.
-	hidden := slices.DeleteFunc(o.hidden(), func(path string) bool {
-		return slices.ContainsFunc(c.settings.inputs(), func(own *string) bool {
-			inner, err := filepath.Rel(*own, path)
-			return err == nil && filepath.IsLocal(inner) && path != o.folder.Dir
-		})
-	})
-	r := &Run{settings: c.settings, options: Options{Catalog: o.options.Catalog, Out: o.folder.Dir, Hidden: hidden}}
-	defer r.Close()
-	if r.options.Snapshots, err = o.snapshotOf(ctx, c.source); err != nil {
-		return nil, err
-	}
-	if err := r.loadAndPlan(ctx, o.protocols); err != nil {
-		return nil, fmt.Errorf("dataset %s: %w", c.name, err)
-	}
-	described, record := r.Data.Describe(r.attempts), dataRecord{Parameters: c.asked.withoutSecrets(r.attempts).Source.Given}
-	id := &record.Identity
-	id.Source, id.Fingerprint, id.Synthetic, id.Plugin, id.Custom = described.Source, described.Fingerprint, described.Synthetic, described.Plugin, r.attempts.Custom
-	if c.record.Identity.Fingerprint == "" {
-		*c.record = record
-	} else if c.record.Identity.Fingerprint != id.Fingerprint {
-		return nil, fmt.Errorf("dataset %s has changed while the study was running, or its source does not give the same typing each time", c.name)
-	}
-	for _, note := range r.Data.Notes {
-		if note.Dropped {
-			o.say("warning: left out of %s: %s: %d", c.name, note.What, note.Count)
-		}
-	}
-	c.loaded = r
-	return r, nil
 }
 
 // words spell the dataset as the value of --data.

@@ -52,7 +52,7 @@ func (s *Settings) inputs() (paths []*string) {
 
 // byContent has a hash in place of each input's path. It is not repeatable if one is a pipe, which only its reader may read.
 func (s Settings) byContent(skip string) (_ Settings, repeatable bool, err error) {
-	repeatable = true
+	repeatable, s.Source.Name = true, "" // which may be a path; the source's identity stands for it
 	for _, path := range s.inputs() {
 		if *path, err = contentKey(*path, skip); err != nil {
 			return s, false, err

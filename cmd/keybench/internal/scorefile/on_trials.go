@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strconv"
+	"strings"
 
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/harness"
@@ -94,9 +95,18 @@ func (w wantedTrials) missing(subjects []string) error {
 	return nil
 }
 
-// subjectNumbers also knows an id as the number that R or a spreadsheet makes of it, where that is no other subject's.
-func subjectNumbers(subjects []string) map[string]int {
-	numbers, taken := map[string]int{}, map[string]int{}
+// subjectNumbers also know an id as the number that R, pandas or a spreadsheet makes of it, where that is no other subject's.
+type subjectNumbers map[string]int
+
+func (n subjectNumbers) of(id string) (number int, known bool) {
+	if number, known = n[id]; !known {
+		number, known = n[strings.TrimSuffix(id, ".0")]
+	}
+	return number, known
+}
+
+func newSubjectNumbers(subjects []string) subjectNumbers {
+	numbers, taken := subjectNumbers{}, map[string]int{}
 	for i, name := range subjects {
 		if number, err := strconv.ParseUint(name, 10, 64); err == nil {
 			plain := strconv.FormatUint(number, 10)
@@ -149,10 +159,10 @@ func ReadOnTrials(path string, split *harness.Split) error {
 }
 
 func (w wantedTrials) read(rows *plainRows, at columns, split *harness.Split, marks *markReader) error {
-	numbers, claimed, typist, filled := subjectNumbers(split.Attempts.Subjects), "", "", false
+	numbers, claimed, typist, filled := newSubjectNumbers(split.Attempts.Subjects), "", "", false
 	for rows.Next() {
 		claimed = rows.Label(at.claimed, claimed)
-		subject, known := numbers[claimed]
+		subject, known := numbers.of(claimed)
 		if !known {
 			return rows.Errorf("the dataset has no subject %q", claimed)
 		}
@@ -164,7 +174,7 @@ func (w wantedTrials) read(rows *plainRows, at columns, split *harness.Split, ma
 			return rows.Errorf("attempt %s against subject %q has a row already", rows.Cell(at.key), claimed)
 		case at.typist >= 0:
 			typist = rows.Label(at.typist, typist)
-			if number, known := numbers[typist]; !known || number != int(stream.Typist) {
+			if number, known := numbers.of(typist); !known || number != int(stream.Typist) {
 				return rows.Errorf("attempt %s is not by subject %q: the file is of other data, or of another cut", rows.Cell(at.key), typist)
 			}
 		}
