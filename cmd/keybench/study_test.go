@@ -167,7 +167,7 @@ func TestVerifyFindsWhatWasChangedInAStudy(t *testing.T) {
 func TestShardsAndRivalsGiveTheSameBoard(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
-	line := "--source " + studyText + " --source " + studyPassword + " --method random-forest,trees=3 --method oc-svm,nu=1e-7|0.9 --seed 1 --seed 2 --out "
+	line := "--source " + studyText + " --source " + studyPassword + " --method random-forest,trees=3 --method oc-svm,nu=1e-6|0.9 --seed 1 --seed 2 --out "
 	var together sync.WaitGroup
 	for _, rest := range []string{"whole", "whole", "split --shard 1/2", "split --shard 2/2"} {
 		together.Go(func() {
