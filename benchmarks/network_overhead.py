@@ -19,7 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="a CSV from keybench data export, with 15 samples of every subject")
     parser.add_argument("--keybench", default="keybench")
-    parser.add_argument("--epochs", default="20")
+    parser.add_argument("--epochs", default="30")
     parser.add_argument("--rounds", type=int, default=3)
     args = parser.parse_args()
     sdk = subprocess.check_output([args.keybench, "sdk"], text=True).strip()

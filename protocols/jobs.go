@@ -54,6 +54,17 @@ func (b *Block) Probes(attempts *datasets.Attempts) []int32 {
 	return slices.Compact(probes)
 }
 
+// Enrollments lists, in order, the attempts that the block's jobs enroll.
+func (b *Block) Enrollments() (attempts []int32) {
+	for _, job := range b.jobs {
+		for _, template := range job.Templates {
+			attempts = append(attempts, template.Attempts...)
+		}
+	}
+	slices.Sort(attempts)
+	return slices.Compact(attempts)
+}
+
 // makeJobs keeps each enrollment's jobs in the order of its templates, since a set's scores are those of its jobs, end to end.
 func (p *planner) makeJobs() {
 	var backgrounds []*Background

@@ -17,11 +17,11 @@ func TestARunEmbedsAtMostTwiceTheAttempts(t *testing.T) {
 	t.Parallel()
 	const attempts = 51 * 400
 	data := shared(t, "data/cmu/DSL-StrongPasswordData.csv")
-	for _, jobs := range []string{"2", "16"} {
+	for _, train := range []string{"", "\n    def train(self, background): pass"} {
 		u := newUser(t)
-		u.exits(0, "run", "--data", data, "--jobs", jobs, "--out", "run", "--method", embeddingScript(u, printsWhatItEmbeds))
+		u.exits(0, "run", "--data", data, "--jobs", "16", "--out", "run", "--method", embeddingScript(u, printsWhatItEmbeds+train))
 		count := len(slices.Concat(embedded(u, "run")...))
-		if t.Logf("%d embeddings with --jobs %s", count, jobs); count < attempts || count > 2*attempts {
+		if t.Logf("%d embeddings", count); count < attempts || count > 2*attempts {
 			t.Errorf("there are %d attempts", attempts)
 		}
 	}

@@ -45,14 +45,15 @@ func embedded(u *user, run string) (logs [][]string) {
 func TestAnAttemptIsEmbeddedOnceInAProcessAndScoredAsItself(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
+	script := embeddingScript(u, printsWhatItEmbeds+"\n    def train(self, background): pass")
 	card := u.scorecard(0, "run", "--source", sentences, "--protocol", "typenet", "--protocol", "imitation", "--jobs", "1", "--out", "run",
-		"--method", embeddingScript(u, printsWhatItEmbeds), "--method", "manhattan")
+		"--method", script, "--method", "manhattan")
 	results := func(method string) []*scorecards.Result {
 		return card.Select(func(r *scorecards.Result) bool { return r.Method == method })
 	}
 	for i, got := range results("mine") {
-		if want := results("manhattan")[i]; !(math.Abs(got.EER.Float()-want.EER.Float()) < 1e-9) || got.Audit != scorecards.AuditPassed {
-			t.Errorf("%v: EER %v and audit %s, want the built-in's %v", got.Case, got.EER, got.Audit, want.EER)
+		if want := results("manhattan")[i]; !(math.Abs(got.SubjectEERMean.Float()-want.SubjectEERMean.Float()) < 1e-9) || got.Audit != scorecards.AuditPassed {
+			t.Errorf("%v: subject EER %v and audit %s, want the built-in's %v", got.Case, got.SubjectEERMean, got.Audit, want.SubjectEERMean)
 		}
 	}
 	logs := embedded(u, "run")
@@ -90,6 +91,9 @@ func TestAuditOfAnEmbedding(t *testing.T) {
     def embed(self, attempts):
         self.mean += 0.5 * (attempts.features.mean(axis=0) - self.mean)
         return attempts.features - self.mean`},
+		{"trains, and centers on the batch", leak, `
+    def train(self, background): self.scale = background.features.std(axis=0)
+    def embed(self, attempts): return (attempts.features - attempts.features.mean(axis=0)) / self.scale`},
 		{"random for each attempt", "", `
     def embed(self, attempts): return attempts.features + [rng.normal(0, 10, 5) for rng in attempts.rngs]`},
 	} {

@@ -61,7 +61,7 @@ class Network(keybench.Embedding):
     needs = keybench.Needs(background_typists=10_000)
     max_processes = 1 if DEVICE.type == "cuda" else 0
 
-    epochs = keybench.param(20, "Passes over the background.", between=(1, 10_000))
+    epochs = keybench.param(30, "Passes over the background.", between=(1, 10_000))
     width = keybench.param(64, "Size of an embedding.", between=(2, 1024))
     length = keybench.param(50, "Keystrokes of an attempt that the network reads.", between=(2, 1000))
 

@@ -48,6 +48,11 @@ func (m *Method) Trains(background *protocols.Background) bool {
 	return m.Description.GetMethod().GetBackground() != wire.Background_BACKGROUND_UNUSED && len(background.Attempts) > 0
 }
 
+// TrainsEmbedding reports whether the method learns an embedding from this background, as a network does.
+func (m *Method) TrainsEmbedding(background *protocols.Background) bool {
+	return m.Description.GetMethod().GetEmbeds() && m.Trains(background)
+}
+
 // Slot is a process's share of the machine.
 type Slot interface {
 	Threads() int

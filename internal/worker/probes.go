@@ -24,13 +24,17 @@ type probes struct {
 	alterations map[*protocols.Set]protocols.Alteration
 }
 
-func (w *Worker) sendProbes(ctx context.Context, block *protocols.Block) error {
+func (w *Worker) sendProbes(ctx context.Context, job *protocols.Job) error {
+	block := job.Block
 	if w.probes != nil && w.probes.block == block {
 		return nil
 	}
 	defer timeInto(&w.sendTime, time.Now())
 	defer w.addCost(&w.cost.Scores, &w.cost.ScoreSeconds, 0, time.Now()) // a method may embed them now
 	attempts := block.Probes(w.method.Attempts)
+	if w.method.TrainsEmbedding(job.Background) { // which is many times faster in full batches than an enrollment at a time
+		attempts = slices.Compact(slices.Sorted(slices.Values(append(attempts, block.Enrollments()...))))
+	}
 	w.probes = &probes{
 		block: block, attempts: attempts, positions: w.method.SecretOrder(len(attempts), "stock", block.Name),
 		slots: make([]int32, len(attempts)), alterations: map[*protocols.Set]protocols.Alteration{},

@@ -48,7 +48,7 @@ func (w *Worker) keystrokesOf(attempts []int32) func(int) datasets.Keystrokes {
 
 // Do enrolls each of the job's templates, and scores all its trials.
 func (w *Worker) Do(ctx context.Context, job *protocols.Job) (*runfolder.JobRecord, error) {
-	if err := w.sendProbes(ctx, job.Block); err != nil {
+	if err := w.sendProbes(ctx, job); err != nil {
 		return nil, err
 	}
 	defer timeInto(&w.jobTime, time.Now())

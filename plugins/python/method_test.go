@@ -169,7 +169,7 @@ func TestTrainSaveLoadAndRefusal(t *testing.T) {
 func TestRandomnessFollowsTheSeed(t *testing.T) {
 	script := writePlugin(t, imports+`
 import random, sys, types
-torch = sys.modules["torch"] = types.SimpleNamespace(get_rng_state=lambda: types.SimpleNamespace(numpy=lambda: np.zeros(1)), cuda=types.SimpleNamespace(is_initialized=bool), manual_seed=lambda seed: setattr(torch, "seed", seed))
+torch = sys.modules["torch"] = types.SimpleNamespace(get_rng_state=lambda: types.SimpleNamespace(numpy=lambda: np.zeros(1)), cuda=types.SimpleNamespace(is_initialized=bool, device_count=lambda: 1), manual_seed=lambda seed: setattr(torch, "seed", seed))
 AT_IMPORT = np.random.rand()
 class Mine(keybench.Method):
     def enroll(self, attempts):

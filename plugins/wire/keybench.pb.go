@@ -413,7 +413,7 @@ type MethodTraits struct {
 	Control bool `protobuf:"varint,9,opt,name=control,proto3" json:"control,omitempty"`
 	// Enroll may get one attempt. Otherwise it gets at least two.
 	EnrollsOnOne bool `protobuf:"varint,10,opt,name=enrolls_on_one,json=enrollsOnOne,proto3" json:"enrolls_on_one,omitempty"`
-	// Stock does most of the work of scoring, which every further process would repeat.
+	// Stock does most of the work, which every further process would repeat. It may also bring the attempts to be enrolled.
 	Embeds bool `protobuf:"varint,11,opt,name=embeds,proto3" json:"embeds,omitempty"`
 	// It was copied from a live session, such as a notebook, with whatever that had learned.
 	Unsealed      bool `protobuf:"varint,12,opt,name=unsealed,proto3" json:"unsealed,omitempty"`

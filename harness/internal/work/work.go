@@ -66,13 +66,13 @@ func Serve(ctx context.Context, shard Shard, processes int, progress func(done, 
 // maxProcesses gives an embedding network one process for each background, and so all of that share of the cores to train on.
 // More would only embed the same probes again.
 func (m *Method) maxProcesses() int {
-	traits, trained := m.Description.GetMethod(), map[*protocols.Background]bool{}
+	trained := map[*protocols.Background]bool{}
 	for _, job := range m.Plan.Jobs {
-		if traits.GetEmbeds() && m.Trains(job.Background) {
+		if m.TrainsEmbedding(job.Background) {
 			trained[job.Background] = true
 		}
 	}
-	if declared := int(traits.GetMaxProcesses()); len(trained) == 0 || 0 < declared && declared < len(trained) {
+	if declared := int(m.Description.GetMethod().GetMaxProcesses()); len(trained) == 0 || 0 < declared && declared < len(trained) {
 		return declared
 	}
 	return len(trained)

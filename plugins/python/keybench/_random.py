@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 import random
 import sys
+from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
 from typing import Any
@@ -33,13 +34,20 @@ class TorchSeeder:
 torch_seeder = TorchSeeder()
 
 
+@cache
+def may_have_gpu() -> bool:
+    torch = sys.modules["torch"]
+    return bool(sys.platform == "darwin" or torch.cuda.device_count() or getattr(torch.version, "xpu", None))
+
+
 def seed_libraries(seed: int) -> int:
     """Seed the generators that libraries fall back on, and return the 32 bits that all of them accept."""
     seed = (seed ^ seed >> 32) & 0xFFFFFFFF
     random.seed(seed)
     np.random.seed(seed)
-    if "torch" in sys.modules:
-        sys.modules["torch"].manual_seed(seed)
+    if torch := sys.modules.get("torch"):
+        # Seeding a device that is not in use takes a millisecond, which each enrollment would pay.
+        (torch if may_have_gpu() else torch.default_generator).manual_seed(seed)
     elif torch_seeder not in sys.meta_path:
         sys.meta_path.insert(0, torch_seeder)
     torch_seeder.seed = seed
