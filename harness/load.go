@@ -30,7 +30,7 @@ type Data struct {
 }
 
 // Load reads the data that the settings name, through its source's process. It uses a snapshot of the source if it is given one.
-func Load(ctx context.Context, catalog Catalog, settings Settings, snapshots ...*snapshot.Snapshot) (*Data, error) {
+func Load(ctx context.Context, catalog Catalog, settings Settings, snapshots ...*Snapshot) (*Data, error) {
 	r := &Run{settings: settings, options: Options{Catalog: catalog, Snapshots: snapshots}}
 	defer r.Close()
 	return r.load(ctx)

@@ -13,7 +13,6 @@ import (
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/runfolder"
-	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -32,7 +31,7 @@ type Options struct {
 	// Attempts, if set, are what [Data.Cut] gives for the settings. Several runs can share them.
 	Attempts *datasets.Attempts
 	// Snapshots are used in place of taking new ones of their plugins. The caller closes them.
-	Snapshots []*snapshot.Snapshot
+	Snapshots []*Snapshot
 	// Hidden are more paths that a confined method must not see.
 	Hidden []string
 	// Version is keybench's own, for the record.
@@ -46,7 +45,7 @@ type Options struct {
 	// Progress is told the number of finished and of known tasks. OnFailure is told of a plugin's
 	// fault as it happens. Both may be nil, and are called one at a time.
 	Progress  func(done, total int)
-	OnFailure func(label string, failure *launch.Failure)
+	OnFailure func(label string, failure *Failure)
 
 	// cell is set for a run that is part of a study.
 	cell *cell
@@ -57,7 +56,7 @@ type Run struct {
 	// Data is nil after Finish.
 	Data *Data
 	// Folder is set by Open.
-	Folder *runfolder.Folder
+	Folder *Folder
 	// Edited are the plugins that have changed since the run began. It goes on with them as they were.
 	Edited []string
 
@@ -71,11 +70,11 @@ type Run struct {
 	// source is nil if the data was given.
 	source *plugin.Plugin
 	// earlier is the run that is being joined, if it exists.
-	earlier *runfolder.Folder
+	earlier *Folder
 
 	// mutex guards snapshots, Edited and the calls of Progress and OnFailure.
 	mutex     sync.Mutex
-	snapshots []*snapshot.Snapshot
+	snapshots []*Snapshot
 }
 
 // Benchmark does a whole run.

@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/plugins/params"
 )
 
@@ -65,7 +64,7 @@ func DefaultSettings() Settings {
 const Withheld = "<typed text>"
 
 // StoredSettings reads those of an earlier run.
-func StoredSettings(folder *runfolder.Folder) (Settings, error) {
+func StoredSettings(folder *Folder) (Settings, error) {
 	var s Settings
 	if len(folder.Manifest.Settings) == 0 {
 		return s, fmt.Errorf("%s holds scores from elsewhere, so there is nothing to resume", folder.Dir)

@@ -1,15 +1,6 @@
 // Package table reads rows from delimited text, workbooks and JSON as people really save them:
 // with any usual separator, a byte-order mark, a title above the header, blank rows, decimal
 // commas, or packed with gzip or zip. Its errors name the file, line and cause, and never quote a cell.
-//
-//	rows, err := table.Open(path, table.Layout{Missing: table.Require("score")})
-//	if err != nil { ... }
-//	defer rows.Close()
-//	score := rows.Header().Index("score")
-//	for rows.Next() {
-//		use(rows.Float(score))
-//	}
-//	return rows.Err()
 package table
 
 import (
