@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/launch"
@@ -128,33 +127,4 @@ func (r *Run) reasonWithoutKeyNames(ctx context.Context, m *method) string {
 	setup.KeyNames = slices.Repeat([]string{"unnamed"}, len(setup.KeyNames))
 	reply, _ := other.Configure(ctx, setup) // a failure gives no reply
 	return other.Fail(reply.GetDeclined()).Reason
-}
-
-func (r *Run) marks(ctx context.Context, m *method) (marks []scorecards.Mark, err error) {
-	options := r.launchOptions()
-	if r.settings.Debug {
-		marks = append(marks, scorecards.Mark{Name: "debugged", Detail: "it ran with --debug, where the terminal can change what it does", Unranked: true})
-	}
-	if !m.Program.External {
-		return marks, nil
-	} else if options.Unconfined && options.Sandbox == nil {
-		marks = append(marks, scorecards.Mark{Name: "not sandboxed", Detail: "it ran with --no-sandbox, and could read the dataset"})
-	} else if len(options.AllowRead) > 0 {
-		marks = append(marks, scorecards.Mark{Name: "read more files", Detail: "--allow-read opened files that are not in its hash"})
-	}
-	if m.Failure != nil {
-		return marks, nil
-	}
-	if m.traits.Unsealed {
-		marks = append(marks, scorecards.Mark{Name: "not sealed", Detail: "it was copied from a live session, whose variables may have seen the tested data"})
-	}
-	if others := m.OtherPlugins(); len(others) > 0 {
-		marks = append(marks, scorecards.Mark{Name: "includes another plugin", Detail: "its files include " + strings.Join(others, ", ")})
-	}
-	data := plugin.Dataset{Recordings: r.Data.Recordings, Path: r.settings.Data, Source: r.Data.Program, Parameters: r.settings.Source.Given}
-	name, err := m.FileWithRecordings(ctx, r.options.Catalog, data, options)
-	if name != "" {
-		marks = append(marks, scorecards.Mark{Name: "holds the dataset", Detail: "its file " + name + " holds recordings of this dataset", Unranked: true})
-	}
-	return marks, err
 }

@@ -1,16 +1,49 @@
 package harness
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/overlap"
+	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/scorecards"
 )
+
+// marks are those that come of how a method is run, and of what its files hold.
+func (r *Run) marks(ctx context.Context, m *method) (marks []scorecards.Mark, err error) {
+	options := r.launchOptions()
+	if r.settings.Debug {
+		marks = append(marks, scorecards.Mark{Name: "debugged", Detail: "it ran with --debug, where the terminal can change what it does", Unranked: true})
+	}
+	if !m.Program.External {
+		return marks, nil
+	} else if options.Unconfined && options.Sandbox == nil {
+		marks = append(marks, scorecards.Mark{Name: "not sandboxed", Detail: "it ran with --no-sandbox, and could read the dataset"})
+	} else if len(options.AllowRead) > 0 {
+		marks = append(marks, scorecards.Mark{Name: "read more files", Detail: "--allow-read opened files that are not in its hash"})
+	}
+	if m.Failure != nil {
+		return marks, nil
+	}
+	if m.traits.Unsealed {
+		marks = append(marks, scorecards.Mark{Name: "not sealed", Detail: "it was copied from a live session, whose variables may have seen the tested data"})
+	}
+	if others := m.OtherPlugins(); len(others) > 0 {
+		marks = append(marks, scorecards.Mark{Name: "includes another plugin", Detail: "its files include " + strings.Join(others, ", ")})
+	}
+	data := plugin.Dataset{Recordings: r.Data.Recordings, Path: r.settings.Data, Source: r.Data.Program, Parameters: r.settings.Source.Given}
+	name, err := m.FileWithRecordings(ctx, r.options.Catalog, data, options)
+	if name != "" {
+		marks = append(marks, scorecards.Mark{Name: "holds the dataset", Detail: "its file " + name + " holds recordings of this dataset", Unranked: true})
+	}
+	return marks, err
+}
 
 // checkClaims marks a method for what it says that it was pretrained or tuned on.
 func (r *Run) checkClaims(m *method) error {
