@@ -7,14 +7,11 @@ import (
 	"math/big"
 	"path/filepath"
 	"regexp"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/cmd/keybench/internal/attributes"
-	"github.com/keybench/keybench/cmd/keybench/internal/ownfile"
 	"github.com/keybench/keybench/internal/document"
-	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/internal/studyfolder"
 	"github.com/keybench/keybench/scorecards/analysis"
@@ -22,12 +19,13 @@ import (
 
 type analyzeFlags struct {
 	analysis.Options
-	table                      attributes.Request
-	far, by, plots, plotFormat string
+	table   attributes.Request
+	far, by string
+	plots   plotFlags
 }
 
 func (a *app) analyzeCommand() *cobra.Command {
-	f := analyzeFlags{plotFormat: plots.SVG}
+	var f analyzeFlags
 	cmd := &cobra.Command{
 		Use:   "analyze RUN [--far 1%] [--attributes FILE --by COLUMN[:25,40]]",
 		Short: "Find the threshold for a target FAR, who fails at it, and how groups of subjects fare",
@@ -35,7 +33,7 @@ func (a *app) analyzeCommand() *cobra.Command {
   keybench analyze runs/first --attributes people.csv --by age:25,40 --plots figures`,
 		Args: cobra.ExactArgs(1),
 	}
-	flags, formats := cmd.Flags(), []string{plots.SVG, plots.PDF}
+	flags := cmd.Flags()
 	flags.StringVar(&f.far, "far", fmt.Sprint(100*analysis.DefaultFAR, "%"), "the target `RATE` of false acceptances, as in 0.1% or 0.001")
 	flags.StringArrayVar(&f.Methods, "method", nil, "only the method with this `LABEL` (repeatable)")
 	flags.StringVar(&f.Keyboard, "keyboard", "", "only the enrollment keyboard with this `NAME`")
@@ -43,9 +41,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 	flags.StringVar(&f.table.Path, "attributes", "", "a table or workbook `FILE` with a subject column; it is not stored")
 	flags.StringVar(&f.by, "by", "", "the table's `COLUMN` to group subjects by; age:25,40 cuts numbers into bands")
 	flags.StringVar(&f.table.SubjectColumn, "subject-column", "", "the table's `COLUMN` of ids (default: subject, user, participant or id)")
-	flags.StringVar(&f.plots, "plots", "", "save a plot of the groups for each result in this `DIR`")
-	flags.Var(choice{&f.plotFormat, formats}, "plot-format", "the `FORMAT` of the files in --plots: "+strings.Join(formats, ", "))
-	complete(cmd, "plot-format", formats)
+	f.plots.add(cmd, "save a plot of the groups for each result in this `DIR`")
 	format := formatFlag(cmd, document.Formats...)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if err := f.check(); err != nil {
@@ -55,9 +51,8 @@ func (a *app) analyzeCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if f.plots != "" {
-			save := func(name string, file []byte) error { return ownfile.Write(filepath.Join(f.plots, name), file) }
-			if err := result.SavePlots(f.plotFormat, save); err != nil {
+		if f.plots.dir != "" {
+			if err := result.SavePlots(f.plots.format, f.plots.save); err != nil {
 				return err
 			}
 		}
@@ -70,10 +65,10 @@ func (f *analyzeFlags) check() (err error) {
 	switch {
 	case (f.table.Path == "") != (f.by == ""):
 		return errors.New("--attributes FILE and --by COLUMN go together")
-	case f.by == "" && f.plots+f.table.SubjectColumn != "":
+	case f.by == "" && f.plots.dir+f.table.SubjectColumn != "":
 		return errors.New("--plots and --subject-column are for groups: add --attributes FILE --by COLUMN")
-	case f.plots != "" && withinRun(f.plots):
-		return fmt.Errorf("--plots %s is inside a run, which must not hold attributes: name another folder", f.plots)
+	case f.plots.dir != "" && withinRun(f.plots.dir):
+		return fmt.Errorf("--plots %s is inside a run, which must not hold attributes: name another folder", f.plots.dir)
 	}
 	if f.table.By, err = attributes.ParseBy(f.by); err != nil {
 		return fmt.Errorf("--by: %w", err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -20,13 +19,13 @@ import (
 )
 
 type reportFlags struct {
-	out, plots, plotFormat string
-	detRates               string
-	options                report.Options
+	out, detRates string
+	plots         plotFlags
+	options       report.Options
 }
 
 func (a *app) reportCommand() *cobra.Command {
-	f := reportFlags{plotFormat: plots.SVG, detRates: "far"}
+	f := reportFlags{detRates: "far"}
 	cmd := &cobra.Command{
 		Use:   "report RUN...|STUDY [--out FILE] [--plots DIR]",
 		Short: "Write one self-contained HTML page on finished runs or a study, or their plots as files",
@@ -36,11 +35,8 @@ func (a *app) reportCommand() *cobra.Command {
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, dirs []string) error { return f.write(cmd.Context(), dirs) },
 	}
-	formats := []string{plots.SVG, plots.PDF}
 	cmd.Flags().StringVar(&f.out, "out", "", "the page's `FILE`, such as report.html")
-	cmd.Flags().StringVar(&f.plots, "plots", "", "also save each plot as a file in this `DIR`")
-	cmd.Flags().Var(choice{&f.plotFormat, formats}, "plot-format", "the `FORMAT` of the files in --plots: "+strings.Join(formats, ", "))
-	complete(cmd, "plot-format", formats)
+	f.plots.add(cmd, "also save each plot as a file in this `DIR`")
 	flags, det := cmd.Flags(), &f.options.DET
 	flags.StringVar(&f.options.Title, "title", "", "the page's `TITLE`")
 	flags.Var((*rateRange)(&det.FAR), "det-far", "the `LOW:HIGH` ends of a DET plot's FAR axis, in percent")
@@ -69,7 +65,7 @@ func (r *rateRange) Set(text string) error {
 }
 
 func (f *reportFlags) write(ctx context.Context, dirs []string) error {
-	if f.out == "" && f.plots == "" {
+	if f.out == "" && f.plots.dir == "" {
 		return errors.New("name the page with --out FILE, or a folder for the plots with --plots DIR")
 	}
 	if err := ownfile.CheckReplaceable(f.out); err != nil {
@@ -93,12 +89,10 @@ func (f *reportFlags) write(ctx context.Context, dirs []string) error {
 			return err
 		}
 	}
-	if f.plots == "" {
+	if f.plots.dir == "" {
 		return nil
 	}
-	return content.SavePlots(ctx, f.plotFormat, func(name string, file []byte) error {
-		return ownfile.Write(filepath.Join(f.plots, name), file)
-	})
+	return content.SavePlots(ctx, f.plots.format, f.plots.save)
 }
 
 func reportOnStudy(ctx context.Context, dirs []string, options report.Options) (*report.Page, error) {

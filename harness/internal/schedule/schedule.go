@@ -73,12 +73,8 @@ type queue[T any] struct {
 	startUp, taskTime time.Duration
 }
 
-// Run calls work for each process that should run, until no method has a task left. work must take at least one task, if there is one.
-func Run[T any](ctx context.Context, methods []Method[T], options Options, work func(context.Context, *Worker[T]) error) error {
-	return Serve(ctx, options, work, func(_ context.Context, do func(...Method[T]) error) error { return do(methods...) })
-}
-
-// Serve is Run for methods that become known meanwhile. feed hands them to do, from any goroutine, which returns when they have no task left.
+// Serve calls work for each process that should run. work must take at least one task, if there is one.
+// feed hands the methods to do, from any goroutine, which returns when they have no task left.
 func Serve[T any](ctx context.Context, options Options, work func(context.Context, *Worker[T]) error, feed func(ctx context.Context, do func(...Method[T]) error) error) error {
 	s := &scheduler[T]{Options: options, open: true, families: map[string]*family{}}
 	s.changed.L = &s.mutex

@@ -15,6 +15,11 @@ import (
 
 type task struct{ method, round, number int }
 
+// run serves methods that are all known at the start.
+func run(ctx context.Context, methods []Method[task], options Options, work func(context.Context, *Worker[task]) error) error {
+	return Serve(ctx, options, work, func(_ context.Context, do func(...Method[task]) error) error { return do(methods...) })
+}
+
 // rounds gives a method these batch sizes in each round.
 func rounds(method, maxProcesses int, sizes ...[]int) Method[task] {
 	round, number := 0, 0
@@ -47,7 +52,7 @@ func TestEveryTaskIsDoneOnceWithinTheLimits(t *testing.T) {
 		var mutex sync.Mutex
 		done, running, all, counted := map[task]int{}, map[int]int{}, 0, 0
 		options := Options{Slots: slots, Progress: func(done, _ int) { counted = done }}
-		err := Run(t.Context(), methods, options, func(_ context.Context, w *Worker[task]) error {
+		err := run(t.Context(), methods, options, func(_ context.Context, w *Worker[task]) error {
 			for next, ok := w.Next(); ok; next, ok = w.Next() {
 				mutex.Lock()
 				done[next]++
@@ -77,7 +82,7 @@ func TestLongTrainingsKeepNoOtherMethodWaiting(t *testing.T) {
 		methods := []Method[task]{rounds(0, 0, []int{1, 1}), rounds(1, 0, []int{1}), rounds(last, 0, []int{2}, []int{1})}
 		start := time.Now()
 		var finished atomic.Int64
-		err := Run(t.Context(), methods, Options{Slots: 1, Patience: time.Second}, func(_ context.Context, w *Worker[task]) error {
+		err := run(t.Context(), methods, Options{Slots: 1, Patience: time.Second}, func(_ context.Context, w *Worker[task]) error {
 			for next, ok := w.Next(); ok; next, ok = w.Next() {
 				if next.method != last {
 					_ = w.Train(func() error { time.Sleep(time.Hour); return nil })
@@ -97,7 +102,7 @@ func TestLongTrainingsKeepNoOtherMethodWaiting(t *testing.T) {
 
 func TestAFailureDropsOnlyItsOwnMethodsTasks(t *testing.T) {
 	var done []task
-	err := Run(t.Context(), []Method[task]{rounds(0, 0, []int{2, 2}), rounds(1, 0, []int{2})}, Options{Slots: 1}, func(_ context.Context, w *Worker[task]) error {
+	err := run(t.Context(), []Method[task]{rounds(0, 0, []int{2, 2}), rounds(1, 0, []int{2})}, Options{Slots: 1}, func(_ context.Context, w *Worker[task]) error {
 		for next, ok := w.Next(); ok; next, ok = w.Next() {
 			if done = append(done, next); next.method == 0 {
 				w.Fail(func(task) bool { return true })
@@ -112,7 +117,7 @@ func TestAFailureDropsOnlyItsOwnMethodsTasks(t *testing.T) {
 
 func TestAnErrorEndsTheOtherWorkers(t *testing.T) {
 	full := errors.New("the disk is full")
-	err := Run(t.Context(), []Method[task]{rounds(0, 1, []int{1}), rounds(1, 1, []int{1})}, Options{Slots: 2}, func(ctx context.Context, w *Worker[task]) error {
+	err := run(t.Context(), []Method[task]{rounds(0, 1, []int{1}), rounds(1, 1, []int{1})}, Options{Slots: 2}, func(ctx context.Context, w *Worker[task]) error {
 		if next, _ := w.Next(); next.method == 1 {
 			return full
 		}
