@@ -125,8 +125,8 @@ func (d *Dataset) checkTimes() error {
 		return err
 	}
 	// Among thousands of people's own computers some clocks are broken, and no one can mend their logs.
-	const crowd = 5000
-	if len(faulty) > 0 && (sessions < crowd || 100*len(faulty) > sessions) {
+	const manySessions = 5000
+	if len(faulty) > 0 && (sessions < manySessions || 100*len(faulty) > sessions) {
 		return fmt.Errorf("%w (%d of %d sessions have such times)", firstFault, len(faulty), sessions)
 	}
 	for _, session := range faulty {

@@ -72,7 +72,7 @@ func TestAnExportRunsLikeItsSource(t *testing.T) {
 	t.Run("awkward labels", func(t *testing.T) {
 		u := newUser(t)
 		text := strings.NewReplacer("\n0,", "\n007,", "\n1,", "\n7,", "\n2,", "\n=1+1,", "\n3,", "\n\"'-a, \"\"b\"\"\",", ",a,", ",\",\",", ",b,", ",',", ",c,", ",-,").
-			Replace(holdersCSV(riser, riser, steady, steady))
+			Replace(typistsCSV(rising, rising, steady, steady))
 		exportRunsLikeItsSource(t, u, "--data", u.write("awkward.csv", text))
 	})
 	for _, name := range []string{"aalto", "mobikey", "monaco/mobile.csv"} {

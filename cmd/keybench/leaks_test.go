@@ -16,29 +16,29 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// crowd is typists who overlap enough for impostors to be accepted now and then.
-func crowd(subjects, sessions, samples int) []holder {
-	rng, holders := rand.New(rand.NewPCG(1, 2)), make([]holder, subjects)
-	for subject := range holders {
-		holders[subject] = holder{80 + subject%40, make([][]int, sessions)}
+// similarTypists overlap enough for impostors to be accepted now and then.
+func similarTypists(subjects, sessions, samples int) []typist {
+	rng, typists := rand.New(rand.NewPCG(1, 2)), make([]typist, subjects)
+	for subject := range typists {
+		typists[subject] = typist{80 + subject%40, make([][]int, sessions)}
 		for session := range sessions * samples {
-			holds := &holders[subject].sessions[session/samples]
+			holds := &typists[subject].sessions[session/samples]
 			*holds = append(*holds, 80+2*(subject%40)+rng.IntN(30))
 		}
 	}
-	return holders
+	return typists
 }
 
-// origin is what holdersCSV marks an attempt with.
+// origin is what typistsCSV marks an attempt with.
 type origin struct{ subject, session, sample int }
 
-// testimony is what one of the witness's processes received.
-type testimony struct {
+// received is what one of the recorder's processes received.
+type received struct {
 	background, stocked []origin
-	templates           []witnessedTemplate
+	templates           []receivedTemplate
 }
 
-type witnessedTemplate struct {
+type receivedTemplate struct {
 	enrollment []origin
 	calls      [][]origin
 }
@@ -55,7 +55,7 @@ func origins(t *testing.T, attempts *wire.Attempts) (marks []origin) {
 	return marks
 }
 
-func readTestimony(t *testing.T, log string) (seen testimony) {
+func readReceived(t *testing.T, log string) (seen received) {
 	var stock []origin
 	for line := range strings.Lines(log) {
 		call, text, _ := strings.Cut(line, " ")
@@ -78,7 +78,7 @@ func readTestimony(t *testing.T, log string) (seen testimony) {
 		case "enroll":
 			var request wire.EnrollRequest
 			decode(&request)
-			seen.templates = append(seen.templates, witnessedTemplate{enrollment: origins(t, request.Attempts)})
+			seen.templates = append(seen.templates, receivedTemplate{enrollment: origins(t, request.Attempts)})
 		case "score":
 			var request wire.ScoreRequest
 			decode(&request)
@@ -97,9 +97,9 @@ func readTestimony(t *testing.T, log string) (seen testimony) {
 	return seen
 }
 
-func testimonies(t *testing.T, holders []holder, args ...string) (all []testimony) {
+func receivedByProcess(t *testing.T, typists []typist, args ...string) (all []received) {
 	logs := t.TempDir()
-	witnessed(t, ",logs="+logs, holders, append(args, "--jobs", "1", "--no-sandbox", "--env", "WITNESS_TRAINS=1")...)
+	runRecorder(t, ",logs="+logs, typists, append(args, "--jobs", "1", "--no-sandbox", "--env", "RECORDER_TRAINS=1")...)
 	files, _ := filepath.Glob(filepath.Join(logs, "*"))
 	for _, file := range files {
 		log, err := os.ReadFile(file)
@@ -107,7 +107,7 @@ func testimonies(t *testing.T, holders []holder, args ...string) (all []testimon
 			t.Fatal(err)
 		}
 		if len(log) > 0 {
-			all = append(all, readTestimony(t, string(log)))
+			all = append(all, readReceived(t, string(log)))
 		}
 	}
 	if len(all) < 2 {
@@ -139,7 +139,7 @@ func TestNoPositionOrBatchTellsGenuineFromImpostor(t *testing.T) {
 	for protocol := range strings.FieldsSeq("same-keyboard cross-keyboard attempt-count cmu-2009 enrollment-size aging relearning imitation continuous") {
 		args = append(args, "--protocol", protocol)
 	}
-	for _, seen := range testimonies(t, crowd(subjects, 2, probes), args...) {
+	for _, seen := range receivedByProcess(t, similarTypists(subjects, 2, probes), args...) {
 		distinct := map[origin]bool{}
 		for _, probe := range seen.stocked {
 			distinct[probe] = true
@@ -173,14 +173,14 @@ func TestNoPositionOrBatchTellsGenuineFromImpostor(t *testing.T) {
 func TestScoringByPositionIsChance(t *testing.T) {
 	t.Parallel()
 	for name, c := range map[string]struct {
-		holders   []holder
+		typists   []typist
 		protocols []string
 	}{
-		"one block":      {crowd(30, 4, 20), []string{"--protocol", "all", "--protocol", "cmu-2009,enroll=40,genuine=40"}},
-		"several blocks": {crowd(600, 2, 2), nil},
+		"one block":      {similarTypists(30, 4, 20), []string{"--protocol", "all", "--protocol", "cmu-2009,enroll=40,genuine=40"}},
+		"several blocks": {similarTypists(600, 2, 2), nil},
 	} {
-		card := witnessed(t, ",by-position=true", c.holders, c.protocols...)
-		resultOf(t, card, "witness", "same-keyboard")
+		card := runRecorder(t, ",by-position=true", c.typists, c.protocols...)
+		resultOf(t, card, "recorder", "same-keyboard")
 		for _, r := range card.Select(func(r *scorecards.Result) bool { return r.Status != scorecards.NotApplicable }) {
 			if !(math.Abs(r.EER.Float()-0.5) < 0.05) {
 				t.Errorf("%s, %v: EER %v", name, r.Case, r.EER.Float())
@@ -194,7 +194,7 @@ func TestNothingIsTrainedOnItsFuture(t *testing.T) {
 	for _, protocol := range []string{"enrollment-size", "aging", "relearning", "imitation", "continuous"} {
 		t.Run(protocol, func(t *testing.T) {
 			var probes, renewed, poisoned int
-			for _, seen := range testimonies(t, crowd(8, 6, 4), "--text", "free", "--protocol", protocol) {
+			for _, seen := range receivedByProcess(t, similarTypists(8, 6, 4), "--text", "free", "--protocol", protocol) {
 				if len(seen.background) != 4*3*4 {
 					t.Errorf("the background has %d attempts", len(seen.background))
 				}
@@ -227,12 +227,12 @@ func TestNothingIsTrainedOnItsFuture(t *testing.T) {
 // In folds of several blocks, every score must still land on its own trial.
 func TestLargeFoldsKeepScoresWithTheirTrials(t *testing.T) {
 	t.Parallel()
-	holders := make([]holder, 601)
-	for subject := range holders {
+	typists := make([]typist, 601)
+	for subject := range typists {
 		hold := 50 + subject
-		holders[subject] = holder{100, [][]int{{hold, hold}, slices.Repeat([]int{hold}, 1+subject%3)}}
+		typists[subject] = typist{100, [][]int{{hold, hold}, slices.Repeat([]int{hold}, 1+subject%3)}}
 	}
-	r := resultOf(t, witnessed(t, "", holders, "--jobs", "3"), "witness", "same-keyboard")
+	r := resultOf(t, runRecorder(t, "", typists, "--jobs", "3"), "recorder", "same-keyboard")
 	if *r.Trials != (scorecards.Trials{Genuine: 1201, Impostor: 50 * 1201}) {
 		t.Errorf("got %+v", r.Trials)
 	}

@@ -146,7 +146,7 @@ func TestLimitsOnAPluginsReplies(t *testing.T) {
 			}
 			u := newUser(t)
 			u.write(c.sends, "")
-			u.refusesUnder(c.caps, c.code, c.want, "data inspect --data "+c.sends+" --source "+goPlugin(t, "firehose"))
+			u.refusesUnder(c.caps, c.code, c.want, "data inspect --data "+c.sends+" --source "+goPlugin(t, "endless"))
 		})
 	}
 }

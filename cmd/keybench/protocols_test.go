@@ -13,17 +13,17 @@ import (
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
-// holder types three keys. It holds the last two for its pace, and the first as each session lists.
-type holder struct {
+// typist types three keys. It holds the last two for its pace, and the first as each session lists.
+type typist struct {
 	pace     int
 	sessions [][]int
 }
 
-// holdersCSV also marks every attempt with its origin, in the channels x and y, which no feature uses.
-func holdersCSV(holders ...holder) string {
+// typistsCSV also marks every attempt with its origin, in the channels x and y, which no feature uses.
+func typistsCSV(typists ...typist) string {
 	var text strings.Builder
 	text.WriteString("subject,session,sample,key,press_ms,release_ms,x,y\n")
-	for subject, h := range holders {
+	for subject, h := range typists {
 		for session, holds := range h.sessions {
 			for sample, first := range holds {
 				for i, hold := range []int{first, h.pace, h.pace} {
@@ -36,11 +36,11 @@ func holdersCSV(holders ...holder) string {
 	return text.String()
 }
 
-// witnessed runs the witness plugin, with these parameters, on the holders.
-func witnessed(t *testing.T, parameters string, holders []holder, args ...string) *scorecards.Scorecard {
+// runRecorder runs the recorder plugin, with these parameters, on the typists.
+func runRecorder(t *testing.T, parameters string, typists []typist, args ...string) *scorecards.Scorecard {
 	t.Helper()
 	u := newUser(t)
-	run := []string{"run", "--no-audit", "--data", u.write("holds.csv", holdersCSV(holders...)), "--method", goPlugin(t, "witness") + parameters}
+	run := []string{"run", "--no-audit", "--data", u.write("holds.csv", typistsCSV(typists...)), "--method", goPlugin(t, "recorder") + parameters}
 	return u.scorecard(0, append(run, args...)...)
 }
 
@@ -51,23 +51,23 @@ func wantFigures(t *testing.T, what string, got []scorecards.Figure, want ...flo
 	}
 }
 
-// Each fold has a riser, who enrolls at a mean of 100 ms, and a steady typist at 160 ms. The distances are
+// Each fold has a rising typist, who enrolls at a mean of 100 ms, and a steady typist at 160 ms. The distances are
 //
 //	                       session 3   session 4
-//	riser on riser           0  20      30  43
+//	rising on rising         0  20      30  43
 //	steady on steady         0  35      10  20
-//	steady on riser         60  25      70  40
-//	riser on steady         60  40      30  17
+//	steady on rising        60  25      70  40
+//	rising on steady        60  40      30  17
 //
 // Accepting up to 25 and up to 30 are a draw, so the threshold is -27.5.
 var (
-	riser  = holder{100, [][]int{{70, 90}, {120, 120}, {100, 120}, {130, 143}}}
-	steady = holder{175, [][]int{{150, 150}, {170, 170}, {160, 125}, {170, 140}}}
+	rising = typist{100, [][]int{{70, 90}, {120, 120}, {100, 120}, {130, 143}}}
+	steady = typist{175, [][]int{{150, 150}, {170, 170}, {160, 125}, {170, 140}}}
 )
 
 func TestProtocolsByHand(t *testing.T) {
 	t.Parallel()
-	card := witnessed(t, "", []holder{riser, riser, steady, steady}, "--text", "free", "--protocol", "all,sizes=2,4,5,rejections=2")
+	card := runRecorder(t, "", []typist{rising, rising, steady, steady}, "--text", "free", "--protocol", "all,sizes=2,4,5,rejections=2")
 	// The threshold, then EER, FAR and FRR in eighths.
 	want := map[string][4]float64{
 		"same-keyboard ": {-27.5, 2.5, 2, 3}, "attempt-count ": {-27.5, 2.5, 2, 3}, "continuous ": {-27.5, 2.5, 2, 3},
@@ -88,22 +88,22 @@ func TestProtocolsByHand(t *testing.T) {
 		w := want[name]
 		wantFigures(t, name, []scorecards.Figure{r.Folds[0].Threshold, r.EER, r.FAR, r.FRR}, w[0], w[1]/8, w[2]/8, w[3]/8)
 	}
-	two := resultOf(t, card, "witness", "attempt-count").Attempts[1]
+	two := resultOf(t, card, "recorder", "attempt-count").Attempts[1]
 	wantFigures(t, "two attempts", []scorecards.Figure{two.FAR, two.FRR, two.FARFormula, two.FRRFormula}, 2./4, 1./4, 7./16, 9./64)
 	// Impostors are locked after 6 and 12 keystrokes, and one owner of two once, in 12 keystrokes each.
-	locks := resultOf(t, card, "witness", "continuous").More
+	locks := resultOf(t, card, "recorder", "continuous").More
 	wantFigures(t, "lockouts", []scorecards.Figure{locks["impostor_keystrokes_to_lock"], locks["impostors_never_locked"], locks["owner_locks_per_10000"]}, 9, 0, 10_000./24)
 }
 
 func TestRefusalsCountAsRejections(t *testing.T) {
 	t.Parallel()
-	card := witnessed(t, "", []holder{
+	card := runRecorder(t, "", []typist{
 		{100, [][]int{{100, 100}, {100, 901, 902, 903}}}, // NaN, +Inf and -Inf
 		{100, [][]int{{100, 100}, {100, 100}}},
 		{100, [][]int{{901, 200}, {200, 200}}}, // the method refuses to enroll
 		{100, [][]int{{200}, {200, 200}}},      // too few attempts to try
 	}, "--protocol", "same-keyboard")
-	r := resultOf(t, card, "witness", "same-keyboard")
+	r := resultOf(t, card, "recorder", "same-keyboard")
 	// With so many rejections, FAR comes nearest to FRR where every score is accepted.
 	if want := (metrics.Counts{TrueAccepts: 3, FalseRejects: 7, FalseAccepts: 4, TrueRejects: 6}); r.Counts == nil || *r.Counts != want {
 		t.Errorf("got %+v, want %+v", r.Counts, want)
@@ -115,8 +115,8 @@ func TestRefusalsCountAsRejections(t *testing.T) {
 
 func TestLoginsAreUndefinedWhereAFoldOffersNoThreshold(t *testing.T) {
 	t.Parallel()
-	unenrolled := holder{100, [][]int{{200}, {200, 200}}}
-	r := resultOf(t, witnessed(t, "", []holder{riser, unenrolled, steady, unenrolled}), "witness", "attempt-count")
+	unenrolled := typist{100, [][]int{{200}, {200, 200}}}
+	r := resultOf(t, runRecorder(t, "", []typist{rising, unenrolled, steady, unenrolled}), "recorder", "attempt-count")
 	if !r.EER.Defined() || r.FAR.Defined() || len(r.Attempts) != 5 || r.Attempts[4] != (scorecards.Login{K: 5}) {
 		t.Errorf("got the EER %v, FAR %v and logins %+v", r.EER, r.FAR, r.Attempts)
 	}
@@ -124,12 +124,12 @@ func TestLoginsAreUndefinedWhereAFoldOffersNoThreshold(t *testing.T) {
 
 func TestBackwardScoresAreNotFlipped(t *testing.T) {
 	t.Parallel()
-	swapped := []holder{{100, [][]int{{100, 100}, {200}}}, {100, [][]int{{200, 200}, {100}}}}
-	r := resultOf(t, witnessed(t, "", []holder{swapped[0], swapped[0], swapped[1], swapped[1]}), "witness", "same-keyboard")
+	swapped := []typist{{100, [][]int{{100, 100}, {200}}}, {100, [][]int{{200, 200}, {100}}}}
+	r := resultOf(t, runRecorder(t, "", []typist{swapped[0], swapped[0], swapped[1], swapped[1]}), "recorder", "same-keyboard")
 	wantFigures(t, "EER", []scorecards.Figure{r.EER}, 1)
 	mustContain(t, strings.Join(r.Warnings, "\n"), "look like distances")
 
-	r = resultOf(t, witnessed(t, "", []holder{swapped[0], swapped[0], swapped[1], swapped[1]}, "--method", "manhattan"), "manhattan", "same-keyboard")
+	r = resultOf(t, runRecorder(t, "", []typist{swapped[0], swapped[0], swapped[1], swapped[1]}, "--method", "manhattan"), "manhattan", "same-keyboard")
 	if r.EER.Float() != 1 || slices.Contains(r.Warnings, scorecards.BackwardsWarning) {
 		t.Errorf("a built-in method, whose direction is known, has the EER %v and the warnings %q", r.EER, r.Warnings)
 	}
@@ -137,9 +137,9 @@ func TestBackwardScoresAreNotFlipped(t *testing.T) {
 
 func TestOneStayingSubjectDoesNotSpeakForAll(t *testing.T) {
 	t.Parallel()
-	holders := crowd(24, 4, 3)
-	holders[0] = crowd(1, 8, 3)[0]
-	card := witnessed(t, "", holders, "--protocol", "all")
+	typists := similarTypists(24, 4, 3)
+	typists[0] = similarTypists(1, 8, 3)[0]
+	card := runRecorder(t, "", typists, "--protocol", "all")
 	sessions := card.Select(func(r *scorecards.Result) bool { return r.Protocol == "aging" })
 	if len(sessions) != 4 || sessions[1].EERInterval == nil || sessions[2].EERInterval != nil || card.Assessments[0].Permanence.Last.Session != "2" {
 		t.Errorf("%d sessions, and permanence is judged on %+v", len(sessions), card.Assessments[0].Permanence)

@@ -20,7 +20,7 @@ var folderPrefix = sync.OnceValue(func() string {
 })
 
 func newFolder() (folder, error) {
-	janitor()
+	startCleanup()
 	path, err := os.MkdirTemp(filepath.Split(folderPrefix()))
 	if err != nil {
 		return "", err

@@ -1,6 +1,6 @@
 // Package launch starts, contains and stops one plugin process.
 //
-// On Unix an external plugin runs under a keeper, which is the calling program started again.
+// On Unix an external plugin runs under a supervisor, which is the calling program started again.
 // This package's initialization takes that process over, so any program or test can use it as it is.
 package launch
 

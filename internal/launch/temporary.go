@@ -7,6 +7,6 @@ import (
 
 // TempDir makes a private folder that is removed even if keybench is killed.
 func TempDir() (string, error) {
-	janitor()
+	startCleanup()
 	return os.MkdirTemp(filepath.Split(folderPrefix()))
 }

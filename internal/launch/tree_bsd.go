@@ -11,6 +11,6 @@ func tiedToParent() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: 
 
 func ownExecutable() (string, error) { return os.Executable() }
 
-// macOS hands orphans to launchd, so the keeper can reach only the plugin's process group.
+// macOS hands orphans to launchd, so the supervisor can reach only the plugin's process group.
 func adoptOrphans() {}
 func killOrphans()  {}

@@ -52,5 +52,5 @@ func (j job) wait() ending {
 	return endingOf(j.cmd.ProcessState.Sys().(syscall.WaitStatus))
 }
 
-// janitor does nothing on Windows, where a killed keybench leaves its plugins' folders.
-func janitor() *os.File { return nil }
+// startCleanup does nothing on Windows, where a killed keybench leaves its plugins' folders.
+func startCleanup() *os.File { return nil }

@@ -33,8 +33,8 @@ func deviateAxis(axis *plot.Axis, chosen, usual [2]float64) func(rate float64) f
 		0.01, 0.001, 1e-5, 0.5, 0.05, 0.2, 0.8, 0.95, 0.99, 1e-4, 0.1, 0.02, 0.005, 0.002, 0.3, 0.4, 0.6, 0.7, 0.9, ends[0], ends[1],
 	} {
 		at := deviate(rate)
-		crowds := func(tick plot.Tick) bool { return math.Abs(tick.Value-at) < (axis.Max-axis.Min)/11 }
-		if ends[0] <= rate && rate <= ends[1] && !slices.ContainsFunc(ticks, crowds) {
+		tooNear := func(tick plot.Tick) bool { return math.Abs(tick.Value-at) < (axis.Max-axis.Min)/11 }
+		if ends[0] <= rate && rate <= ends[1] && !slices.ContainsFunc(ticks, tooNear) {
 			ticks = append(ticks, plot.Tick{Value: at, Label: percentLabel(rate)})
 		}
 	}

@@ -12,9 +12,9 @@ type AuditRecord struct {
 	scorecards.Audit
 	// Retry says that the plugin failed during the audit, which --resume tries again.
 	Retry bool `json:"retry,omitempty"`
-	// Witness is only in runs of the first release, whose verdicts must stand. It is a digest of a
+	// ScoresDigest is only in runs of the first release, whose verdicts must stand. It is a digest of a
 	// trained method's scores on attempts that are the same for every background.
-	Witness string `json:"witness,omitempty"`
+	ScoresDigest string `json:"witness,omitempty"`
 }
 
 // WriteAudit stores a finished audit.
@@ -43,7 +43,7 @@ func (f *Folder) Audit(method int) (scorecards.Audit, error) {
 	if !f.Manifest.Outline.Entrants[method].Audited {
 		return verdict, nil
 	}
-	var backgrounds, witnesses []string
+	var backgrounds, digests []string
 	for _, job := range f.Manifest.Jobs {
 		if slices.Contains(backgrounds, job.Background) {
 			continue
@@ -57,7 +57,7 @@ func (f *Folder) Audit(method int) (scorecards.Audit, error) {
 		if _, err := f.readMethodFile(method, job.Background+".audit", &record); err != nil {
 			return verdict, err
 		}
-		if record.Status == scorecards.AuditPassed && record.Witness != "" && slices.Contains(witnesses, record.Witness) {
+		if record.Status == scorecards.AuditPassed && record.ScoresDigest != "" && slices.Contains(digests, record.ScoresDigest) {
 			record.Status = scorecards.AuditFailed
 			record.Reason = "leak: it gives the same scores after training on different backgrounds, as if it loaded a checkpoint of its own; " +
 				"keep a trained model only through save and load, or declare no background if it uses none"
@@ -65,7 +65,7 @@ func (f *Folder) Audit(method int) (scorecards.Audit, error) {
 		if verdict.Status != scorecards.AuditFailed && record.Status != scorecards.AuditNotRun {
 			verdict = record.Audit
 		}
-		backgrounds, witnesses = append(backgrounds, job.Background), append(witnesses, record.Witness)
+		backgrounds, digests = append(backgrounds, job.Background), append(digests, record.ScoresDigest)
 	}
 	return verdict, nil
 }

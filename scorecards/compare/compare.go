@@ -207,7 +207,7 @@ func header(outline *scorecards.Outline, protocol protocols.Identity) *scorecard
 
 func distinctName(groups [][]runMethod, first runMethod, taken []entry) string {
 	label := first.entrant().Label
-	if holders := slices.DeleteFunc(slices.Clone(groups), func(g []runMethod) bool { return g[0].entrant().Label != label }); len(holders) > 1 {
+	if namesakes := slices.DeleteFunc(slices.Clone(groups), func(g []runMethod) bool { return g[0].entrant().Label != label }); len(namesakes) > 1 {
 		label += " (" + first.Name + ")"
 	}
 	name := label

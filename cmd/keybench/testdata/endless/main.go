@@ -1,4 +1,4 @@
-// Firehose is a source that sends one reply for ever. It does without the SDK, which would not send these.
+// Endless is a source that sends one reply for ever. It does without the SDK, which would not send these.
 package main
 
 import (
@@ -11,28 +11,28 @@ import (
 	"github.com/keybench/keybench/plugins/wire"
 )
 
-type firehose struct {
+type endless struct {
 	plugin.NetRPCUnsupportedPlugin
 	wire.UnimplementedPluginServer
 	wire.UnimplementedSourceServer
 }
 
-func (f *firehose) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
-	wire.RegisterPluginServer(server, f)
-	wire.RegisterSourceServer(server, f)
+func (e *endless) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
+	wire.RegisterPluginServer(server, e)
+	wire.RegisterSourceServer(server, e)
 	return nil
 }
 
-func (*firehose) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) (any, error) {
+func (*endless) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) (any, error) {
 	return nil, nil
 }
 
-func (*firehose) Describe(context.Context, *wire.Empty) (*wire.Description, error) {
-	return &wire.Description{Name: "firehose", Kind: &wire.Description_Source{Source: &wire.SourceTraits{Contract: wire.SourceContract}}}, nil
+func (*endless) Describe(context.Context, *wire.Empty) (*wire.Description, error) {
+	return &wire.Description{Name: "endless", Kind: &wire.Description_Source{Source: &wire.SourceTraits{Contract: wire.SourceContract}}}, nil
 }
 
 // Read takes what to send from the end of the data's path.
-func (*firehose) Read(request *wire.ReadRequest, stream grpc.ServerStreamingServer[wire.ReadReply]) error {
+func (*endless) Read(request *wire.ReadRequest, stream grpc.ServerStreamingServer[wire.ReadReply]) error {
 	recordings, keystrokes := 1, 0
 	switch {
 	case strings.HasSuffix(request.Path, "recordings"):
@@ -57,6 +57,6 @@ func (*firehose) Read(request *wire.ReadRequest, stream grpc.ServerStreamingServ
 
 func main() {
 	plugin.Serve(&plugin.ServeConfig{
-		HandshakeConfig: wire.Handshake, Plugins: plugin.PluginSet{"keybench": &firehose{}}, GRPCServer: plugin.DefaultGRPCServer,
+		HandshakeConfig: wire.Handshake, Plugins: plugin.PluginSet{"keybench": &endless{}}, GRPCServer: plugin.DefaultGRPCServer,
 	})
 }

@@ -11,27 +11,27 @@ import (
 	"syscall"
 )
 
-// A keeper stands between keybench and one plugin. When the plugin ends, or keybench closes the
-// lifeline or dies, it kills all that is left of the plugin and reports how the plugin ended.
-const keeperName = "keybench-keeper"
+// A supervisor stands between keybench and one plugin. When the plugin ends, or keybench closes the
+// control pipe or dies, it kills all that is left of the plugin and reports how the plugin ended.
+const supervisorName = "keybench-supervisor"
 
-// The files that a keeper inherits.
+// The files that a supervisor inherits.
 const (
-	lifelineFD = 3 + iota
+	controlFD = 3 + iota
 	reportFD
-	janitorFD
+	cleanupFD
 )
 
 func init() {
-	if len(os.Args) > 1 && os.Args[0] == keeperName {
-		_ = json.NewEncoder(os.NewFile(reportFD, "report")).Encode(keep(os.Args[1:]))
+	if len(os.Args) > 1 && os.Args[0] == supervisorName {
+		_ = json.NewEncoder(os.NewFile(reportFD, "report")).Encode(supervise(os.Args[1:]))
 		syscall.Exit(0) // os.Exit would run hooks that are the real program's, such as writing coverage
 	}
 }
 
-func keep(argv []string) ending {
+func supervise(argv []string) ending {
 	runtime.LockOSThread() // the parent-death signal follows this thread
-	for _, fd := range []int{lifelineFD, reportFD, janitorFD} {
+	for _, fd := range []int{controlFD, reportFD, cleanupFD} {
 		syscall.CloseOnExec(fd)
 	}
 	adoptOrphans()
@@ -44,7 +44,7 @@ func keep(argv []string) ending {
 		return ending{NotStarted: err.Error()}
 	}
 	go func() {
-		_, _ = os.NewFile(lifelineFD, "lifeline").Read(make([]byte, 1))
+		_, _ = os.NewFile(controlFD, "control").Read(make([]byte, 1))
 		stop <- syscall.SIGHUP
 	}()
 	go func() {

@@ -21,7 +21,7 @@ import (
 // An enrollment that starts with one of these holds is refused, and a probe gets no finite score.
 var odd = map[float64]float64{901: math.NaN(), 902: math.Inf(1), 903: math.Inf(-1)}
 
-type witness struct {
+type recorder struct {
 	plugin.NetRPCUnsupportedPlugin
 	wire.UnimplementedPluginServer
 	wire.UnimplementedMethodServer
@@ -31,31 +31,31 @@ type witness struct {
 	mean       float64
 }
 
-func (*witness) Describe(context.Context, *wire.Empty) (*wire.Description, error) {
+func (*recorder) Describe(context.Context, *wire.Empty) (*wire.Description, error) {
 	// A method that trains has two models, and thresholds that are harder to work out by hand.
 	background := wire.Background_BACKGROUND_UNUSED
-	if os.Getenv("WITNESS_TRAINS") != "" {
+	if os.Getenv("RECORDER_TRAINS") != "" {
 		background = wire.Background_BACKGROUND_OPTIONAL
 	}
 	return &wire.Description{
-		Name:       "witness",
+		Name:       "recorder",
 		Parameters: []*wire.Parameter{{Name: "logs", Type: "string"}, {Name: "by-position", Type: "bool", Default: "false"}},
 		Kind:       &wire.Description_Method{Method: &wire.MethodTraits{Contract: wire.MethodContract, Background: background}},
 	}, nil
 }
 
-func (w *witness) Configure(_ context.Context, setup *wire.Setup) (_ *wire.Configured, err error) {
-	w.log, w.byPosition = io.Discard, setup.Parameters["by-position"] == "true"
+func (r *recorder) Configure(_ context.Context, setup *wire.Setup) (_ *wire.Configured, err error) {
+	r.log, r.byPosition = io.Discard, setup.Parameters["by-position"] == "true"
 	if dir := setup.Parameters["logs"]; dir != "" {
-		w.log, err = os.CreateTemp(dir, "calls")
+		r.log, err = os.CreateTemp(dir, "calls")
 	}
 	return &wire.Configured{}, err
 }
 
-func (w *witness) record(call string, message proto.Message) {
+func (r *recorder) record(call string, message proto.Message) {
 	packed, err := proto.Marshal(message)
 	if err == nil {
-		_, err = fmt.Fprintf(w.log, "%s %x\n", call, packed)
+		_, err = fmt.Fprintf(r.log, "%s %x\n", call, packed)
 	}
 	if err != nil {
 		panic(err)
@@ -81,61 +81,61 @@ func receive[T any](stream grpc.ClientStreamingServer[T, wire.Empty], each func(
 	}
 }
 
-func (w *witness) Train(stream wire.Method_TrainServer) error {
-	return receive(stream, func(chunk *wire.TrainRequest) { w.record("train", chunk) })
+func (r *recorder) Train(stream wire.Method_TrainServer) error {
+	return receive(stream, func(chunk *wire.TrainRequest) { r.record("train", chunk) })
 }
 
-func (w *witness) Stock(stream wire.Method_StockServer) error {
-	w.stock = nil
-	w.record("restock", &wire.Empty{})
+func (r *recorder) Stock(stream wire.Method_StockServer) error {
+	r.stock = nil
+	r.record("restock", &wire.Empty{})
 	return receive(stream, func(chunk *wire.Attempts) {
-		w.record("stock", chunk)
-		w.stock = append(w.stock, firstHolds(chunk)...)
+		r.record("stock", chunk)
+		r.stock = append(r.stock, firstHolds(chunk)...)
 	})
 }
 
-func (w *witness) Enroll(_ context.Context, request *wire.EnrollRequest) (*wire.Enrolled, error) {
-	w.record("enroll", request)
+func (r *recorder) Enroll(_ context.Context, request *wire.EnrollRequest) (*wire.Enrolled, error) {
+	r.record("enroll", request)
 	holds, sum := firstHolds(request.Attempts), 0.0
 	for _, hold := range holds {
 		sum += hold
 	}
-	w.mean = sum / float64(len(holds))
+	r.mean = sum / float64(len(holds))
 	_, refused := odd[holds[0]]
 	return &wire.Enrolled{Refused: refused}, nil
 }
 
-func (w *witness) Score(_ context.Context, request *wire.ScoreRequest) (*wire.Scores, error) {
-	w.record("score", request)
+func (r *recorder) Score(_ context.Context, request *wire.ScoreRequest) (*wire.Scores, error) {
+	r.record("score", request)
 	holds := firstHolds(request.GetAttempts())
 	for _, position := range wire.Unpack[uint32](request.GetStocked()) {
-		holds = append(holds, w.stock[position])
+		holds = append(holds, r.stock[position])
 	}
 	scores := make([]float64, len(holds))
 	for i, hold := range holds {
-		scores[i] = -math.Abs(hold - w.mean)
+		scores[i] = -math.Abs(hold - r.mean)
 		if score, isOdd := odd[hold]; isOdd {
 			scores[i] = score
-		} else if w.byPosition {
+		} else if r.byPosition {
 			scores[i] = -float64(i)
 		}
 	}
 	return &wire.Scores{Scores: wire.Append(nil, scores)}, nil
 }
 
-func (w *witness) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
-	wire.RegisterPluginServer(server, w)
-	wire.RegisterMethodServer(server, w)
+func (r *recorder) GRPCServer(_ *plugin.GRPCBroker, server *grpc.Server) error {
+	wire.RegisterPluginServer(server, r)
+	wire.RegisterMethodServer(server, r)
 	return nil
 }
 
-func (*witness) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) (any, error) {
+func (*recorder) GRPCClient(context.Context, *plugin.GRPCBroker, *grpc.ClientConn) (any, error) {
 	return nil, nil
 }
 
 func main() {
 	plugin.Serve(&plugin.ServeConfig{
-		HandshakeConfig: wire.Handshake, Plugins: plugin.PluginSet{"keybench": &witness{}},
+		HandshakeConfig: wire.Handshake, Plugins: plugin.PluginSet{"keybench": &recorder{}},
 		Logger: hclog.NewNullLogger(), GRPCServer: plugin.DefaultGRPCServer,
 	})
 }
