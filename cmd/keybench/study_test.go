@@ -147,6 +147,8 @@ func TestVerifyFindsWhatWasChangedInAStudy(t *testing.T) {
 	// The cells are the forest's two seeds, then the sweep.
 	for want, change := range map[string]func(a, b []studyfolder.Cell){
 		"have the seeds":      func(a, _ []studyfolder.Cell) { a[1] = a[0] },
+		"has been edited":     func(a, b []studyfolder.Cell) { a[0].Method, a[1].Method, b[0].Method, b[1].Method = "x", "x", "x", "x" },
+		"it has no run":       func(a, _ []studyfolder.Cell) { a[0].Method, a[1].Method = "x", "x" },
 		"other data":          func(a, b []studyfolder.Cell) { a[0] = b[0] },
 		"another plugin":      func(a, _ []studyfolder.Cell) { a[2].Method, a[3].Method = a[3].Method, a[2].Method },
 		"said to use":         func(a, _ []studyfolder.Cell) { a[2].Chosen[0] = "nu=0.5" },

@@ -31,7 +31,10 @@ func (f *Folder) Check(ctx context.Context) (problems []error) {
 			problems = append(problems, fmt.Errorf("%s: %s: %w", filepath.Join(f.Dir, ManifestFile), fmt.Sprintf(format, args...), err))
 		}
 	}
-	plugins := map[string]string{}
+	if f.edited {
+		problems = append(problems, &runfolder.DamageError{Path: filepath.Join(f.Dir, ManifestFile), Cause: "it has been edited; the study's command writes it anew"})
+	}
+	plugins, entrants := map[string]string{}, f.entrants(ctx)
 	for _, d := range f.Datasets {
 		note(f.checkData(d), "dataset %s", d.Name)
 		byMethod := map[string][]Cell{}
@@ -42,8 +45,26 @@ func (f *Folder) Check(ctx context.Context) (problems []error) {
 		for _, method := range slices.Sorted(maps.Keys(byMethod)) {
 			note(f.checkCells(ctx, byMethod[method], plugins), "%s on %s", method, d.Name)
 		}
+		for _, method := range entrants {
+			if byMethod[method] == nil {
+				note(errors.New("it has no run, not even one that says why it does not apply"), "%s on %s", method, d.Name)
+			}
+		}
 	}
 	return problems
+}
+
+// entrants lists the methods that run on every dataset, which controls and files of scores do not.
+func (f *Folder) entrants(ctx context.Context) (labels []string) {
+	for _, d := range f.Datasets {
+		for _, cell := range d.Cells {
+			s, err := f.Summary(ctx, cell.Run)
+			if err == nil && !s.Sample.Method.Control && !s.Sample.Method.SelfReported && !slices.Contains(labels, cell.Method) {
+				labels = append(labels, cell.Method)
+			}
+		}
+	}
+	return labels
 }
 
 // checkData makes sure that all of a dataset's runs have the same trials.

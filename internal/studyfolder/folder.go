@@ -39,6 +39,16 @@ type Manifest struct {
 	// Seeds are those asked for. A method has only the first if it draws no random numbers, or fails under it.
 	Seeds    []uint64  `json:"seeds"`
 	Datasets []Dataset `json:"datasets"`
+	// Checksum covers the other fields, since no run shows that a label was changed or a seed left out.
+	Checksum string `json:"checksum"`
+}
+
+// manifestChecksum is of a manifest's content, however it is spaced, and whichever fields this release knows.
+func manifestChecksum(text []byte) string {
+	var fields map[string]any
+	_ = json.Unmarshal(text, &fields) // it has been parsed or written as a manifest
+	delete(fields, "checksum")
+	return Key(fields)
 }
 
 // Dataset has its cells by method, then by seed.
@@ -66,6 +76,8 @@ type Folder struct {
 	Manifest
 	// Outdated says that an update began after the manifest was written, and has not ended.
 	Outdated bool
+	// edited says that the manifest does not match its checksum.
+	edited bool
 
 	// lock is held while the study is being updated. Without it, nothing is written.
 	lock *flock.Flock
@@ -96,6 +108,7 @@ func Open(dir string) (*Folder, error) {
 	} else if err != nil || len(f.Datasets) == 0 {
 		return nil, &runfolder.DamageError{Path: path, Cause: "it is not a study's manifest"}
 	}
+	f.edited = f.Checksum != manifestChecksum(text)
 	for _, d := range f.Datasets {
 		if len(d.Cells) == 0 {
 			return nil, &runfolder.DamageError{Path: path, Cause: "a dataset has no cell"}

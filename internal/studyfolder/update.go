@@ -118,7 +118,10 @@ func (f *Folder) MarkUnfinished() error {
 // WriteManifest marks the study as finished.
 func (f *Folder) WriteManifest() error {
 	f.Format = Format
-	text, err := scorecards.IndentedJSON(f.Manifest)
+	text, err := json.Marshal(f.Manifest)
+	if f.Checksum = manifestChecksum(text); err == nil {
+		text, err = scorecards.IndentedJSON(f.Manifest)
+	}
 	if err == nil {
 		err = runfolder.WriteFile(filepath.Join(f.Dir, ManifestFile), 0o666, text)
 	}

@@ -53,7 +53,7 @@ func read(request sdk.Request, out sdk.Output) error {
 	}
 	defer rows.Close()
 	out.Note(listing.LeftOut(1))
-	out.Note("ways of typing, with one hand and with two, stand in the place of keyboards: they are not keyboards", len(keyboardOfClass))
+	out.Note("ways of typing (one hand, two hands), which are not keyboards but stand in their place", len(keyboardOfClass))
 	return readEntries(rows, phrase, out)
 }
 
