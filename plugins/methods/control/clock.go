@@ -26,26 +26,34 @@ func ClockOnly() sdk.Method {
 	}
 }
 
-// clockModel has each tick's cosine at every microsecond, up to where it repeats.
-type clockModel [len(ticks)][]float64
+type clockModel struct {
+	// cosines has each tick's at every microsecond, up to where it repeats.
+	cosines    [len(ticks)][]float64
+	alignments *sdk.Embedder[[]float64]
+}
 
 func newClockModel() *clockModel {
 	var m clockModel
 	for j, tick := range ticks {
 		for at := range tick.microseconds {
-			m[j] = append(m[j], math.Cos(2*math.Pi*float64(at*tick.count)/float64(tick.microseconds)))
+			m.cosines[j] = append(m.cosines[j], math.Cos(2*math.Pi*float64(at*tick.count)/float64(tick.microseconds)))
 		}
 	}
+	m.alignments = sdk.NewEmbedder(100_000, func(attempts []sdk.Attempt) ([][]float64, error) { return m.alignEach(attempts), nil })
 	return &m
 }
 
 func (m *clockModel) Enroll(attempts []sdk.Attempt, _ *rand.Rand) (sdk.Template, error) {
+	center := columns.Each(m.alignEach(attempts), columns.Median)
+	return m.alignments.Template(func(alignment []float64) float64 { return -floats.Distance(alignment, center, 1) }), nil
+}
+
+func (m *clockModel) alignEach(attempts []sdk.Attempt) [][]float64 {
 	rows := make([][]float64, len(attempts))
 	for i := range attempts {
 		rows[i] = m.alignment(&attempts[i])
 	}
-	center := columns.Each(rows, columns.Median)
-	return sdk.ScoreEach(func(a *sdk.Attempt) float64 { return -floats.Distance(m.alignment(a), center, 1) }), nil
+	return rows
 }
 
 // alignment has a value for each tick: 1 if all holds are whole multiples of it, and near 0 if they ignore it.
@@ -53,7 +61,7 @@ func (m *clockModel) alignment(a *sdk.Attempt) []float64 {
 	means := make([]float64, len(ticks))
 	for i := range a.Keys {
 		hold := max(a.Release[i]-a.Press[i], a.Press[i]-a.Release[i])
-		for j, cosines := range m {
+		for j, cosines := range &m.cosines {
 			means[j] += cosines[hold%int64(len(cosines))]
 		}
 	}
