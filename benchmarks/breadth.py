@@ -17,7 +17,7 @@ SIZES = (100, 1000)
 SIZE_TITLES = [f"{size:,}" for size in SIZES]
 FREE_TEXT = "abm,seed=7,keyboards=laptop,subjects={size}"
 SENTENCES = f"{FREE_TEXT},sessions=1,samples=15,keystrokes=54"
-MANY_SESSIONS = "abm,seed=7,keyboards=laptop,subjects=20,keystrokes=100,sessions={size}"
+MANY_SESSIONS = "abm,seed=7,keyboards=laptop,subjects=8,keystrokes=50,sessions={size}"
 # The protocols that need other data than free text on one keyboard.
 DATA = {
     "cross-keyboard": "abm,seed=7,subjects={size},sessions=2",
