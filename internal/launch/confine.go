@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/keybench/keybench/internal/fspath"
 )
 
 // ErrCannotConfine is why no external plugin starts on some machines. It is no fault of the plugin.
@@ -48,14 +50,14 @@ type access struct {
 func confine(cmd command, needed []string, options Options, private folder, socketDir string) (command, error) {
 	a := access{Writable: []string{private.work(), private.temp(), socketDir}}
 	for _, path := range options.Hidden {
-		a.Hidden = append(a.Hidden, realPath(path))
+		a.Hidden = append(a.Hidden, fspath.Real(path))
 	}
 	needed = slices.Concat(glob(systemPaths), needed, options.Readable, []string{string(private), private.shortTemp()})
 	if options.Sandbox == nil || options.Sandbox.GPUs {
 		needed, a.Devices = append(needed, glob(gpuPaths)...), glob(gpuDevices)
 	}
 	a.show(needed, func(resolved string) bool { return slices.Contains(a.Hidden, resolved) })
-	a.show(append(libraryFolders(cmd.env), options.AllowRead...), func(resolved string) bool { return withinAny(resolved, a.Hidden) })
+	a.show(append(libraryFolders(cmd.env), options.AllowRead...), func(resolved string) bool { return fspath.WithinAny(resolved, a.Hidden) })
 	cmd.env = append(cmd.env, "KEYBENCH_CONFINED=1")
 
 	bwrap, err := bubblewrap()
@@ -77,7 +79,7 @@ func confine(cmd command, needed []string, options Options, private folder, sock
 
 func (a *access) show(paths []string, hidden func(resolved string) bool) {
 	for _, path := range paths {
-		if _, err := os.Stat(path); err == nil && !hidden(realPath(path)) {
+		if _, err := os.Stat(path); err == nil && !hidden(fspath.Real(path)) {
 			a.Readable = append(a.Readable, path)
 		}
 	}
@@ -107,11 +109,11 @@ var linkerFolders = sync.OnceValue(func() (folders []string) {
 // withoutCommonFolders keeps the absolute paths that hold neither the home folder nor a temporary one,
 // so that PYTHONPATH=~ does not open up all of the user's files.
 func withoutCommonFolders(paths []string) []string {
-	common := []string{realPath(os.TempDir()), "/tmp"}
+	common := []string{fspath.Real(os.TempDir()), "/tmp"}
 	if home, err := os.UserHomeDir(); err == nil {
-		common = append(common, realPath(home))
+		common = append(common, fspath.Real(home))
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) || holdsAny(realPath(path), common) })
+	return slices.DeleteFunc(paths, func(path string) bool { return !filepath.IsAbs(path) || fspath.HoldsAny(fspath.Real(path), common) })
 }
 
 func glob(patterns []string) []string {
@@ -121,17 +123,4 @@ func glob(patterns []string) []string {
 		paths = append(paths, matches...)
 	}
 	return paths
-}
-
-// within reports whether path is dir or lies under it.
-func within(path, dir string) bool {
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, "/")+"/")
-}
-
-func withinAny(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
-}
-
-func holdsAny(dir string, paths []string) bool {
-	return slices.ContainsFunc(paths, func(path string) bool { return within(path, dir) })
 }

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/keybench/keybench/internal/fspath"
 )
 
 // allowed are the variables that every plugin gets.
@@ -87,7 +89,7 @@ func absoluteList(list string) string {
 	// An empty entry, as PYTHONPATH=$PYTHONPATH:lib leaves, would open up the user's working folder.
 	paths := slices.DeleteFunc(filepath.SplitList(list), func(path string) bool { return path == "" })
 	for i, path := range paths {
-		paths[i] = realPath(path)
+		paths[i] = fspath.Real(path)
 	}
 	return strings.Join(paths, string(os.PathListSeparator))
 }

@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+
+	"github.com/keybench/keybench/internal/fspath"
 )
 
 // A folder is private to one process. It holds the working folder, TMPDIR, the socket and the Python SDK.
@@ -16,7 +18,7 @@ type folder string
 
 // folderPrefix starts the path of each folder of this process, and of nothing else.
 var folderPrefix = sync.OnceValue(func() string {
-	return filepath.Join(realPath(os.TempDir()), "keybench-"+rand.Text()[:10]+"-")
+	return filepath.Join(fspath.Real(os.TempDir()), "keybench-"+rand.Text()[:10]+"-")
 })
 
 func newFolder() (folder, error) {
@@ -92,15 +94,4 @@ func (p *Process) CopyIn(name string, files fs.FS) (string, error) {
 		return "", p.Fail("load: the plugin has made a folder of its own called " + name)
 	}
 	return path, os.Rename(draft, path)
-}
-
-// realPath is absolute, and free of symbolic links if the path exists.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
 }

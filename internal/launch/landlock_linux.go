@@ -13,6 +13,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/keybench/keybench/internal/fspath"
 )
 
 // landlockArgument has the calling program, started again, restrict itself and become the plugin.
@@ -80,8 +82,8 @@ func (f folder) makeHome(readable []string) (string, error) {
 	}
 	var names, linked []string
 	for _, path := range readable {
-		for _, spelling := range []string{home, realPath(home)} {
-			if name, err := filepath.Rel(spelling, path); err == nil && filepath.IsLocal(name) && !within(realPath(path), string(f)) {
+		for _, spelling := range []string{home, fspath.Real(home)} {
+			if name, err := filepath.Rel(spelling, path); err == nil && filepath.IsLocal(name) && !fspath.Within(fspath.Real(path), string(f)) {
 				names = append(names, name)
 			}
 		}
@@ -91,7 +93,7 @@ func (f folder) makeHome(readable []string) (string, error) {
 	}
 	slices.Sort(names)
 	for _, name := range names {
-		if withinAny(name, linked) {
+		if fspath.WithinAny(name, linked) {
 			continue
 		}
 		linked = append(linked, name)
@@ -124,7 +126,7 @@ func restrict(a access, version int) error {
 		return err
 	}
 	for _, path := range a.Readable {
-		rules.allowAround(realPath(path), a.Hidden)
+		rules.allowAround(fspath.Real(path), a.Hidden)
 	}
 	for _, path := range a.Writable {
 		rules.allow(path, allRights)
@@ -139,7 +141,7 @@ func restrict(a access, version int) error {
 	if _, err := unix.Open(threads, unix.O_PATH, 0); err == nil {
 		rules.allow(threads, writeRights)
 	}
-	if shared := realPath("/dev/shm"); !holdsAny(shared, a.Hidden) {
+	if shared := fspath.Real("/dev/shm"); !fspath.HoldsAny(shared, a.Hidden) {
 		rules.allow(shared, sharedMemoryRights)
 	}
 	if err := errors.Join(rules.err, unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), dropCapabilities()); err != nil {
@@ -215,7 +217,7 @@ func (r *ruleset) allow(path string, rights uint64) {
 func (r *ruleset) allowAround(path string, hidden []string) {
 	switch {
 	case slices.Contains(hidden, path):
-	case !holdsAny(path, hidden):
+	case !fspath.HoldsAny(path, hidden):
 		r.allow(path, readRights)
 	default:
 		r.allow(path, unix.LANDLOCK_ACCESS_FS_READ_DIR) // Python lists a folder to import from it

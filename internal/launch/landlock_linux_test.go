@@ -8,6 +8,8 @@ import (
 	"testing"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/keybench/keybench/internal/fspath"
 )
 
 // The newest kernel stands in for older ones, since it enforces only the rights that it is asked to.
@@ -17,7 +19,7 @@ func TestEveryVersionOfLandlockProtectsFilesAndTheNetwork(t *testing.T) {
 		t.Skip(err)
 	}
 	for version := 1; version <= max(newest, 1); version++ {
-		open, private := realPath(t.TempDir()), t.TempDir()
+		open, private := fspath.Real(t.TempDir()), t.TempDir()
 		for _, name := range []string{"/model", "/data"} {
 			if err := os.WriteFile(open+name, []byte("kept"), 0o600); err != nil {
 				t.Fatal(err)

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strconv"
+
+	"github.com/keybench/keybench/internal/fspath"
 )
 
 // A view is the file system under bubblewrap. Files are mounted at their real paths only, so that no
@@ -20,10 +22,10 @@ func newView(readable, hidden []string) *view {
 	v := &view{mounts: map[string][]string{}}
 	var targets []string
 	for _, path := range readable {
-		targets = append(targets, realPath(path))
+		targets = append(targets, fspath.Real(path))
 	}
 	for _, target := range slices.Sorted(slices.Values(targets)) {
-		if !withinAny(target, v.shown) || withinAny(target, hidden) { // each mount takes time
+		if !fspath.WithinAny(target, v.shown) || fspath.WithinAny(target, hidden) { // each mount takes time
 			v.bind("--ro-bind", target)
 			v.shown = append(v.shown, target)
 		}
@@ -38,8 +40,8 @@ func newView(readable, hidden []string) *view {
 // link recreates the symbolic links on the way to a path, so that it can be reached as it is spelt.
 func (v *view) link(path string) {
 	for path = filepath.Clean(path); path != filepath.Dir(path); path = filepath.Dir(path) {
-		at := filepath.Join(realPath(filepath.Dir(path)), filepath.Base(path))
-		if target := realPath(at); target != at && !withinAny(at, v.shown) {
+		at := filepath.Join(fspath.Real(filepath.Dir(path)), filepath.Base(path))
+		if target := fspath.Real(at); target != at && !fspath.WithinAny(at, v.shown) {
 			v.mounts[at] = []string{"--symlink", target, at}
 		}
 	}
@@ -50,7 +52,7 @@ func (v *view) cover(paths []string) {
 	for _, path := range paths {
 		info, err := os.Stat(path)
 		switch {
-		case err != nil || v.mounts[path] != nil || !withinAny(path, v.shown):
+		case err != nil || v.mounts[path] != nil || !fspath.WithinAny(path, v.shown):
 		case info.IsDir():
 			v.mounts[path] = []string{"--tmpfs", path}
 			v.covers = append(v.covers, path)
@@ -66,7 +68,7 @@ func (v *view) scratch(path string, size int64) {
 		return
 	}
 	v.link(path)
-	if path = realPath(path); path == "/" || v.mounts[path] != nil || withinAny(path, v.shown) {
+	if path = fspath.Real(path); path == "/" || v.mounts[path] != nil || fspath.WithinAny(path, v.shown) {
 		return
 	}
 	if size > 0 {

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/internal/fspath"
 	"github.com/keybench/keybench/internal/launch"
 )
 
@@ -45,7 +46,7 @@ func mentions(text []byte, name string) bool {
 func (t *taker) discover(ctx context.Context) (declared []string, err error) {
 	program, options := t.Original, t.options.Launch
 	program.Path = t.Entry
-	if !options.Unconfined && !withinAny(t.rules.folder, t.rules.allowed) {
+	if !options.Unconfined && !fspath.WithinAny(t.rules.folder, t.rules.allowed) {
 		// Links to the neighbors, since Landlock cannot show a folder without some of its files.
 		program.Path = mirror(t.dir, t.Entry)
 		shown, err := t.neighbors()
@@ -55,11 +56,11 @@ func (t *taker) discover(ctx context.Context) (declared []string, err error) {
 		for _, path := range slices.Concat(shown, options.AllowRead) {
 			// What cannot be shown is missed by the plugin, whose error then names it.
 			switch link := mirror(t.dir, path); {
-			case !within(realPath(link), t.dir) || os.MkdirAll(filepath.Dir(link), 0o700) != nil:
+			case !fspath.Within(fspath.Real(link), t.dir) || os.MkdirAll(filepath.Dir(link), 0o700) != nil:
 			case filepath.Ext(path) == ".py": // a module may resolve its own path to find the folder
 				_, _ = copyFile(path, link)
 			default:
-				_ = os.Symlink(realPath(path), link)
+				_ = os.Symlink(fspath.Real(path), link)
 			}
 		}
 		options.Readable = slices.Concat(options.Readable, []string{mirror(t.dir, "")}, shown)
@@ -70,7 +71,7 @@ func (t *taker) discover(ctx context.Context) (declared []string, err error) {
 	}
 	defer process.Close()
 	for _, path := range process.Description.Files {
-		if program.Path != t.Entry && !within(path, t.dir) {
+		if program.Path != t.Entry && !fspath.Within(path, t.dir) {
 			t.unmoved = append(t.unmoved, path)
 		}
 		declared = append(declared, t.rules.original(strings.TrimPrefix(path, mirror(t.dir, ""))))
@@ -86,7 +87,7 @@ const manyNeighbors = 500
 func (t *taker) neighbors() ([]string, error) {
 	shown, err := t.rules.visibleIn(t.rules.folder)
 	home, _ := os.UserHomeDir()
-	common := slices.ContainsFunc([]string{home, os.TempDir(), "/tmp"}, func(dir string) bool { return dir != "" && within(realPath(dir), t.rules.folder) })
+	common := slices.ContainsFunc([]string{home, os.TempDir(), "/tmp"}, func(dir string) bool { return dir != "" && fspath.Within(fspath.Real(dir), t.rules.folder) })
 	if err != nil || !common && len(shown) <= manyNeighbors {
 		return shown, err
 	}
@@ -102,11 +103,11 @@ func (r rules) visibleIn(folder string) (paths []string, err error) {
 	entries, err := os.ReadDir(folder)
 	for _, entry := range entries {
 		path := filepath.Join(folder, entry.Name())
-		target := realPath(path)
+		target := fspath.Real(path)
 		info, statErr := os.Stat(target)
 		switch {
-		case statErr != nil, !info.IsDir() && !info.Mode().IsRegular(), target == r.entry, r.check(path) != nil, withinAny(target, r.hidden), within(folder, target):
-		case slices.ContainsFunc(r.hidden, func(hidden string) bool { return within(hidden, target) }):
+		case statErr != nil, !info.IsDir() && !info.Mode().IsRegular(), target == r.entry, r.check(path) != nil, fspath.WithinAny(target, r.hidden), fspath.Within(folder, target):
+		case fspath.HoldsAny(target, r.hidden):
 			if entry.IsDir() { // a link to it could lead in a circle
 				inner, _ := r.visibleIn(path) // a folder that cannot be listed shows nothing
 				paths = append(paths, inner...)

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/keybench/keybench/internal/fspath"
 )
 
 // Origin is what a snapshot was taken of. It tells, without starting the plugin, that a new snapshot would be the same.
@@ -46,12 +48,12 @@ func (o Origin) Unchanged(skip string) bool {
 
 func (o Origin) neighbors(skip string) string {
 	ignored := func(name string) bool { return name == "__pycache__" || strings.HasPrefix(name, ".") }
-	folders, skip := map[string]bool{}, realPath(skip)
+	folders, skip := map[string]bool{}, fspath.Real(skip)
 	for path := range o.Files {
 		folders[filepath.Dir(path)] = true
 	}
 	for _, folder := range o.Folders {
-		_ = filepath.WalkDir(realPath(folder), func(path string, entry fs.DirEntry, err error) error {
+		_ = filepath.WalkDir(fspath.Real(folder), func(path string, entry fs.DirEntry, err error) error {
 			if err != nil || !entry.IsDir() {
 				return nil
 			} else if path == skip || ignored(entry.Name()) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/internal/fspath"
 	"github.com/keybench/keybench/internal/runfolder"
 )
 
@@ -27,30 +28,30 @@ var (
 func newRules(entry string, options Options) rules {
 	r := rules{entry: entry, folder: filepath.Dir(entry), unconfined: options.Launch.Unconfined}
 	if options.Dataset != "" {
-		r.dataset = realPath(options.Dataset)
+		r.dataset = fspath.Real(options.Dataset)
 	}
 	for _, path := range options.Launch.Hidden {
 		// What holds the whole plugin cannot be hidden from it, unless it is the data.
-		if path = realPath(path); path == r.dataset || !within(entry, path) {
+		if path = fspath.Real(path); path == r.dataset || !fspath.Within(entry, path) {
 			r.hidden = append(r.hidden, path)
 		}
 	}
 	for _, path := range options.Launch.AllowRead {
-		r.allowed = append(r.allowed, realPath(path))
+		r.allowed = append(r.allowed, fspath.Real(path))
 	}
 	return r
 }
 
 // check says why a path cannot be declared.
 func (r rules) check(path string) error {
-	target := realPath(path)
+	target := fspath.Real(path)
 	name, _ := filepath.Rel(r.folder, target) // empty on another drive
 	switch {
 	case target == r.entry:
 		return nil
-	case slices.ContainsFunc(r.hidden, func(hidden string) bool { return hidden != r.dataset && within(target, hidden) }), r.inOtherRun(target):
+	case slices.ContainsFunc(r.hidden, func(hidden string) bool { return hidden != r.dataset && fspath.Within(target, hidden) }), r.inOtherRun(target):
 		return errHidden
-	case withinAny(target, r.allowed):
+	case fspath.WithinAny(target, r.allowed):
 		return nil
 	case !filepath.IsLocal(name) && !r.unconfined:
 		return errOutside
@@ -62,7 +63,7 @@ func (r rules) check(path string) error {
 
 // inOtherRun reports whether a path is in an earlier run's folder below the plugin's. Its models have seen both folds.
 func (r rules) inOtherRun(path string) bool {
-	for ; within(path, r.folder) && path != r.folder; path = filepath.Dir(path) {
+	for ; fspath.Within(path, r.folder) && path != r.folder; path = filepath.Dir(path) {
 		_, noManifest := os.Stat(filepath.Join(path, runfolder.ManifestFile))
 		if _, noTrials := os.Stat(filepath.Join(path, "trials")); noManifest == nil && noTrials == nil {
 			return true
@@ -74,33 +75,10 @@ func (r rules) inOtherRun(path string) bool {
 // original spells a declared path as the snapshot does: through the plugin's real folder, and with the links below that.
 func (r rules) original(path string) string {
 	path = filepath.Clean(path)
-	for dir := path; dir != filepath.Dir(dir) && !within(path, r.folder); dir = filepath.Dir(dir) {
-		if realPath(dir) == r.folder {
+	for dir := path; dir != filepath.Dir(dir) && !fspath.Within(path, r.folder); dir = filepath.Dir(dir) {
+		if fspath.Real(dir) == r.folder {
 			return r.folder + path[len(dir):]
 		}
-	}
-	return path
-}
-
-// within reports whether path is dir or lies under it.
-func within(path, dir string) bool {
-	const separator = string(filepath.Separator)
-	return path == dir || strings.HasPrefix(path, strings.TrimSuffix(dir, separator)+separator)
-}
-
-func withinAny(path string, dirs []string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return within(path, dir) })
-}
-
-// realPath is absolute, and free of links as far as it exists.
-func realPath(path string) string {
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	} else if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(realPath(parent), filepath.Base(path))
 	}
 	return path
 }

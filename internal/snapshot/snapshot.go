@@ -14,6 +14,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/keybench/keybench/internal/fspath"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -185,7 +186,7 @@ func (s *Snapshot) newTemporary(parent string) (dir string, err error) {
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	s.temporary = append(s.temporary, dir)
-	return realPath(dir), nil
+	return fspath.Real(dir), nil
 }
 
 // Close removes all but a stored copy. No process may be running.

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/keybench/keybench/internal/fspath"
 	"github.com/keybench/keybench/internal/launch"
 )
 
@@ -28,7 +29,7 @@ func write(t *testing.T, dir string, files map[string]string) {
 func copied(t *testing.T, dir string, options Options, declared ...string) *Snapshot {
 	t.Helper()
 	s := &Snapshot{Original: launch.Program{Path: filepath.Join(dir, "mine.py"), External: true}}
-	s.Entry = realPath(s.Original.Path)
+	s.Entry = fspath.Real(s.Original.Path)
 	t.Cleanup(s.Close)
 	for i, name := range declared {
 		declared[i] = filepath.Join(filepath.Dir(s.Entry), name)

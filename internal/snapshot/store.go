@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/keybench/keybench/internal/fspath"
 	"github.com/keybench/keybench/internal/launch"
 )
 
@@ -32,7 +33,7 @@ func (s *Snapshot) Store(parent string) (*Snapshot, error) {
 		return nil, err
 	}
 	hash, _ := s.Hash()
-	if stored.dir = filepath.Join(realPath(parent), storedName(s.Original, hash)); stored.dir == s.dir {
+	if stored.dir = filepath.Join(fspath.Real(parent), storedName(s.Original, hash)); stored.dir == s.dir {
 		return stored, nil
 	}
 	partial, err := os.MkdirTemp(parent, ".*.partial")
@@ -56,7 +57,7 @@ func (s *Snapshot) Store(parent string) (*Snapshot, error) {
 
 // Open returns what Store has put under parent of this program with this hash, or nil.
 func Open(parent string, original launch.Program, hash string) (*Snapshot, error) {
-	s := &Snapshot{Original: original, dir: filepath.Join(realPath(parent), storedName(original, hash))}
+	s := &Snapshot{Original: original, dir: filepath.Join(fspath.Real(parent), storedName(original, hash))}
 	if _, err := os.Stat(s.dir); errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/internal/fspath"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -31,7 +32,7 @@ func Take(ctx context.Context, program launch.Program, options Options) (s *Snap
 		process, err = s.Start(ctx, options.Launch)
 		return s, process, err
 	}
-	s.Entry = realPath(program.Path)
+	s.Entry = fspath.Real(program.Path)
 	t := &taker{Snapshot: s, rules: newRules(s.Entry, options), options: options}
 	if process, err = t.take(ctx); err != nil {
 		s.Close()
@@ -75,12 +76,12 @@ func (t *taker) take(ctx context.Context) (*launch.Process, error) {
 
 // findInPlace notes the files that are declared by their original path.
 func (t *taker) findInPlace(declared []string) {
-	originals := slices.DeleteFunc(slices.Clone(declared), func(path string) bool { return within(path, t.dir) })
+	originals := slices.DeleteFunc(slices.Clone(declared), func(path string) bool { return fspath.Within(path, t.dir) })
 	for i, path := range originals {
 		originals[i] = t.rules.original(path)
 	}
 	for i, f := range t.Files {
-		t.Files[i].InPlace = f.Path != t.Entry && withinAny(f.Path, originals)
+		t.Files[i].InPlace = f.Path != t.Entry && fspath.WithinAny(f.Path, originals)
 	}
 }
 
