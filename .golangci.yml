@@ -50,6 +50,7 @@ linters:
             - *params
             - github.com/keybench/keybench/scorecards
             - github.com/keybench/keybench/internal/document
+            - github.com/keybench/keybench/internal/ordered
             - github.com/keybench/keybench/internal/plots
             - github.com/keybench/keybench/internal/render
         plugins:

@@ -33,6 +33,11 @@ type Options struct {
 	TrainData string `json:"train_data,omitempty"`
 }
 
+// Flags pairs the name of each flag with its value. TrainData is left out, since it holds a fingerprint and not what was typed.
+func (o Options) Flags() [][2]string {
+	return [][2]string{{"text", o.Text}, {"cut", o.Cut}, {"features", o.Features}, {"dither", o.Dither}}
+}
+
 // Check finds the mistakes that show without any data.
 func (o Options) Check() error {
 	if kinds := []string{Fixed, Free}; o.Text != "" && !slices.Contains(kinds, o.Text) {

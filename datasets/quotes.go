@@ -1,9 +1,9 @@
 package datasets
 
 import (
-	"strings"
-	"unicode"
 	"unicode/utf8"
+
+	"github.com/keybench/keybench/datasets/table"
 )
 
 // A message quotes typing if it shares this many letters and digits in a row with a recording.
@@ -16,10 +16,10 @@ const (
 // Quoted reports whether a message, such as a plugin's error, repeats something that a subject
 // typed, as plain text or as a list of key names.
 func (a *Attempts) Quoted(message string) bool {
-	message = lettersAndDigits(message)
+	message = table.Fold(message)
 	names, characters := make([]string, len(a.KeyNames)), make([]string, len(a.KeyNames))
 	for key, name := range a.KeyNames {
-		if names[key] = lettersAndDigits(name); utf8.RuneCountInString(name) == 1 {
+		if names[key] = table.Fold(name); utf8.RuneCountInString(name) == 1 {
 			characters[key] = names[key]
 		}
 	}
@@ -59,13 +59,4 @@ func (a *Attempts) Quoted(message string) bool {
 		}
 	}
 	return a.Training != nil && a.Training.Quoted(message)
-}
-
-func lettersAndDigits(text string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, text)
 }

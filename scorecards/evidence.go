@@ -42,6 +42,16 @@ type Outline struct {
 
 func (o *Outline) schema() int { return cmp.Or(o.Schema, Schema) }
 
+// MethodNumber is the place among the Entrants of the one with this label, or -1.
+func (o *Outline) MethodNumber(label string) int {
+	return slices.IndexFunc(o.Entrants, func(e Entrant) bool { return e.Label == label })
+}
+
+// ResultNumber is the place of a case among the Results, or -1.
+func (o *Outline) ResultNumber(c Case) int {
+	return slices.IndexFunc(o.Results, func(planned protocols.Planned) bool { return CaseOf(planned) == c })
+}
+
 // Choice returns the protocol of a planned result, with the run's parameters.
 func (o *Outline) Choice(planned protocols.Planned) (protocols.Choice, error) {
 	for _, identity := range o.Protocols {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
@@ -27,19 +28,16 @@ func ChosenNotes(card *scorecards.Scorecard, columns []string) (texts []string) 
 
 // notes explains the unresolvedSign if it follows any of the metrics shown.
 func notes(card *scorecards.Scorecard, shown []string) []string {
-	var texts []string
-	concerned := map[string][]*scorecards.Result{}
+	var concerned ordered.Groups[string, *scorecards.Result]
 	for i := range card.Results {
 		r := &card.Results[i]
 		for _, text := range notesOn(card, r, shown) {
-			if concerned[text] == nil {
-				texts = append(texts, text)
-			}
-			concerned[text] = append(concerned[text], r)
+			concerned.Add(text, r)
 		}
 	}
-	for i, text := range texts {
-		texts[i] = join(": ", whom(card, concerned[text]), text) + "."
+	var texts []string
+	for _, text := range concerned.Keys {
+		texts = append(texts, join(": ", whom(card, concerned.Values[text]), text)+".")
 	}
 	return slices.Concat(dataNotes(card), markNotes(card), texts)
 }

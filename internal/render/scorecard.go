@@ -151,7 +151,7 @@ func Description(card *scorecards.Scorecard, seeds ...uint64) []string {
 func customSettings(card *scorecards.Scorecard) []string {
 	var custom []string
 	c := card.CustomSettings
-	for _, setting := range [][2]string{{"text", c.Text}, {"cut", c.Cut}, {"features", c.Features}, {"dither", c.Dither}} {
+	for _, setting := range c.Flags() {
 		if setting[1] != "" {
 			custom = append(custom, setting[0]+" "+setting[1])
 		}

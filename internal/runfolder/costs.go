@@ -12,7 +12,7 @@ func (f *Folder) AssessmentCosts(card *scorecards.Scorecard) ([]scorecards.Cost,
 	var costs []scorecards.Cost
 	outline := f.Outline()
 	for _, a := range card.Assessments {
-		method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == a.Method })
+		method := outline.MethodNumber(a.Method)
 		planned := slices.IndexFunc(outline.Results, func(r protocols.Planned) bool {
 			return r.Protocol == protocols.Default && r.EnrollKeyboard == a.Keyboard
 		})

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
 )
@@ -24,10 +25,7 @@ func (a *Analysis) Document(format string) *document.Document {
 	render.About(doc, a.card)
 	a.addFailing(doc)
 	a.addGroups(doc)
-	if notes := a.notes(); len(notes) > 0 {
-		doc.Heading("Notes")
-		doc.List(notes)
-	}
+	render.AddNotes(doc, a.notes())
 	return doc
 }
 
@@ -142,14 +140,7 @@ func (f *Fairness) verdict() string {
 
 // notes says each warning once, with whom it concerns unless that is everyone.
 func (a *Analysis) notes() []string {
-	var texts []string
-	concerned := map[string][]string{}
-	add := func(text, whom string) {
-		if concerned[text] == nil {
-			texts = append(texts, text)
-		}
-		concerned[text] = append(concerned[text], whom)
-	}
+	var concerned ordered.Groups[string, string]
 	notes := slices.Clone(a.Notes)
 	for i, r := range a.Results {
 		if len(r.Marks) > 0 && (i == 0 || a.Results[i-1].Method != r.Method) {
@@ -159,11 +150,11 @@ func (a *Analysis) notes() []string {
 			if strings.HasPrefix(warning, tooFewTrials) {
 				warning = "where marked " + unresolvedSign + ", " + warning
 			}
-			add(warning, nameOf(r.Method, r.where))
+			concerned.Add(warning, nameOf(r.Method, r.where))
 		}
 	}
-	for _, text := range texts {
-		if whom := concerned[text]; len(whom) < len(a.Results) {
+	for _, text := range concerned.Keys {
+		if whom := concerned.Values[text]; len(whom) < len(a.Results) {
 			text = strings.Join(whom, "; ") + ": " + text
 		} else {
 			text = document.Capitalize(text)

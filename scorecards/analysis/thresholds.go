@@ -100,8 +100,7 @@ func measure(evidence scorecards.Evidence, of *scorecards.Result, options Option
 
 func (m *measurement) load() error {
 	outline := m.evidence.Outline()
-	method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == m.Method })
-	i := slices.IndexFunc(outline.Results, func(p protocols.Planned) bool { return scorecards.CaseOf(p) == m.where })
+	method, i := outline.MethodNumber(m.Method), outline.ResultNumber(m.where)
 	if method < 0 || i < 0 {
 		return errors.New("the scorecard does not fit the stored scores: check the run with keybench verify")
 	}

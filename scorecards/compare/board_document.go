@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/scorecards"
@@ -139,29 +140,29 @@ func (m BoardMethod) ownMarks(dataset int) []scorecards.Mark {
 
 // Remark says why the method is unranked, and which marks it has: on all datasets, or on some of those with these numbers.
 func (m BoardMethod) Remark(datasets ...int) string {
-	var marks grouping
+	var marks ordered.Groups[string, string]
 	for _, i := range datasets {
 		for _, mark := range m.ownMarks(i) {
-			marks.add(mark.Name, m.Cells[i].Dataset)
+			marks.Add(mark.Name, m.Cells[i].Dataset)
 		}
 	}
-	texts := append([]string{render.Remark(m.Rank, m.Note, m.Marks)}, marks.spell("%s (%s)")...)
+	texts := append([]string{render.Remark(m.Rank, m.Note, m.Marks)}, spellGroups("%s (%s)", marks)...)
 	return strings.TrimPrefix(strings.Join(texts, "; "), "; ")
 }
 
 func (b *Board) footnotes(columns []int, ranges bool) (notes []document.Footnote) {
-	var kinds grouping
+	var kinds ordered.Groups[string, string]
 	seeds := 0
 	for _, i := range columns {
 		d := b.Datasets[i]
 		if seeds = max(seeds, d.Comparison.seeds()); d.Synthetic {
-			kinds.add("Synthetic data", d.Name)
+			kinds.Add("Synthetic data", d.Name)
 		}
 		if d.Custom {
-			kinds.add("Custom settings", d.Name)
+			kinds.Add("Custom settings", d.Name)
 		}
 	}
-	for _, text := range kinds.spell("%s: %s.") {
+	for _, text := range spellGroups("%s: %s.", kinds) {
 		notes = append(notes, document.Footnote{Text: text})
 	}
 	if seeds > 1 {
@@ -203,41 +204,25 @@ func (b *Board) AddSweeps(doc *document.Document) {
 
 // Notes has those of all datasets, each once.
 func (b *Board) Notes() []string {
-	var notes grouping
+	var notes ordered.Groups[string, string]
 	for _, d := range b.Datasets {
 		for _, note := range d.Notes {
-			notes.add(note, d.Name)
+			notes.Add(note, d.Name)
 		}
 	}
-	texts := notes.spell("On %[2]s: %[1]s")
-	for i, note := range notes.texts {
-		if len(notes.datasets[note]) == len(b.Datasets) {
+	texts := spellGroups("On %[2]s: %[1]s", notes)
+	for i, note := range notes.Keys {
+		if len(notes.Values[note]) == len(b.Datasets) {
 			texts[i] = note
 		}
 	}
 	return texts
 }
 
-// grouping collects texts in their order, each with the datasets where it holds.
-type grouping struct {
-	texts    []string
-	datasets map[string][]string
-}
-
-func (g *grouping) add(text, dataset string) {
-	if g.datasets == nil {
-		g.datasets = map[string][]string{}
-	}
-	if g.datasets[text] == nil {
-		g.texts = append(g.texts, text)
-	}
-	g.datasets[text] = append(g.datasets[text], dataset)
-}
-
-// spell formats each text and its datasets.
-func (g *grouping) spell(format string) (lines []string) {
-	for _, text := range g.texts {
-		lines = append(lines, fmt.Sprintf(format, text, strings.Join(g.datasets[text], ", ")))
+// spellGroups formats each text and the datasets where it holds.
+func spellGroups(format string, datasets ordered.Groups[string, string]) (lines []string) {
+	for _, text := range datasets.Keys {
+		lines = append(lines, fmt.Sprintf(format, text, strings.Join(datasets.Values[text], ", ")))
 	}
 	return lines
 }

@@ -38,10 +38,9 @@ func Comparable(a, b *scorecards.Scorecard) error {
 		}
 	}
 	check("the dataset's fingerprint", cmp.Or(a.Dataset.Fingerprint, "none"), cmp.Or(b.Dataset.Fingerprint, "none"))
-	check("the custom setting --text", a.CustomSettings.Text, b.CustomSettings.Text)
-	check("the custom setting --cut", a.CustomSettings.Cut, b.CustomSettings.Cut)
-	check("the custom setting --features", a.CustomSettings.Features, b.CustomSettings.Features)
-	check("the custom setting --dither", a.CustomSettings.Dither, b.CustomSettings.Dither)
+	for i, flag := range a.CustomSettings.Flags() {
+		check("the custom setting --"+flag[0], flag[1], b.CustomSettings.Flags()[i][1])
+	}
 	check("the fingerprint of --train-data", cmp.Or(a.CustomSettings.TrainData, "none"), cmp.Or(b.CustomSettings.TrainData, "none"))
 	for _, p := range a.Protocols {
 		i := slices.IndexFunc(b.Protocols, func(q protocols.Identity) bool { return q.Name == p.Name })

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
@@ -132,21 +133,17 @@ func (r *Report) document() *document.Document {
 // lines says each thing once for a method, with the results that it holds for.
 func (r *Report) lines(texts func(Entry) []string) (lines []string) {
 	type remark struct{ method, text string }
-	var order []remark
-	cases, results := map[remark][]scorecards.Case{}, map[string][]scorecards.Case{}
+	var cases ordered.Groups[remark, scorecards.Case]
+	results := map[string][]scorecards.Case{}
 	for _, e := range r.Results {
 		results[e.methodName()] = append(results[e.methodName()], e.Case)
 		for _, text := range texts(e) {
-			key := remark{e.methodName(), text}
-			if cases[key] == nil {
-				order = append(order, key)
-			}
-			cases[key] = append(cases[key], e.Case)
+			cases.Add(remark{e.methodName(), text}, e.Case)
 		}
 	}
 	lineOf := map[string]int{}
-	for _, key := range order {
-		whom := key.method + ", " + caseNames(cases[key], results[key.method])
+	for _, key := range cases.Keys {
+		whom := key.method + ", " + caseNames(cases.Values[key], results[key.method])
 		if i, begun := lineOf[whom]; begun {
 			lines[i] = strings.TrimSuffix(lines[i], ".") + "; " + key.text + "."
 		} else {

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
@@ -35,19 +36,6 @@ func partName(number int) string {
 	return fmt.Sprintf("part%d", number+1)
 }
 
-// groupBy keeps the order of the results, among the groups and within each.
-func groupBy[K comparable](results []*scorecards.Result, key func(*scorecards.Result) K) (groups [][]*scorecards.Result) {
-	places := map[K]int{}
-	for _, result := range results {
-		place, known := places[key(result)]
-		if !known {
-			place, places[key(result)], groups = len(groups), len(groups), append(groups, nil)
-		}
-		groups[place] = append(groups[place], result)
-	}
-	return groups
-}
-
 func byMethod(result *scorecards.Result) string { return result.Method }
 
 // plotEERs takes the dataset's name, where the page has several.
@@ -72,7 +60,7 @@ func (p *Page) plotEERs(s *section, c *compare.Comparison, dataset string) {
 func (r *runsPage) plotScores(det, scores, subjects *section) {
 	detChart := func(series []plots.Series) *plots.Chart { return plots.DET(series, r.options.DET) }
 	measured := slices.DeleteFunc(render.Measured(r.card, r.comparison.Protocol), func(result *scorecards.Result) bool { return !result.EER.Defined() })
-	for _, results := range groupBy(measured, func(result *scorecards.Result) scorecards.Case { return result.Case }) {
+	for _, results := range ordered.GroupBy(measured, func(result *scorecards.Result) scorecards.Case { return result.Case }) {
 		where, name := render.Where(results[0].Case), render.CaseName(results[0].Case)
 		for number, results := range r.options.detGroups(results) {
 			r.add(det, []string{"det", where, partName(number)}, "DET curves: "+name,
@@ -124,7 +112,7 @@ func thresholdsOf(result *scorecards.Result, model int) (thresholds []float64) {
 }
 
 func (r *runsPage) plotMatrices(s *section, results []*scorecards.Result) {
-	for _, results := range groupBy(results, byMethod) {
+	for _, results := range ordered.GroupBy(results, byMethod) {
 		method, keyboards := results[0].Method, r.card.Dataset.Keyboards
 		caption := "EER of " + r.labels[results[0].Method] + " in %, with " + protocols.Named(results[0].Protocol).Layout.Diagonal + " on the diagonal; darker is worse"
 		if len(keyboards) > plots.MaxMatrixSide {
@@ -174,9 +162,9 @@ func (r *runsPage) plotTrend(s *section, protocol *protocols.Protocol, plot prot
 		}
 		return render.Where(c)
 	}
-	for _, results := range groupBy(results, where) {
+	for _, results := range ordered.GroupBy(results, where) {
 		var series []plots.Series
-		for _, own := range groupBy(results, byMethod) {
+		for _, own := range ordered.GroupBy(results, byMethod) {
 			series = append(series, r.series(own[0].Method, trendPoints(protocol, plot, own)))
 		}
 		caption := plot.Caption + on(results[0])

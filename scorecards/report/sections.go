@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
@@ -102,29 +103,25 @@ func (r *runsPage) addHeader() {
 	if r.card.Custom {
 		r.marks = append(r.marks, "Custom settings")
 	}
-	var names []string
-	marked := map[string][]string{}
-	mark := func(name string, methods ...string) {
-		if marked[name] = append(marked[name], methods...); len(methods) > 0 && !slices.Contains(names, name) {
-			names = append(names, name)
-		}
+	var marked ordered.Groups[string, string]
+	for _, method := range r.card.MethodsWith(func(result *scorecards.Result) bool { return result.Status == scorecards.Failed }) {
+		marked.Add("failed", method)
 	}
-	mark("failed", r.card.MethodsWith(func(result *scorecards.Result) bool { return result.Status == scorecards.Failed })...)
 	for _, method := range r.card.Methods {
 		for _, name := range scorecards.MarkNames(r.card.Marks(method.Label)) {
-			mark(name, method.Label)
+			marked.Add(name, method.Label)
 		}
 	}
-	for _, name := range names {
-		r.marks = append(r.marks, document.Capitalize(name)+": "+strings.Join(marked[name], ", "))
+	for _, name := range marked.Keys {
+		r.marks = append(r.marks, document.Capitalize(name)+": "+strings.Join(marked.Values[name], ", "))
 	}
 }
 
 func (r *runsPage) addMethods(to *section) {
 	var cards []methodCard
 	for _, s := range r.comparison.Methods {
-		entrants := r.firstRun(s).Evidence.Outline().Entrants
-		summary := entrants[slices.IndexFunc(entrants, func(e scorecards.Entrant) bool { return e.Label == s.Label })].Summary
+		outline := r.firstRun(s).Evidence.Outline()
+		summary := outline.Entrants[outline.MethodNumber(s.Label)].Summary
 		cards = append(cards, r.methodCard(r.card, s.Method, summary, render.Remark(s.Rank, s.Note, r.card.Marks(s.Method))))
 	}
 	to.parts = append(to.parts, part{methods: cards})

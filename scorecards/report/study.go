@@ -10,7 +10,6 @@ import (
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
-	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
 	"github.com/keybench/keybench/scorecards/metrics"
@@ -184,7 +183,7 @@ func (p *Page) plotBestCurves(to *section, c *compare.Comparison, runs map[strin
 
 func sortedScores(evidence scorecards.Evidence, where scorecards.Case) (*metrics.Sorted, error) {
 	outline := evidence.Outline()
-	i := slices.IndexFunc(outline.Results, func(planned protocols.Planned) bool { return scorecards.CaseOf(planned) == where })
+	i := outline.ResultNumber(where)
 	if i < 0 {
 		return nil, fmt.Errorf("a run of the study has no result under %s: see `keybench verify`", render.CaseName(where))
 	}

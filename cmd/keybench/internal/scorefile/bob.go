@@ -51,13 +51,16 @@ var (
 	typistNames  = []string{typistColumn, "probe_reference_id", "real_id", "real"}
 )
 
-func lacksForBob(row table.Header) (missing []string) {
-	for _, names := range [][]string{claimedNames, typistNames, {scoreColumn}} {
-		if row.Index(names...) < 0 {
-			missing = append(missing, names[0])
+// requireOneOfEach makes a table.Layout.Missing that asks for a column under any name of each list.
+func requireOneOfEach(lists ...[]string) func(table.Header) []string {
+	return func(row table.Header) (missing []string) {
+		for _, names := range lists {
+			if row.Index(names...) < 0 {
+				missing = append(missing, names[0])
+			}
 		}
+		return missing
 	}
-	return missing
 }
 
 func readBob(path string, rows *plainRows, at columns) (*Trials, error) {

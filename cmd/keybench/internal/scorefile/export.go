@@ -32,8 +32,7 @@ type Export struct {
 // NewExport loads the trials behind a result of the folder's scorecard.
 func NewExport(folder *runfolder.Folder, card *scorecards.Scorecard, result *scorecards.Result) (*Export, error) {
 	outline := folder.Outline()
-	method := slices.IndexFunc(outline.Entrants, func(e scorecards.Entrant) bool { return e.Label == result.Method })
-	i := slices.IndexFunc(outline.Results, func(r protocols.Planned) bool { return scorecards.CaseOf(r) == result.Case })
+	method, i := outline.MethodNumber(result.Method), outline.ResultNumber(result.Case)
 	errMisfit := errors.New("the scorecard does not fit the stored scores: check the run with keybench verify")
 	if method < 0 || i < 0 {
 		return nil, errMisfit

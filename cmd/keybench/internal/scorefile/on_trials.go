@@ -130,14 +130,7 @@ const listAdvice = "keybench data export --trials lists the trials"
 
 // ReadOnTrials fills in the scores of a file that has a row for each of the split's trials, and for no other.
 func ReadOnTrials(path string, split *harness.Split) error {
-	rows, err := table.Open(path, table.Layout{Missing: func(row table.Header) (missing []string) {
-		for _, names := range onTrialColumns {
-			if row.Index(names...) < 0 {
-				missing = append(missing, names[0])
-			}
-		}
-		return missing
-	}})
+	rows, err := table.Open(path, table.Layout{Missing: requireOneOfEach(onTrialColumns...)})
 	if err != nil {
 		return fmt.Errorf("%w (%s)", err, listAdvice)
 	}

@@ -58,7 +58,7 @@ func anonymous(genuine, impostor []float64) *Trials {
 func Read(path string) (*Trials, error) { return rereadable(path, readFile) }
 
 func readFile(path string) (*Trials, error) {
-	rows, err := table.Open(path, table.Layout{Missing: lacksForBob})
+	rows, err := table.Open(path, table.Layout{Missing: requireOneOfEach(claimedNames, typistNames, []string{scoreColumn})})
 	if err == nil {
 		defer rows.Close()
 		at, err := findColumns(rows)
