@@ -4,9 +4,7 @@ package main
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 	"testing"
 
 	"github.com/keybench/keybench/internal/pythontest"
@@ -20,7 +18,7 @@ func TestARunEmbedsAtMostTwiceTheAttempts(t *testing.T) {
 	for _, train := range []string{"", "\n    def train(self, background): pass"} {
 		u := newUser(t)
 		u.exits(0, "run", "--data", data, "--jobs", "16", "--out", "run", "--method", embeddingScript(u, printsWhatItEmbeds+train))
-		count := len(slices.Concat(embedded(u, "run")...))
+		count := len(slices.Concat(u.logged("embedded ")...))
 		if t.Logf("%d embeddings", count); count < attempts || count > 2*attempts {
 			t.Errorf("there are %d attempts", attempts)
 		}
@@ -37,15 +35,20 @@ func TestPyTorchExample(t *testing.T) {
 			t.Errorf("G = %s: %s, audit %s, subject EER %v", r.Variant, r.Status, r.Audit, eer)
 		}
 	}
-	logs, _ := filepath.Glob(u.path("run/logs/*/*"))
-	trainings := 0
-	for _, path := range logs {
-		log, _ := os.ReadFile(path)
-		trainings += strings.Count(string(log), "epoch 1 of")
-	}
-	if trainings != 1 {
+	if trainings := len(slices.Concat(u.logged("epoch 1 of")...)); trainings != 1 {
 		t.Errorf("it trained %d times", trainings)
 	}
+}
+
+func TestPyTorchExamplePastedIntoACell(t *testing.T) {
+	t.Parallel()
+	script, err := os.ReadFile(example("pytorch-method/network.py"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	newUser(t).python(pythontest.Torch(t), "-c", string(script)+`
+card = keybench.evaluate(Network, keybench.load(source="`+sentences+`", protocol="typenet"), parameters={"epochs": 2})
+assert [r["audit"] for r in card["results"]] == 5 * ["passed"], card`)
 }
 
 // Both return tensors with gradients. Only evaluation mode tells them apart.

@@ -28,16 +28,16 @@ const printsWhatItEmbeds = `
     def enroll(self, embeddings): return embeddings.mean(axis=0)
     def score(self, center, embeddings): return -np.abs(embeddings - center).sum(axis=1)`
 
-// embedded returns what printsWhatItEmbeds has left in each log of a run.
-func embedded(u *user, run string) (logs [][]string) {
-	paths, _ := filepath.Glob(u.path(run + "/logs/*/*"))
+// logged returns, for each log in the folder "run", the lines that begin so.
+func (u *user) logged(prefix string) (logs [][]string) {
+	paths, _ := filepath.Glob(u.path("run/logs/*/*"))
 	for _, path := range paths {
 		log, err := os.ReadFile(path)
 		if err != nil {
 			u.t.Fatal(err)
 		}
 		lines := strings.Split(string(log), "\n")
-		logs = append(logs, slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, "embedded ") }))
+		logs = append(logs, slices.DeleteFunc(lines, func(line string) bool { return !strings.HasPrefix(line, prefix) }))
 	}
 	return logs
 }
@@ -56,7 +56,7 @@ func TestAnAttemptIsEmbeddedOnceInAProcessAndScoredAsItself(t *testing.T) {
 			t.Errorf("%v: subject EER %v and audit %s, want the built-in's %v", got.Case, got.SubjectEERMean, got.Audit, want.SubjectEERMean)
 		}
 	}
-	logs := embedded(u, "run")
+	logs := u.logged("embedded ")
 	if len(slices.Concat(logs...)) < 16*15 {
 		t.Fatalf("only %d attempts were embedded", len(slices.Concat(logs...)))
 	}

@@ -10,6 +10,7 @@ from torch.nn import functional
 
 DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 BATCH = 128
+torch.backends.cudnn.deterministic = True  # so that training on a GPU repeats
 
 
 class Encoder(nn.Module):

@@ -44,14 +44,14 @@ def attach(script: str, advice: Callable[[BaseException], str] = lambda _: "") -
 def serve(plugin: type[Method] | type[Source]) -> None:
     """Answer keybench's calls until it is done with this process.
 
-    In a module that is being imported, by a test or by another plugin, this does nothing.
+    In a module that is being imported, by a test or by another plugin, and in a notebook's cell, this does nothing.
     """
     if not (isinstance(plugin, type) and issubclass(plugin, (Method, Source))):
         raise TypeError("serve takes a subclass of keybench.Method or keybench.Source, as in keybench.serve(Mine)")
     frame: FrameType | None = sys._getframe()
     while frame and frame.f_code.co_name != "<module>":
         frame = frame.f_back
-    if frame and frame.f_globals.get("__name__") != "__main__":
+    if frame and (frame.f_globals.get("__name__") != "__main__" or "__file__" not in frame.f_globals):
         return
     host = attach(sys.argv[0])
     if host is None:
