@@ -35,7 +35,8 @@ func (o *OpenStudy) identify(ctx context.Context, c *column) error {
 	}
 	c.record = &dataRecord{}
 	key := studyfolder.Key(c.source.identity(), o.startKey(c.source, c.hashed))
-	if !c.repeatable || !o.folder.Recall(key, c.record) {
+	mayReadMore := c.source.program.External && (c.settings.NoSandbox || len(c.settings.AllowRead) > 0)
+	if !c.repeatable || mayReadMore || !o.folder.Recall(key, c.record) {
 		if _, err := o.load(ctx, c); err != nil {
 			return err
 		}

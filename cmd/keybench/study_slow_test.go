@@ -174,3 +174,25 @@ keybench.serve(Endless)
 	running.exits(-1)
 	d.study(0, line).made(t, 0)
 }
+
+func TestASourceThatReadsOtherFilesIsNeverTakenForUnchanged(t *testing.T) {
+	t.Parallel()
+	d := newDesk(t)
+	d.write("lists.py", fmt.Sprintf(`import random, keybench
+class Lists(keybench.Source):
+    synthetic = True
+    def read(self, path):
+        rng = random.Random(open(%q).read())
+        for subject in range(4):
+            for sample in range(4):
+                press = [200 * i + rng.randrange(90) for i in range(4)]
+                yield keybench.Recording(subject=str(subject), sample=str(sample), keys=list("abcd"), press=press, release=[t + 70 for t in press])
+keybench.serve(Lists)
+`, d.write("other/seed", "1")))
+	line := "--source ./lists.py --allow-read other --method manhattan --out study"
+	first := d.study(0, line)
+	d.study(0, line).made(t, 0)
+	if d.write("other/seed", "2"); d.study(0, line).Datasets[0].Fingerprint == first.Datasets[0].Fingerprint {
+		t.Error("the figures are of the earlier data")
+	}
+}
