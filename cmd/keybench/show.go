@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"os"
 	"path/filepath"
 
@@ -21,14 +22,19 @@ func (a *app) showCommand() *cobra.Command {
 	}
 	var output outputFlags
 	output.add(cmd, metricColumns+"; of a study, "+datasetColumns)
-	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0], output) }
+	protocol := cmd.Flags().String("protocol", "", "of a study with several, the protocol's `NAME` to rank on")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if studyfolder.Is(args[0]) {
+			return a.showStudy(cmd.Context(), args[0], *protocol, output)
+		} else if *protocol != "" {
+			return errors.New("--protocol goes only with a study: a run shows all of its own")
+		}
+		return a.showRun(cmd.Context(), args[0], output)
+	}
 	return cmd
 }
 
-func (a *app) show(ctx context.Context, dir string, output outputFlags) error {
-	if studyfolder.Is(dir) {
-		return a.showStudy(ctx, dir, output)
-	}
+func (a *app) showRun(ctx context.Context, dir string, output outputFlags) error {
 	folder, err := runfolder.Open(dir)
 	if err != nil {
 		return err

@@ -98,7 +98,7 @@ func (a *app) study(ctx context.Context, f *studyFlags) error {
 	case err != nil:
 		return err
 	case f.shard == "":
-		return a.finishStudy(ctx, open, f.output)
+		return a.finishStudy(ctx, open, f)
 	}
 	a.say("shard %s is done; after the last one, give the command without --shard for the board", f.shard)
 	if open.HasFailures(ctx, shard) {
@@ -150,13 +150,18 @@ func (f *studyFlags) resolveStudy() (harness.Study, harness.Catalog, error) {
 	return study, catalog, err
 }
 
-func (a *app) finishStudy(ctx context.Context, open *harness.OpenStudy, output outputFlags) error {
+func (a *app) finishStudy(ctx context.Context, open *harness.OpenStudy, f *studyFlags) error {
 	result, err := open.Finish(ctx)
 	if err != nil {
 		return err
 	}
-	if err := a.printBoard(result.Board, output); err != nil {
+	if err := a.printBoard(result.Board, f.output); err != nil {
 		return err
+	}
+	for _, protocol := range f.settings.Protocols {
+		if protocol.Name != result.Board.Protocol {
+			a.say("for the board under %s: %s", protocol.Name, document.Command("keybench", "show", f.out, "--protocol", protocol.Name))
+		}
 	}
 	a.say("runs made: %d; reused: %d", result.Made, result.Reused)
 	return exitCodeOf(result.Failed, result.FailedAudit)
@@ -170,12 +175,17 @@ func (a *app) printBoard(board *compare.Board, output outputFlags) error {
 	return doc.Write(a.stdout, *output.format)
 }
 
-func (a *app) showStudy(ctx context.Context, dir string, output outputFlags) error {
+func (a *app) showStudy(ctx context.Context, dir, protocol string, output outputFlags) error {
 	folder, err := studyfolder.Open(dir)
 	if err != nil {
 		return err
 	} else if folder.Outdated {
 		defer a.say("warning: this is the board from before an update that has not finished; give the study's command again")
+	}
+	if protocol != "" {
+		if err := folder.RankOn(protocol); err != nil {
+			return err
+		}
 	}
 	board, err := folder.Board(ctx)
 	if err != nil {

@@ -138,6 +138,19 @@ func TestEachFoldOfASweepUsesWhatWasBestOnTheOther(t *testing.T) {
 	mustContain(t, u.exits(exitBadInput, "run", "--source", studyText, "--method", "svm-rbf,C=1|2").stderr, "keybench study")
 }
 
+func TestShowRanksAStudyOnAnotherOfItsProtocols(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	line := "--source abm,subjects=6,keystrokes=200 --method manhattan --protocol cross-keyboard "
+	mustContain(t, u.study(0, line+"--protocol same-keyboard --out both").stderr, "keybench show both --protocol cross-keyboard")
+	var shown studied
+	if err := json.Unmarshal([]byte(u.exits(0, "show", "both", "--protocol", "cross-keyboard", "--format", "json").stdout), &shown.Board); err != nil {
+		t.Fatal(err)
+	}
+	mustEqualFigure(t, "the EER", shown.cell(t, "manhattan", 0).EER, u.study(0, line+"--out one").cell(t, "manhattan", 0).EER.Float())
+	mustContain(t, u.exits(exitBadInput, "show", "both", "--protocol", "aging").stderr, "cross-keyboard")
+}
+
 func TestVerifyFindsWhatWasChangedInAStudy(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)

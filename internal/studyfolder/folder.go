@@ -15,6 +15,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
@@ -145,6 +146,22 @@ func (f *Folder) Run(cell Cell) (compare.Run, error) {
 	}
 	card, err := folder.ReadScorecard()
 	return compare.Run{Name: cell.Run, Card: card, Evidence: folder}, err
+}
+
+// RankOn has the board rest on another of the study's protocols. Sweeps keep the values that they chose. It goes before any summary is read.
+func (f *Folder) RankOn(protocol string) error {
+	first, err := runfolder.Open(f.Path(f.Datasets[0].Cells[0].Run))
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, p := range first.Outline().Protocols {
+		if names = append(names, p.Name); p.Name == protocol {
+			f.Protocol = p
+			return nil
+		}
+	}
+	return fmt.Errorf("in this study: %w", suggest.Unknown("protocol", protocol, names))
 }
 
 // Board computes the study's from the summaries of its runs.
