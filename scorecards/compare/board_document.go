@@ -27,8 +27,10 @@ func (b *Board) Document(datasets ...string) (*document.Document, error) {
 	}
 	doc := &document.Document{Data: b, Records: b.records(), Subject: b.Title}
 	if b.AddTable(doc, columns...); columns == nil {
-		doc.Heading("Findings")
-		doc.List(b.Findings)
+		if len(b.Findings) > 0 {
+			doc.Heading("Findings")
+			doc.List(b.Findings)
+		}
 		b.AddPairs(doc)
 		b.AddSweeps(doc)
 		render.AddNotes(doc, b.Notes())

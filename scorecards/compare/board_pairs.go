@@ -20,7 +20,7 @@ func pairsOf(ranked []BoardMethod) []BoardPair {
 			if pair.Separated || a.measured() && !b.measured() {
 				a.RankRange[1]--
 				b.RankRange[0]++
-			} else if pair.Value.Float() < 0 {
+			} else if pair.Value.Float() < 0 && !b.failsBeside(a) {
 				if reversed := overallDifference(b, a, measured); reversed.Separated {
 					pair = BoardPair{b.Method, a.Method, reversed}
 				}
@@ -29,6 +29,16 @@ func pairsOf(ranked []BoardMethod) []BoardPair {
 		}
 	}
 	return pairs
+}
+
+// failsBeside reports whether the method fails where the other has an EER, which no lead elsewhere makes up for.
+func (m BoardMethod) failsBeside(other BoardMethod) bool {
+	for i, cell := range m.Cells {
+		if cell.Status == scorecards.Failed && other.Cells[i].Status == scorecards.OK {
+			return true
+		}
+	}
+	return false
 }
 
 // overallDifference leaves out the datasets that are too small for an interval, unless all are.

@@ -129,13 +129,13 @@ func (m BoardMethod) counted(methods []BoardMethod) BoardMethod {
 func order(methods []BoardMethod) {
 	counted, most := make([]BoardMethod, len(methods)), 0
 	for i, m := range methods {
-		methods[i].MeanRank = scorecards.Of(m.meanRank(m))
-		counted[i] = methods[i].counted(methods)
+		methods[i].MeanRank, counted[i] = scorecards.Of(m.meanRank(m)), m.counted(methods)
+		counted[i].MeanRank = scorecards.Of(max(m.meanRank(m), counted[i].meanRank(m)))
 		most = max(most, counted[i].rankedOn())
 	}
 	widest := slices.DeleteFunc(slices.Clone(counted), func(m BoardMethod) bool { return m.rankedOn() < most })
 	keys := map[string][]float64{}
-	for _, m := range counted {
+	for i, m := range counted {
 		// after is the mean rank of the last of the widest that the method does not stand before.
 		after := m.MeanRank.Float()
 		if !m.measured() {
@@ -147,11 +147,11 @@ func order(methods []BoardMethod) {
 					after = max(after, other.MeanRank.Float())
 				}
 			}
-			if m.MeanRank.Float() != m.meanRank(m) { // its failures still hold it back
+			if m.rankedOn() < methods[i].rankedOn() { // its failures still hold it back
 				after = max(after, m.MeanRank.Float())
 			}
 		}
-		keys[m.Method] = []float64{after, -float64(m.rankedOn()), m.meanRank(m)}
+		keys[m.Method] = []float64{after, -float64(m.rankedOn()), m.MeanRank.Float()}
 	}
 	compare := func(a, b BoardMethod) int { return slices.Compare(keys[a.Method], keys[b.Method]) }
 	slices.SortStableFunc(methods, compare)

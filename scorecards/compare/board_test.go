@@ -2,6 +2,7 @@ package compare_test
 
 import (
 	"fmt"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
@@ -64,6 +65,25 @@ func TestBoardRanks(t *testing.T) {
 	}
 }
 
+// The first dataset suits only some methods. On the second, frail is just behind its twin.
+func TestFailingNeverRanksAheadOfABetterMethodThatDoesNotApply(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 300 {
+		eer := 1 + random.IntN(40)
+		lines := []string{fmt.Sprintf("frail x %d.5", eer), fmt.Sprintf("twin - %d.2", eer)}
+		for i := range random.IntN(7) {
+			lines = append(lines, fmt.Sprintf("m%d %s %d", i, []string{"-", "-", "x", "10", "20"}[random.IntN(5)], 1+random.IntN(40)))
+		}
+		ranks := map[string]int{}
+		for _, m := range boardOf(lines...).Methods {
+			ranks[m.Method] = m.Rank
+		}
+		if ranks["frail"] <= ranks["twin"] {
+			t.Fatalf("%q: %v", lines, ranks)
+		}
+	}
+}
+
 func TestBoardSaysWhenAControlBeatsAMethod(t *testing.T) {
 	findings := boardOf("a 10 30", "b 12 35", "clock 50 32").Findings
 	if want := "On d2, the control clock measures no typing and beats b."; findings[len(findings)-1] != want || strings.Count(fmt.Sprint(findings), "control") != 1 {
@@ -82,6 +102,9 @@ func TestAPairIsSeparatedThoughTheBetterMethodRanksLower(t *testing.T) {
 	board := boardOf("picky 5! -", "a 20! 20!", "b 30! 30!", "c 31! 31!", "d 32! 32!", "e 33! 33!", "f 34! 34!")
 	if p := board.Pairs[0]; board.Methods[0].Method != "a" || p.Method != "picky" || p.Versus != "a" || !p.Separated || p.Interval[0] < 0.1 {
 		t.Errorf("%+v", p)
+	}
+	if p := boardOf("a 20! 20! 20!", "frail 5! x x").Pairs[0]; p.Method != "a" || p.Separated {
+		t.Errorf("a method leads by failing: %+v", p)
 	}
 	doc, _ := board.Document()
 	var out strings.Builder

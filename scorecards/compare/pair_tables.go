@@ -33,8 +33,8 @@ func addDifferences(doc *document.Document, title string, pairs []BoardPair, lab
 		}
 		table.Add(labels[p.Method], labels[p.Versus], signedPoints(p.Value.Float()), interval, separated)
 	}
-	if len(pairs) > 1 && slices.ContainsFunc(pairs, func(p BoardPair) bool { return p.Interval != nil }) {
-		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", len(pairs))
+	if tested := len(slices.DeleteFunc(slices.Clone(pairs), func(p BoardPair) bool { return p.Interval == nil })); tested > 1 {
+		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", tested)
 	}
 }
 
