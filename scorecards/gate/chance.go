@@ -21,6 +21,8 @@ const (
 	mostBinomialErrors = 3
 	// unpairedFRR is what chance explains of the FRR at 1 % FAR where there are no subjects to pair.
 	unpairedFRR = 0.15
+	// mostSpreads of the baseline's seeds cap the spread of both sides, since a harm that hits seeds unevenly widens that too.
+	mostSpreads = 3
 	// enoughDegrees of freedom let the seeds speak alone, as with three on each side.
 	enoughDegrees = 4
 )
@@ -59,10 +61,18 @@ func (e *Entry) chance(m metric, k int) scorecards.Figure {
 // reach is how far apart the two sides' means may lie, or NaN without subjects to pair.
 func (e *Entry) reach(m metric, k int) float64 {
 	before, after := e.before.values(m, k), e.after.values(m, k)
-	reach := e.standardErrors * e.pairedError(m) / math.Sqrt2
+	paired := e.pairedError(m) / math.Sqrt2
+	reach := e.standardErrors * paired
 	// Only seeds show what moves all subjects at once, such as a network's first weights.
 	if degrees := float64(len(before) + len(after) - 2); degrees > 0 {
 		sd := math.Sqrt((sumOfSquares(before) + sumOfSquares(after)) / degrees)
+		if len(before) > 2 || e.before.Deterministic { // two seeds say too little
+			usual := mostSpreads * math.Sqrt(sumOfSquares(before)/float64(max(1, len(before)-1)))
+			if paired > usual {
+				usual = paired
+			}
+			sd = min(sd, usual)
+		}
 		t := distuv.StudentsT{Sigma: 1, Nu: degrees}.Quantile(distuv.UnitNormal.CDF(e.standardErrors))
 		if bySeeds := sd * min(t, 2*e.standardErrors); degrees >= enoughDegrees || !(reach > bySeeds) {
 			reach = bySeeds

@@ -187,6 +187,10 @@ func TestSeedsShowWhatPairingCannot(t *testing.T) {
 		{study(0.1, -0.1, 0), study(-0.1), true},
 		{study(0.1, -0.1, 0), study(-0.1, -0.15, 0.05), true},
 		{study(0.1, -0.1, 0), study(-0.8, -0.7, -0.9), false},
+		{study(0.02, -0.02, 0), study(0.1, -0.15, -0.1), true},
+		// Training that has become unstable must not excuse itself.
+		{study(0.05, -0.05, 0), study(0.05, -2.4, 0), false},
+		{study(0.1, -0.1, 0), study(-0.8, -2, -1.4), false},
 	} {
 		if report, err := gate.Judge(test.before, test.after, gate.Config{}); err != nil || report.Passed != test.passes {
 			t.Errorf("%d: %+v, %v", i, report, err)
