@@ -70,9 +70,35 @@ func (s *Settings) Flags() []Flag {
 	}
 }
 
+func (f Flag) value() reflect.Value { return reflect.ValueOf(f.Field).Elem() }
+
+// CopyFrom gives the setting the value that it has in other settings.
+func (f Flag) CopyFrom(other Flag) { f.value().Set(other.value()) }
+
+// changedFlags are those that differ from their default.
+func (s Settings) changedFlags() (changed []Flag) {
+	defaults := new(DefaultSettings()).Flags()
+	for i, flag := range s.Flags() {
+		if !reflect.DeepEqual(flag.Field, defaults[i].Field) {
+			changed = append(changed, flag)
+		}
+	}
+	return changed
+}
+
+// without zeroes some settings.
+func (s Settings) without(drop func(Flag) bool) Settings {
+	for _, flag := range s.Flags() {
+		if drop(flag) {
+			flag.value().SetZero()
+		}
+	}
+	return s
+}
+
 // Words spells the flag with its values, as on a command line. A variable is only named, since its value may be secret.
 func (f Flag) Words() (words []string) {
-	field := reflect.ValueOf(f.Field).Elem()
+	field := f.value()
 	switch field.Kind() {
 	case reflect.Bool:
 		return []string{"--" + f.Name}
@@ -91,11 +117,9 @@ func (f Flag) Words() (words []string) {
 
 // command is the words after "keybench" that repeat the run.
 func (s Settings) command() []string {
-	words, defaults := []string{"run"}, new(DefaultSettings()).Flags()
-	for i, flag := range s.Flags() {
-		if !reflect.DeepEqual(flag.Field, defaults[i].Field) {
-			words = append(words, flag.Words()...)
-		}
+	words := []string{"run"}
+	for _, flag := range s.changedFlags() {
+		words = append(words, flag.Words()...)
 	}
 	return words
 }

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/keybench/keybench/datasets"
-	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
@@ -39,11 +38,7 @@ const (
 
 // NewSplit plans the default protocol.
 func NewSplit(attempts *datasets.Attempts) (*Split, error) {
-	chosen, err := protocols.Choose([]params.Spec{{Name: protocols.Default}})
-	if err != nil {
-		return nil, err
-	}
-	plan, err := protocols.NewPlan(attempts, chosen)
+	plan, err := protocols.PlanOf(attempts, protocols.Default)
 	if err != nil {
 		return nil, err
 	}

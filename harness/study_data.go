@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -55,7 +54,7 @@ func (o *OpenStudy) findDatasets(context.Context) error {
 		own := d.Settings.Flags()
 		for i, flag := range c.asked.Flags() {
 			if flag.OfDataset() {
-				reflect.ValueOf(flag.Field).Elem().Set(reflect.ValueOf(own[i].Field).Elem())
+				flag.CopyFrom(own[i])
 			}
 		}
 		if err := o.findSource(c); err != nil {
@@ -156,10 +155,10 @@ func (o *OpenStudy) checkSources(context.Context) error {
 // words spell the dataset as the value of --data.
 func (c *column) words() []string {
 	s := c.asked
-	parts, defaults := []string{s.Data, "name=" + c.name}, new(DefaultSettings()).Flags()
-	for i, flag := range s.Flags() {
-		if flag.OfDataset() && flag.Name != "data" && flag.Name != "source" && !reflect.DeepEqual(flag.Field, defaults[i].Field) {
-			parts = append(parts, flag.Name+"="+fmt.Sprint(reflect.ValueOf(flag.Field).Elem()))
+	parts := []string{s.Data, "name=" + c.name}
+	for _, flag := range s.changedFlags() {
+		if flag.OfDataset() && flag.Name != "data" && flag.Name != "source" {
+			parts = append(parts, flag.Name+"="+fmt.Sprint(flag.value()))
 		}
 	}
 	if s.Source.Name != "" {

@@ -4,7 +4,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"reflect"
 	"runtime"
 	"slices"
 	"strings"
@@ -24,16 +23,6 @@ var limitFlags = []string{"plugins", "timeout", "train-timeout", "sandbox-memory
 
 // cellFlags are in a key as what they come to for one cell.
 var cellFlags = []string{"method", "protocol", "seed"}
-
-// without zeroes some settings.
-func (s Settings) without(drop func(Flag) bool) Settings {
-	for _, flag := range s.Flags() {
-		if drop(flag) {
-			reflect.ValueOf(flag.Field).Elem().SetZero()
-		}
-	}
-	return s
-}
 
 // OfDataset reports whether each of a study's datasets can have its own value.
 func (f Flag) OfDataset() bool {

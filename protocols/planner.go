@@ -45,6 +45,15 @@ func NewPlan(attempts *datasets.Attempts, chosen []Choice) (*Plan, error) {
 	return &p.Plan, nil
 }
 
+// PlanOf plans one protocol with its default parameters.
+func PlanOf(attempts *datasets.Attempts, name string) (*Plan, error) {
+	chosen, err := Choose([]params.Spec{{Name: name}})
+	if err != nil {
+		return nil, err
+	}
+	return NewPlan(attempts, chosen)
+}
+
 func (p *planner) add(result Planned) {
 	result.Protocol = p.protocol.Name
 	p.Results = append(p.Results, result)

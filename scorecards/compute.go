@@ -8,6 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
+	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards/metrics"
@@ -45,10 +46,10 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 				continue
 			}
 			if own := c.key(m, planned, planned.Set); planned.Thresholds == "" || planned.Thresholds == planned.Set {
-				bases.add(own, row{planned, result})
+				bases.Add(own, row{planned, result})
 			} else {
-				bases.add(c.key(m, planned, planned.Thresholds))
-				others.add(own, row{planned, result})
+				bases.Add(c.key(m, planned, planned.Thresholds))
+				others.Add(own, row{planned, result})
 			}
 		}
 	}
@@ -80,20 +81,7 @@ type row struct {
 }
 
 // workList groups rows by the scores they need, so that those are loaded and sorted once.
-type workList struct {
-	order []methodSet
-	rows  map[methodSet][]row
-}
-
-func (w *workList) add(key methodSet, rows ...row) {
-	if w.rows == nil {
-		w.rows = map[methodSet][]row{}
-	}
-	if _, listed := w.rows[key]; !listed {
-		w.order = append(w.order, key)
-	}
-	w.rows[key] = append(w.rows[key], rows...)
-}
+type workList = ordered.Groups[methodSet, row]
 
 // base is what a set passes on to the results that use its thresholds.
 type base struct {
@@ -114,14 +102,14 @@ func (c *computation) do(ctx context.Context, work workList) error {
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	memory := semaphore.NewWeighted(trialsInMemory)
-	for _, key := range work.order {
+	for _, key := range work.Keys {
 		group.Go(func() error {
 			weight := int64(min(c.outline.Trials[key.set], trialsInMemory))
 			if err := memory.Acquire(ctx, weight); err != nil {
 				return err
 			}
 			defer memory.Release(weight)
-			return c.fill(key, work.rows[key])
+			return c.fill(key, work.Values[key])
 		})
 	}
 	return group.Wait()

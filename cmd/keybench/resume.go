@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"reflect"
 	"slices"
 	"strings"
 
@@ -40,7 +39,7 @@ func (f *runFlags) resumedSettings(given harness.Settings) (harness.Settings, er
 	for i, stored := range s.Flags() {
 		place := f.origin(stored.Name).Place
 		if place == config.CommandLine || place == config.NamedFile || place == config.Environment && (stored.Loosens || now[i].Loosens) {
-			reflect.ValueOf(stored.Field).Elem().Set(reflect.ValueOf(now[i].Field).Elem())
+			stored.CopyFrom(now[i])
 		} else if stored.Loosens {
 			missing = append(missing, stored.Words()...)
 		}

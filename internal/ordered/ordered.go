@@ -7,15 +7,15 @@ type Groups[K comparable, V any] struct {
 	Values map[K][]V
 }
 
-// Add appends a value to its key's.
-func (g *Groups[K, V]) Add(key K, value V) {
+// Add appends values to their key's. With none, it only lists the key.
+func (g *Groups[K, V]) Add(key K, values ...V) {
 	if g.Values == nil {
 		g.Values = map[K][]V{}
 	}
-	if g.Values[key] == nil {
+	if _, listed := g.Values[key]; !listed {
 		g.Keys = append(g.Keys, key)
 	}
-	g.Values[key] = append(g.Values[key], value)
+	g.Values[key] = append(g.Values[key], values...)
 }
 
 // GroupBy keeps the order of the values, among the groups and within each.

@@ -17,7 +17,6 @@ import (
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/models"
 	"github.com/keybench/keybench/internal/worker"
-	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
 )
@@ -26,8 +25,6 @@ const (
 	probeCount = 160
 	seed       = 1
 )
-
-var defaultProtocol = []params.Spec{{Name: protocols.Default}}
 
 // methodChecker tries one template of a dataset. Its processes come one at a time, as a method may demand.
 type methodChecker struct {

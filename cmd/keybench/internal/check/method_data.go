@@ -57,11 +57,7 @@ func (m *methodChecker) load(ctx context.Context, text string) (err error) {
 }
 
 func (m *methodChecker) chooseTemplate() error {
-	chosen, err := protocols.Choose(defaultProtocol)
-	if err != nil {
-		return err
-	}
-	plan, err := protocols.NewPlan(m.attempts, chosen)
+	plan, err := protocols.PlanOf(m.attempts, protocols.Default)
 	if err != nil {
 		return err
 	}

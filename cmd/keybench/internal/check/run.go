@@ -13,6 +13,7 @@ import (
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
+	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -46,7 +47,7 @@ func (m *methodChecker) wholeRun(ctx context.Context, repeatable bool) {
 
 func (m *methodChecker) run(ctx context.Context) (*scorecards.Result, error) {
 	settings := m.settings
-	settings.Methods, settings.Protocols, settings.Seed = []params.Spec{m.spec}, defaultProtocol, seed
+	settings.Methods, settings.Protocols, settings.Seed = []params.Spec{m.spec}, []params.Spec{{Name: protocols.Default}}, seed
 	settings.NoAudit, settings.AuditBuiltins = false, true
 	var failure *launch.Failure
 	card, err := harness.Benchmark(ctx, settings, harness.Options{

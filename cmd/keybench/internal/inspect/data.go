@@ -10,7 +10,6 @@ import (
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
-	"github.com/keybench/keybench/plugins/params"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
@@ -44,8 +43,7 @@ func Data(data *harness.Data, settings harness.Settings) (*document.Document, er
 }
 
 func tryProtocol(attempts *datasets.Attempts, name string) fit {
-	chosen, _ := protocols.Choose([]params.Spec{{Name: name}}) // a listed protocol with its defaults is valid
-	plan, err := protocols.NewPlan(attempts, chosen)
+	plan, err := protocols.PlanOf(attempts, name)
 	if err != nil {
 		return fit{Name: name, Reason: err.Error()}
 	}

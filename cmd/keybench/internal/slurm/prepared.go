@@ -14,9 +14,9 @@ import (
 	"github.com/keybench/keybench/harness"
 )
 
-// order heads the prepared file, and a run's recordings follow one by one. A task takes its settings from that
+// header starts the prepared file, and a run's recordings follow one by one. A task takes its settings from that
 // file, so editing the config, or a run's data, while an array waits in the queue changes nothing.
-type order struct {
+type header struct {
 	Dir  string
 	Jobs int
 	GPUs bool
@@ -32,13 +32,13 @@ type order struct {
 }
 
 // datasets points to a run's tested one, and to its training data if there is any.
-func (o *order) datasets() []**datasets.Dataset {
-	if o.Study != nil {
+func (h *header) datasets() []**datasets.Dataset {
+	if h.Study != nil {
 		return nil
-	} else if o.Data.Training == nil {
-		return []**datasets.Dataset{&o.Data.Dataset}
+	} else if h.Data.Training == nil {
+		return []**datasets.Dataset{&h.Data.Dataset}
 	}
-	return []**datasets.Dataset{&o.Data.Dataset, &o.Data.Training}
+	return []**datasets.Dataset{&h.Data.Dataset, &h.Data.Training}
 }
 
 type oneRun struct{ *harness.Run }
@@ -49,7 +49,7 @@ func (r oneRun) Pending(context.Context) ([]harness.Task, error) {
 
 func (r oneRun) MarkUnfinished() error { return r.Folder.RemoveScorecard() }
 
-func (r oneRun) prepare(encoder *gob.Encoder, head order) (err error) {
+func (r oneRun) prepare(encoder *gob.Encoder, head header) (err error) {
 	if head.Settings, err = r.Settings(); err != nil {
 		return err
 	}
@@ -74,13 +74,13 @@ type wholeStudy struct{ *harness.OpenStudy }
 // MarkUnfinished leaves that to the tasks.
 func (wholeStudy) MarkUnfinished() error { return nil }
 
-func (s wholeStudy) prepare(encoder *gob.Encoder, head order) error {
+func (s wholeStudy) prepare(encoder *gob.Encoder, head header) error {
 	study, hidden := s.Handover()
 	head.Study, head.Hidden = &study, hidden
 	return encoder.Encode(head)
 }
 
-func writePrepared(path string, run workload, head order) error {
+func writePrepared(path string, run workload, head header) error {
 	_ = os.Remove(path) // an earlier login's; if it cannot go, making the new one fails
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
@@ -93,13 +93,13 @@ func writePrepared(path string, run workload, head order) error {
 	return errors.Join(err, file.Close())
 }
 
-func readPrepared(path string) (*order, error) {
+func readPrepared(path string) (*header, error) {
 	file, err := os.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
-	var head order
+	var head header
 	decoder := gob.NewDecoder(bufio.NewReaderSize(file, 1<<20))
 	if err := decoder.Decode(&head); err != nil {
 		return nil, err
@@ -146,7 +146,7 @@ func Work(ctx context.Context, preparedFile, shardText string, options harness.O
 	return run.Work(ctx, shard)
 }
 
-func workOnStudy(ctx context.Context, head *order, shard harness.Shard, options harness.Options) error {
+func workOnStudy(ctx context.Context, head *header, shard harness.Shard, options harness.Options) error {
 	head.Study.Settings.SandboxGPUs = head.Study.Settings.SandboxGPUs || head.GPUs
 	study, err := head.Study.Open(ctx, harness.StudyOptions{Options: options, Shared: true})
 	if err != nil {

@@ -34,8 +34,8 @@ type workload interface {
 	Pending(context.Context) ([]harness.Task, error)
 	// MarkUnfinished goes before each submission.
 	MarkUnfinished() error
-	// prepare encodes the order, and what follows it in the prepared file.
-	prepare(*gob.Encoder, order) error
+	// prepare encodes the header, and what follows it in the prepared file.
+	prepare(*gob.Encoder, header) error
 }
 
 // driver follows one run or study from the login node.
@@ -196,7 +196,7 @@ func (d *driver) prepare() error {
 		return errors.New("this cluster has job arrays switched off (MaxArraySize is 0): submit --shard I/N as plain jobs")
 	}
 	d.prepared = true
-	return writePrepared(d.record.Prepared, d.run, order{Dir: d.record.dir, Jobs: d.Jobs, GPUs: d.Config.wantsGPUs()})
+	return writePrepared(d.record.Prepared, d.run, header{Dir: d.record.dir, Jobs: d.Jobs, GPUs: d.Config.wantsGPUs()})
 }
 
 func (d *driver) mayResubmit(lost []int, tries int) error {
