@@ -13,7 +13,7 @@ import (
 const hasLibraries = `
 import sys
 from importlib.util import find_spec
-if all(find_spec(name) for name in ("grpc", "google.protobuf", "numpy", "sklearn", "pytest")):
+if all(find_spec(name) for name in ("grpc", "google.protobuf", "numpy", "sklearn", "pandas", "pytest")):
     print(sys.executable, end="")
 `
 
@@ -27,12 +27,12 @@ var find = sync.OnceValue(func() string {
 	return ""
 })
 
-// Interpreter returns one that has the SDK's libraries, scikit-learn and pytest, and leaves it in
+// Interpreter returns one that has the SDK's libraries, scikit-learn, pandas and pytest, and leaves it in
 // $KEYBENCH_PYTHON for all tests, so that they can run in parallel. Without one it skips the test, or fails it in CI.
 func Interpreter(t testing.TB) string {
 	t.Helper()
 	if find() == "" {
-		missing(t, "no Python with grpcio, protobuf, numpy, scikit-learn and pytest: set "+python.Variable)
+		missing(t, "no Python with grpcio, protobuf, numpy, scikit-learn, pandas and pytest: set "+python.Variable)
 	}
 	return find()
 }
