@@ -5,6 +5,8 @@ package main
 import (
 	"math"
 	"testing"
+
+	"github.com/keybench/keybench/scorecards"
 )
 
 func TestLikelihoodRatioLeadsOnGeneratedTyping(t *testing.T) {
@@ -36,28 +38,57 @@ func TestLikelihoodRatioLeadsOnGeneratedTyping(t *testing.T) {
 	}
 }
 
-func TestLikelihoodRatioMeetsItsTargetsOnTheFoldThatItWasNotTunedOn(t *testing.T) {
+// The figures are those of docs/likelihood-ratio.md, for the fold that the method was not tuned on.
+func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 	t.Parallel()
-	const cmu = "cmu/DSL-StrongPasswordData.csv"
+	const cmu, dither = "cmu/DSL-StrongPasswordData.csv", "--dither=16ms"
 	for _, c := range []struct {
 		data, protocol string
-		target         float64
+		flags          []string
+		want           float64
 	}{
-		{cmu, "cmu-2009", 0.05}, {cmu, "same-keyboard", 0.07},
-		{"aalto", "same-keyboard", 0.085}, {"monaco/free_text.csv", "same-keyboard", 0.125},
+		{cmu, "cmu-2009", nil, 0.0424},
+		{cmu, "same-keyboard", []string{dither}, 0.0466},
+		{cmu, "enrollment-size,sizes=5", nil, 0.1545},
+		{"mobikey", "same-keyboard", nil, 0.0836},
+		{"meu-mobile/MEU-Mobile.csv", "same-keyboard", nil, 0.0425},
+		{"monaco/keypad.csv", "same-keyboard", nil, 0.0952},
+		{"monaco/mobile.csv", "same-keyboard", nil, 0.0480},
+		{"monaco/free_text.csv", "same-keyboard", []string{dither}, 0.0412},
+		{"aalto", "same-keyboard", []string{dither}, 0.0240},
+		{"aalto-1200/keystrokes.csv.gz", "same-keyboard", []string{dither}, 0.0269},
+		{"bb-mas/desktop.csv.gz", "same-keyboard", nil, 0.1471},
 	} {
 		t.Run(c.data+" "+c.protocol, func(t *testing.T) {
-			card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/"+c.data),
-				"--protocol", c.protocol, "--method", "likelihood-ratio", "--dither", "16ms")
-			fold := resultOf(t, card, "likelihood-ratio", c.protocol).Folds[1]
+			args := []string{"run", "--data", shared(t, "data/"+c.data), "--protocol", c.protocol, "--method", "likelihood-ratio"}
+			fold := newUser(t).scorecard(0, append(args, c.flags...)...).Results[0].Folds[1]
 			eer := fold.EER
 			if c.protocol == "cmu-2009" {
 				eer = fold.SubjectEERMean
 			}
-			if !(eer.Float() <= c.target) {
-				t.Errorf("fold %s has an EER of %.4f, over the target of %v", fold.Fold, eer.Float(), c.target)
-			}
+			withinATenth(t, eer.Float(), c.want)
 		})
+	}
+	t.Run("typenet, as in docs/reproductions.md", func(t *testing.T) {
+		card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/aalto-1200/keystrokes.csv.gz"), "--protocol", "typenet", "--method", "likelihood-ratio")
+		five := card.Select(func(r *scorecards.Result) bool { return r.Variant == "5" })[0]
+		withinATenth(t, five.SubjectEERNearest.Float(), 0.0175)
+	})
+	t.Run("one hand against two", func(t *testing.T) {
+		book, sum := shared(t, "data/greyc-nislab/GREYC-NISLABKeystrokeBenchmarkDatasetSyed.xlsx"), 0.0
+		for _, phrase := range "12345" {
+			card := newUser(t).scorecard(0, "run", "--data", book, "--source", "nislab,phrase="+string(phrase),
+				"--protocol", "cross-keyboard", "--method", "likelihood-ratio")
+			sum += card.Results[0].Folds[1].EER.Float() + card.Results[1].Folds[1].EER.Float()
+		}
+		withinATenth(t, sum/10, 0.3154)
+	})
+}
+
+func withinATenth(t *testing.T, got, want float64) {
+	t.Helper()
+	if !(math.Abs(got-want) <= want/10) {
+		t.Errorf("the EER is %.4f, and the docs say %v", got, want)
 	}
 }
 
