@@ -72,7 +72,7 @@ func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 	t.Run("typenet, as in docs/reproductions.md", func(t *testing.T) {
 		card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/aalto-1200/keystrokes.csv.gz"), "--protocol", "typenet", "--method", "likelihood-ratio")
 		five := card.Select(func(r *scorecards.Result) bool { return r.Variant == "5" })[0]
-		withinATenth(t, five.SubjectEERNearest.Float(), 0.0175)
+		withinATenth(t, five.More["subject_eer_nearest"].Float(), 0.0175)
 	})
 	t.Run("one hand against two", func(t *testing.T) {
 		book, sum := shared(t, "data/greyc-nislab/GREYC-NISLABKeystrokeBenchmarkDatasetSyed.xlsx"), 0.0

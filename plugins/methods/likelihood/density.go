@@ -20,7 +20,7 @@ const (
 
 var errSingular = errors.New("the typing holds values too large to model")
 
-// normalize pulls in the tails of a student, so that its values become nearly Gaussian.
+// normalize pulls in the tails of a t distribution, so that its values become nearly Gaussian.
 func (s student) normalize(x float64) float64 { return asinh(s.standardize(x) / tailStart) }
 
 func normalizeRow(row []float64, marginals []student) []float64 {

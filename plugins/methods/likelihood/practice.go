@@ -34,7 +34,7 @@ func learnPractice(typists [][][]float64) practice {
 		for i, row := range rows {
 			for j, x := range row {
 				// Measuring from the first row leaves a constant column exactly constant.
-				p.slopes[j] -= ahead[i] * (x - rows[0][j])
+				p.slopes[j] -= float64(ahead[i] * (x - rows[0][j]))
 			}
 		}
 	}

@@ -25,7 +25,7 @@ type student struct{ center, spread float64 }
 
 func (s student) standardize(x float64) float64 { return (x - s.center) / s.spread }
 
-// robustWeight is the weight, in fitting a student, of a value that lies z spreads from its center.
+// robustWeight is the weight, in fitting a t distribution, of a value that lies z spreads from its center.
 func robustWeight(z float64) float64 { return (degrees + 1) / (degrees + float64(z*z)) }
 
 // fitStudent fits weighted values by expectation-maximization. The spread is drawn toward a positive

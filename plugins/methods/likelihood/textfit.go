@@ -7,12 +7,12 @@ import (
 	"github.com/keybench/keybench/plugins/methods/internal/columns"
 )
 
-// An attempt may be quicker or slower as a whole, and more or less even. These are the numbers of
-// values at which it gets half the benefit of a shift of each measure,
+// shiftWeights are the numbers of values at which an attempt that is quicker or slower as a whole
+// gets half the benefit of a shift of each measure.
 var shiftWeights = [...]float32{hold: 10, nextHold: 10, channel: 50, pressToPress: 20, flight: 20, releaseToRelease: 20}
 
 const (
-	// and of a stretch.
+	// stretchWeight is the same for one that is more or less even as a whole.
 	stretchWeight = 50
 	// A shift s costs shiftCost * s² / (1 + shiftLimit * s²) times its weight. The cost is bounded,
 	// because another kind of text or another keyboard can move all of a person's times a long way.
