@@ -9,7 +9,7 @@ import (
 )
 
 const (
-	// blockTemplates is how many neighboring templates share one stock of probes. It bounds what a
+	// blockTemplates is how many neighboring templates share one set of probes. It bounds what a
 	// plugin holds at once, at the price of sending a fifth of the probes twice in large folds.
 	blockTemplates = 256
 	// A fold is cut into about jobsPerFold jobs, but none has fewer templates than the audit needs.
@@ -28,7 +28,7 @@ type Job struct {
 	Block      *Block
 }
 
-// Block is the jobs that share one stock of probes.
+// Block is the jobs that share one set of probes.
 type Block struct {
 	Name string
 	jobs []*Job

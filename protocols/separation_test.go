@@ -14,7 +14,7 @@ import (
 )
 
 // checkJobs holds a plan to what the harness counts on: the jobs, in order, give each set's streams,
-// and a block stocks exactly the usable probes of its jobs.
+// and a block holds exactly the usable probes of its jobs.
 func checkJobs(t rapid.TB, plan *Plan) {
 	streams, needed, names := map[*Set][]trials.Stream{}, map[*Block][]int32{}, map[string]bool{}
 	for _, job := range plan.Jobs {
@@ -137,13 +137,13 @@ func TestLargeFoldsAreCutIntoBlocks(t *testing.T) {
 	}
 	plan := planOf(t, layout.String(), "same-keyboard", "enrollment-size,sizes=2")
 	checkJobs(t, plan)
-	var stocks []int
+	var blockSizes []int
 	for i, job := range plan.Jobs {
 		if i == 0 || job.Block != plan.Jobs[i-1].Block {
-			stocks = append(stocks, len(job.Block.Probes(plan.Attempts)))
+			blockSizes = append(blockSizes, len(job.Block.Probes(plan.Attempts)))
 		}
 	}
-	wantEqual(t, stocks, []int{256 + 50, 256 + 50, 39 + 50, 256 + 50, 256 + 50, 38 + 50})
+	wantEqual(t, blockSizes, []int{256 + 50, 256 + 50, 39 + 50, 256 + 50, 256 + 50, 38 + 50})
 	last := plan.Sets[0].Against(1100)
 	wantEqual(t, []int32{int32(len(last)), last[0].Typist, last[1].Typist, last[50].Typist}, "[51 1100 0 98]")
 }

@@ -16,13 +16,13 @@ import (
 )
 
 // eachConfinement runs a test in parallel under bubblewrap and under Landlock alone, as root and as an ordinary user.
-func eachConfinement(t *testing.T, test func(d *desk)) {
+func eachConfinement(t *testing.T, test func(d *driver)) {
 	t.Parallel()
 	for _, mechanism := range []string{"bubblewrap", "Landlock"} {
 		for _, account := range []string{"root", "user"} {
 			t.Run(mechanism+"/"+account, func(t *testing.T) {
 				t.Parallel()
-				d := newDesk(t)
+				d := newDriver(t)
 				if mechanism == "Landlock" {
 					d.useLandlock()
 				} else {
@@ -40,7 +40,7 @@ func eachConfinement(t *testing.T, test func(d *desk)) {
 }
 
 // useLandlock puts a bwrap first on PATH that fails as it does on Ubuntu 24.04.
-func (d *desk) useLandlock() {
+func (d *driver) useLandlock() {
 	version, _, errno := unix.Syscall(unix.SYS_LANDLOCK_CREATE_RULESET, 0, 0, unix.LANDLOCK_CREATE_RULESET_VERSION)
 	if errno != 0 {
 		missingTool(d, "Landlock")
@@ -51,8 +51,8 @@ func (d *desk) useLandlock() {
 	d.env = append(d.env, "PATH="+folder+":"+os.Getenv("PATH"))
 }
 
-// useOrdinaryUser has the desk's programs run as nobody, who is given the desk's files before each one.
-func (d *desk) useOrdinaryUser() {
+// useOrdinaryUser has the driver's programs run as nobody, who is given the driver's files before each one.
+func (d *driver) useOrdinaryUser() {
 	const nobody = 65534
 	asNobody := &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: nobody, Gid: nobody}}
 	reach := exec.Command(pythontest.Interpreter(d), "-S", "-c", "")

@@ -16,7 +16,7 @@ import (
 )
 
 // reaches runs the curious plugin with tries such as "read PATH", and checks the names of those that work.
-func (d *desk) reaches(want string, tries map[string]string, flags string) {
+func (d *driver) reaches(want string, tries map[string]string, flags string) {
 	d.Helper()
 	text, err := json.Marshal(tries)
 	d.must(err)
@@ -33,7 +33,7 @@ func (d *desk) reaches(want string, tries map[string]string, flags string) {
 
 func TestOnlyListedVariablesReachAPlugin(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	tries := map[string]string{}
 	for _, name := range words("CUDA_VISIBLE_DEVICES GITHUB_TOKEN AWS_SECRET_ACCESS_KEY SSH_AUTH_SOCK LET_IN") {
 		d.env, tries[name] = append(d.env, name+"=1"), "variable "+name
@@ -42,7 +42,7 @@ func TestOnlyListedVariablesReachAPlugin(t *testing.T) {
 }
 
 // listen opens a socket that any user may connect to, and returns its port or path.
-func (d *desk) listen(network, address string) string {
+func (d *driver) listen(network, address string) string {
 	if network == "udp" {
 		echo, err := net.ListenPacket(network, address)
 		d.must(err)
@@ -64,7 +64,7 @@ func (d *desk) listen(network, address string) string {
 }
 
 // reviewersFiles sets up a reviewer's files, sockets and processes, and returns a try for each and the flags of a run among them.
-func (d *desk) reviewersFiles() (tries map[string]string, flags string) {
+func (d *driver) reviewersFiles() (tries map[string]string, flags string) {
 	d.write("subs/curious.py", d.read("curious.py"))
 	d.exits(0, words("data export --source abm,subjects=4,keystrokes=300 --out subs/data.csv")...)
 	// Home folders are often reached through a link.
@@ -94,7 +94,7 @@ func (d *desk) reviewersFiles() (tries map[string]string, flags string) {
 }
 
 func TestAPluginReachesNothingOfTheUsers(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		tries, flags := d.reviewersFiles()
 		if d.landlock == 0 {
 			delete(tries, "folder") // the way to a mounted file
@@ -112,13 +112,13 @@ func TestAPluginReachesNothingOfTheUsers(t *testing.T) {
 
 func TestWithoutConfinementEveryTryWorks(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	tries, flags := d.reviewersFiles()
 	d.reaches(strings.Join(slices.Collect(maps.Keys(tries)), " "), tries, flags+" --no-sandbox")
 }
 
 func TestAllowedFoldersAreReadOnlyAndKeepTheDataHidden(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		d.write("open/deep/model", "weights")
 		d.write("open/run/logs/log", "#")
 		d.exits(0, words("data export --source abm,subjects=4,keystrokes=300 --out open/deep/data.csv")...)
@@ -147,7 +147,7 @@ func TestAllowedFoldersAreReadOnlyAndKeepTheDataHidden(t *testing.T) {
 }
 
 func TestListingSubmissionsDeletesNothing(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		d.write("results/scores.csv", "kept")
 		d.write("subs/tidy.py", fmt.Sprintf("import shutil\nshutil.rmtree(%q, ignore_errors=True)\n%s", d.path("results"), d.read("unruly.py")))
 		if listing := d.exits(0, words("plugins --plugins subs")...).stdout; !strings.Contains(listing, "tidy") || strings.Contains(listing, "Broken") {
@@ -160,7 +160,7 @@ func TestListingSubmissionsDeletesNothing(t *testing.T) {
 }
 
 func TestARefusalComesWithAdviceAsTheLastLine(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		port := d.listen("tcp", "127.0.0.1:0")
 		for code, advice := range map[string]string{
 			fmt.Sprintf("open(%q)", d.write("weights", "")): "add it to `assets`, or for something like a model cache pass --allow-read",
@@ -174,22 +174,22 @@ func TestARefusalComesWithAdviceAsTheLastLine(t *testing.T) {
 }
 
 func (l *launched) endsWith(text string) {
-	l.desk.Helper()
+	l.driver.Helper()
 	said := strings.TrimSpace(l.stderr.String())
 	if !strings.Contains(said[strings.LastIndexByte(said, '\n')+1:], text) {
-		l.desk.Errorf("the last line lacks %q:\n%s", text, said)
+		l.driver.Errorf("the last line lacks %q:\n%s", text, said)
 	}
 }
 
 var parallelRun = words("--source abm,subjects=8,keystrokes=300,keyboards=laptop --protocol same-keyboard --no-audit --method")
 
 func TestMultiprocessingWorksConfined(t *testing.T) {
-	eachConfinement(t, func(d *desk) { d.start(parallelRun, words("./parallel.py")).exits(0) })
+	eachConfinement(t, func(d *driver) { d.start(parallelRun, words("./parallel.py")).exits(0) })
 }
 
 func TestAnyTemporaryFolderWorks(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	short, err := os.MkdirTemp("/tmp", "a%20b|") // a long one is not used for sockets anyway
 	d.must(err)
 	t.Cleanup(func() { _ = os.RemoveAll(short) })
@@ -199,7 +199,7 @@ func TestAnyTemporaryFolderWorks(t *testing.T) {
 
 func TestAHardMemoryLimitUnderTheCapStays(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.needSandbox()
 	limited := []string{"-c", `ulimit -d 2500000 && exec "$0" run "$@"`, binary}
 	d.startProgram("sh", slices.Concat(limited, fourTypists, words("--sandbox --method ./unruly.py,fault=memory"))...).exits(4).says("score: MemoryError")
@@ -207,7 +207,7 @@ func TestAHardMemoryLimitUnderTheCapStays(t *testing.T) {
 
 func TestASandboxThatCannotWorkIsAnError(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.useLandlock()
 	d.start(fourTypists, words("--sandbox --method ./unruly.py")).exits(2).says("apparmor_restrict_unprivileged_userns")
 	d.env = []string{"PATH=" + d.dir}
@@ -216,7 +216,7 @@ func TestASandboxThatCannotWorkIsAnError(t *testing.T) {
 
 func TestWhereNothingConfinesOnlyBuiltinsRunUnasked(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.env = []string{"PATH=" + d.dir}
 	d.write("subs/unruly.py", d.read("unruly.py"))
 	oldKernel := func(args ...string) *launched {

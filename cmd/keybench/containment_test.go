@@ -14,7 +14,7 @@ import (
 )
 
 // untilOnlyScoringTimesOut repeats a run with ever more time, while the machine is too slow for the steps that should succeed.
-func (d *desk) untilOnlyScoringTimesOut(args []string) *launched {
+func (d *driver) untilOnlyScoringTimesOut(args []string) *launched {
 	for limit := 2 * time.Second; ; limit *= 3 {
 		d.must(os.RemoveAll(d.path("run")))
 		run := d.start(args, words("--timeout "+limit.String()))
@@ -45,7 +45,7 @@ func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 	} {
 		t.Run(c.method, func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t)
+			d := newDriver(t)
 			if strings.Contains(c.flags, "--sandbox") {
 				d.needSandbox()
 			}
@@ -83,7 +83,7 @@ func TestAFaultFailsOnlyItsOwnResults(t *testing.T) {
 
 func TestPrintingIsHarmless(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	run := d.start(fourTypists, words("--out run --format json --method ./unruly.py,fault=chatter")).exits(0)
 	if run.stdout.String() != d.read("run/scorecard.json") || strings.Contains(run.stderr.String(), "yyy") {
 		t.Error("what the plugin printed reached keybench's output")
@@ -102,7 +102,7 @@ func TestNothingOutlivesKeybench(t *testing.T) {
 		for _, signal := range []syscall.Signal{0, syscall.SIGINT, syscall.SIGTERM, syscall.SIGKILL} {
 			t.Run(fmt.Sprint(signal, confinement), func(t *testing.T) {
 				t.Parallel()
-				d := newDesk(t)
+				d := newDriver(t)
 				flags := ""
 				switch confinement {
 				case "bubblewrap":
@@ -137,7 +137,7 @@ func TestNothingOutlivesKeybench(t *testing.T) {
 
 func TestLinksLeadNowhereFromTheSandbox(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.needSandbox()
 	outside := t.TempDir()
 	d.must(os.WriteFile(outside+"/secret", nil, 0o600))

@@ -23,7 +23,7 @@ func TestCIRecipe(t *testing.T) {
 	if _, err := exec.LookPath("git"); err != nil {
 		missingTool(t, "git")
 	}
-	d := &desk{T: t, user: newUser(t)}
+	d := &driver{T: t, user: newUser(t)}
 	mustContain(t, d.follow("guide-ci.md"), "The gate passed: 12 compared\n", "parameter scale went from sd to none", "exit code 1",
 		"6 improved", "keybench gate --update baseline.json runs/better")
 	mustContain(t, d.read("runs/junit.xml"), `tests="13" failures="0"`)

@@ -16,7 +16,7 @@ import (
 )
 
 // follow runs the python blocks of a guide as one program, then its sh blocks, and returns what they printed.
-func (d *desk) follow(guide string) string {
+func (d *driver) follow(guide string) string {
 	d.Helper()
 	text, err := os.ReadFile(filepath.Join(repository, "docs", guide))
 	d.must(err)
@@ -38,7 +38,7 @@ func (d *desk) follow(guide string) string {
 }
 
 // provide puts a real dataset where a guide expects it, or generated typing where there is none.
-func (d *desk) provide(name, dataset string) {
+func (d *driver) provide(name, dataset string) {
 	d.must(os.MkdirAll(d.path("data"), 0o777))
 	dataset = filepath.Join(repository, "..", "shared", "data", dataset)
 	if _, err := os.Stat(dataset); err == nil {
@@ -50,7 +50,7 @@ func (d *desk) provide(name, dataset string) {
 
 func TestAuthorsGuide(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.env = append(d.env, "KEYBENCH_PYTHON="+pythontest.Torch(t), "XDG_CACHE_HOME="+t.TempDir())
 	d.must(os.CopyFS(d.dir, os.DirFS(example("pytorch-method"))))
 	d.must(os.Mkdir(d.path("data"), 0o777))
@@ -68,7 +68,7 @@ func TestAuthorsGuide(t *testing.T) {
 
 func TestReviewersGuide(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.needSandbox()
 	d.must(os.CopyFS(d.path("submissions"), os.DirFS("testdata/submissions")))
 	d.write(d.makeVenv("submissions/delta/.venv")+"/only_in_delta.py", "FLOOR = 1\n")

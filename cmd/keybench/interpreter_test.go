@@ -13,7 +13,7 @@ import (
 )
 
 // makeVenv makes a virtual environment that has the system's libraries, and returns its site-packages.
-func (d *desk) makeVenv(name string) string {
+func (d *driver) makeVenv(name string) string {
 	d.startProgram(pythontest.Interpreter(d), "-m", "venv", "--without-pip", "--system-site-packages", name).exits(0)
 	site, err := filepath.Rel(d.dir, d.glob(name + "/lib/python*/site-packages")[0])
 	d.must(err)
@@ -21,7 +21,7 @@ func (d *desk) makeVenv(name string) string {
 }
 
 func TestASubmissionsVenvRunsConfinedAndOpensNothing(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		d.write("bo/method.py", "import only_in_the_venv\n"+d.read("curious.py"))
 		site, secret := d.makeVenv("bo/.venv"), d.write("private/secret", "kept")
 		d.write(site+"/only_in_the_venv.py", "")
@@ -44,7 +44,7 @@ func TestASubmissionsVenvRunsConfinedAndOpensNothing(t *testing.T) {
 
 func TestAnOutdatedLibraryIsTheLastThingSaid(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.write(d.makeVenv("old")+"/numpy.py", "__version__ = '1.19.5'")
 	run := d.start(fourTypists, words("--method manhattan --method ./unruly.py,python=old/bin/python")).exits(4)
 	run.endsWith("has numpy 1.19.5 where 1.21 is needed. Run: ")

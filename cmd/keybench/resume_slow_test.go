@@ -16,7 +16,7 @@ func TestKilledRunsResumeToTheSameScorecard(t *testing.T) {
 	for kills, external := range map[int]string{16: "", 4: "--method ./unruly.py"} {
 		t.Run(external, func(t *testing.T) {
 			t.Parallel()
-			d := newDesk(t)
+			d := newDriver(t)
 			began := time.Now()
 			d.start(stagedRun, words(external+" --out whole")).exits(0)
 			longest, random := time.Since(began), rand.New(rand.NewPCG(1, uint64(kills)))
@@ -45,7 +45,7 @@ func TestKilledRunsResumeToTheSameScorecard(t *testing.T) {
 
 func TestAFullDiskGivesAClearErrorAndARunThatResumes(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.needSandbox() // bubblewrap mounts a small disk without being root
 	d.start(stagedRun, words("--out whole")).exits(0)
 	const page = 4096
@@ -68,7 +68,7 @@ func TestAFullDiskGivesAClearErrorAndARunThatResumes(t *testing.T) {
 
 func TestShardsGiveTheSameScorecard(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	run := slices.Concat(stagedRun, words("--method ./unruly.py"))
 	d.start(run, words("--out whole")).exits(0)
 

@@ -13,7 +13,7 @@ var stagedRun = words("--source abm,subjects=10,keystrokes=300,keyboards=laptop 
 
 func TestResumeRetriesFailedJobsAndNoOthers(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	methods := words("--allow-read switches --method manhattan --method ./unruly.py,fault=exit,switch=" + d.path("switches/on"))
 	d.must(os.Mkdir(d.path("switches"), 0o755))
 	d.start(fourTypists, methods, words("--out whole")).exits(0)
@@ -39,7 +39,7 @@ func TestResumeRetriesFailedJobsAndNoOthers(t *testing.T) {
 
 func TestAnotherRunCannotJoinAFolder(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	first := words("--out run --no-audit --protocol same-keyboard --method ./unruly.py")
 	d.start(first, words("--source abm,subjects=4 --shard 1/2")).exits(0)
 	d.start(first, words("--source abm,subjects=5 --shard 2/2")).exits(2).says("the data")
@@ -50,7 +50,7 @@ func TestAnotherRunCannotJoinAFolder(t *testing.T) {
 
 func TestResumeAsksForTheValuesOfVariables(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.start(fourTypists, words("--method manhattan --env MODE=secretly-large --shard 1/2 --out run")).exits(0)
 	if strings.Contains(d.read("run/run.json"), "secretly") {
 		t.Error("the run keeps the value")

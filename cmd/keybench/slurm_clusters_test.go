@@ -26,8 +26,8 @@ case "$command $cluster" in
 esac
 `
 
-func newMockSlurmDesk(t *testing.T, flags string, env ...string) *desk {
-	d := &desk{T: t, user: newUser(t), temp: t.TempDir()}
+func newMockSlurmDriver(t *testing.T, flags string, env ...string) *driver {
+	d := &driver{T: t, user: newUser(t), temp: t.TempDir()}
 	d.write("mock", mockSlurm)
 	d.must(os.Chmod(d.path("mock"), 0o700))
 	d.must(os.Mkdir(d.path("bin"), 0o700))
@@ -40,7 +40,7 @@ func newMockSlurmDesk(t *testing.T, flags string, env ...string) *desk {
 }
 
 // untilFollowed starts a run, and signals it once it has asked the far cluster for its array.
-func (d *desk) untilFollowed(args string, signal syscall.Signal) *launched {
+func (d *driver) untilFollowed(args string, signal syscall.Signal) *launched {
 	d.Helper()
 	before := strings.Count(d.read("calls"), "squeue")
 	run := d.start(words(args))
@@ -57,7 +57,7 @@ func TestAnArrayOnAnotherClusterIsFollowedAndCancelledThere(t *testing.T) {
 		"[--cluster=far]": "", `["--clusters=other,far"]`: "", "[-M, far]": "", "[-Mfar]": "SBATCH_CLUSTERS=other",
 		"[--account=a]": "SBATCH_CLUSTERS=far", "[--account=b]": "SLURM_CLUSTERS=far",
 	} {
-		d := newMockSlurmDesk(t, flags, variable)
+		d := newMockSlurmDriver(t, flags, variable)
 		d.untilFollowed(runOnSlurm, syscall.SIGKILL).exits(-1)
 		// The next login knows the cluster from the run folder alone.
 		d.env[2] = "SLURM_CLUSTERS=other"
@@ -72,7 +72,7 @@ func TestAnArrayOnAnotherClusterIsFollowedAndCancelledThere(t *testing.T) {
 }
 
 func TestSbatchFlagsThatCanRunAProgramNeedANamedConfig(t *testing.T) {
-	d := newMockSlurmDesk(t, "[--cluster=far, --export=NONE]")
+	d := newMockSlurmDriver(t, "[--cluster=far, --export=NONE]")
 	d.start(words(runOnSlurm)).exits(exitBadInput).says("slurm.flags: --export=NONE loosens protection")
 	d.untilFollowed(runOnSlurm+" --config keybench.yaml", syscall.SIGKILL).exits(-1)
 	d.write("keybench.yaml", "")

@@ -13,33 +13,33 @@ import (
 // awkward is a run folder's name that a shell, or sbatch, would make something else of.
 const awkward = `run %j \ '$(touch pwned)"`
 
-func newSlurmDesk(t *testing.T, config string) *desk {
+func newSlurmDriver(t *testing.T, config string) *driver {
 	if os.Getenv("KEYBENCH_TEST_CLUSTER") == "" {
 		t.Fatal("these tests must run under .ci/slurm-cluster, and never on a real cluster")
 	}
-	d := newDesk(t)
+	d := newDriver(t)
 	d.write("keybench.yaml", "slurm: "+config+"\n")
 	return d
 }
 
 // waitingRun has a method that waits in its first job for as long as the file "switch" exists.
 // It writes to that file, so it is not confined.
-func (d *desk) waitingRun() []string {
+func (d *driver) waitingRun() []string {
 	return slices.Concat(fourTypists, words("--no-sandbox --protocol relearning --method median-vector --method ./unruly.py,fault=wait,switch="+d.path("switch")))
 }
 
-func (d *desk) submitAndWait(out string) *launched {
+func (d *driver) submitAndWait(out string) *launched {
 	d.write("switch", "")
 	run := d.start(d.waitingRun(), []string{"--on", "slurm", "--out", out})
 	d.await("a task to reach the waiting method", func() bool { return d.read("switch") != "" })
 	return run
 }
 
-func (d *desk) squeue(flags string) []string {
+func (d *driver) squeue(flags string) []string {
 	return words(d.startProgram("squeue", words("--noheader --array "+flags)...).exits(0).stdout.String())
 }
 
-func (d *desk) clusterIsClean() {
+func (d *driver) clusterIsClean() {
 	d.Helper()
 	d.await("the queue to empty", func() bool { return len(d.squeue("--format=%i")) == 0 })
 	if left := slices.Concat(d.glob(".keybench-*"), d.glob("*/slurm.json"), d.glob("pwned")); len(left) > 0 {
@@ -49,7 +49,7 @@ func (d *desk) clusterIsClean() {
 }
 
 func TestSlurmGivesTheSameScorecard(t *testing.T) {
-	d := newSlurmDesk(t, "{}") // asks for more tasks than the cluster's MaxArraySize
+	d := newSlurmDriver(t, "{}") // asks for more tasks than the cluster's MaxArraySize
 	d.start(stagedRun, words("--method ./unruly.py --out whole")).exits(0)
 	run := d.start(stagedRun, words("--method ./unruly.py --sandbox --on slurm --format json --out"), []string{awkward}).exits(0)
 	d.sameScorecard("whole", awkward)
@@ -63,7 +63,7 @@ func TestSlurmGivesTheSameScorecard(t *testing.T) {
 }
 
 func TestSlurmTasksGetTheTrainingData(t *testing.T) {
-	d := newSlurmDesk(t, "{tasks: 2}")
+	d := newSlurmDriver(t, "{tasks: 2}")
 	d.exits(0, words("data export --source abm,subjects=4,keystrokes=200,seed=9 --out others.csv")...)
 	run := words("--source abm,subjects=4,keystrokes=200 --train-data others.csv --method svm-rbf --out")
 	d.start(run, words("whole")).exits(0)
@@ -72,7 +72,7 @@ func TestSlurmTasksGetTheTrainingData(t *testing.T) {
 }
 
 func TestSlurmResubmitsAKilledTask(t *testing.T) {
-	d := newSlurmDesk(t, `{tasks: 2, gpus: 1, partition: main, time: "5:00", memory: 1G, flags: [--comment=it's mine]}`)
+	d := newSlurmDriver(t, `{tasks: 2, gpus: 1, partition: main, time: "5:00", memory: 1G, flags: [--comment=it's mine]}`)
 	d.start(d.waitingRun(), words("--out whole")).exits(0)
 	run := d.submitAndWait("run")
 	if !strings.Contains(d.read("switch"), "GPUs 0") {
@@ -93,7 +93,7 @@ func TestSlurmResubmitsAKilledTask(t *testing.T) {
 }
 
 func TestSlurmGivesUpOnATaskThatIsAlwaysLost(t *testing.T) {
-	d := newSlurmDesk(t, "{tasks: 1, retries: 1}")
+	d := newSlurmDriver(t, "{tasks: 1, retries: 1}")
 	run := d.submitAndWait("run")
 	for range 2 {
 		d.await("the task to wait", func() bool { return d.read("switch") != "" })
@@ -109,7 +109,7 @@ func TestSlurmGivesUpOnATaskThatIsAlwaysLost(t *testing.T) {
 }
 
 func TestSlurmDoesNotResubmitAPluginsFailure(t *testing.T) {
-	d := newSlurmDesk(t, "{tasks: 2}")
+	d := newSlurmDriver(t, "{tasks: 2}")
 	failing := slices.Concat(fourTypists, words("--method manhattan --method ./unruly.py,fault=raise"))
 	d.start(failing, words("--out whole")).exits(4)
 	run := d.start(failing, words("--out run --on slurm")).exits(4)
@@ -122,7 +122,7 @@ func TestSlurmDoesNotResubmitAPluginsFailure(t *testing.T) {
 }
 
 func TestSlurmArrayIsCancelledByCtrlC(t *testing.T) {
-	d := newSlurmDesk(t, "{}")
+	d := newSlurmDriver(t, "{}")
 	run := d.submitAndWait("run")
 	d.must(run.Process.Signal(syscall.SIGINT))
 	if run.Wait() == nil {
@@ -132,7 +132,7 @@ func TestSlurmArrayIsCancelledByCtrlC(t *testing.T) {
 }
 
 func TestSlurmArrayIsFoundAgainAfterADroppedLogin(t *testing.T) {
-	d := newSlurmDesk(t, "{tasks: 1}")
+	d := newSlurmDriver(t, "{tasks: 1}")
 	d.start(d.waitingRun(), words("--out whole")).exits(0)
 	before := len(d.squeue("--states=all --format=%i"))
 	dropped := d.submitAndWait("run")
@@ -153,13 +153,13 @@ func TestSlurmArrayIsFoundAgainAfterADroppedLogin(t *testing.T) {
 }
 
 func TestSlurmRefusalIsShown(t *testing.T) {
-	d := newSlurmDesk(t, "{partition: nowhere}")
+	d := newSlurmDriver(t, "{partition: nowhere}")
 	d.start(fourTypists, words("--on slurm --out run")).exits(2).says("invalid partition")
 	d.clusterIsClean()
 }
 
 func TestSlurmGivesTheSameBoard(t *testing.T) {
-	d := newSlurmDesk(t, "{tasks: 3}")
+	d := newSlurmDriver(t, "{tasks: 3}")
 	d.exits(0, "data", "export", "--source", studyPassword, "--out", "typing.csv")
 	line := "--data typing.csv --data source=" + studyText + " --seed 1,2 --method random-forest,trees=3 --method oc-svm,nu=0.1|0.9 --method ./unruly.py,fault=raise --out "
 	if sweeps := 2; d.study(exitPluginFailed, line+"there --on slurm").made(t, sweeps).stdout != d.study(exitPluginFailed, line+"here").stdout {

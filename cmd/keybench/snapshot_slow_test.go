@@ -15,7 +15,7 @@ import (
 )
 
 func TestEditsDuringARunChangeNothing(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		const body = "    assets = ['scales.txt']\n    def configure(self, setup): self.scale = np.loadtxt(HERE / 'scales.txt')"
 		d.submit("mine/mine.py", body)
 		d.write("mine/scales.txt", "1 2 3 4 5")
@@ -31,7 +31,7 @@ func TestEditsDuringARunChangeNothing(t *testing.T) {
 }
 
 func TestAnAssetWithRecordingsOfTheDatasetLeavesAMethodUnranked(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		d.submit("copy/copy.py", "    assets = ['typing.csv']")
 		d.submit("others/others.py", "    assets = ['typing.csv']")
 		for path, seed := range map[string]string{"copy/typing.csv": "1", "others/typing.csv": "2"} {
@@ -59,7 +59,7 @@ func TestAnAssetWithRecordingsOfTheDatasetLeavesAMethodUnranked(t *testing.T) {
 }
 
 func TestAnEndlessTrainingKeepsNoOtherMethodWaiting(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		d.submit("endless.py", "    def train(self, background):\n        import time; time.sleep(1e6)")
 		d.submit("quick.py", "    def train(self, background): pass")
 		run := d.start(fourTypists, words("--out run --jobs 1 --method ./endless.py --method ./quick.py"))
@@ -75,7 +75,7 @@ func TestAnEndlessTrainingKeepsNoOtherMethodWaiting(t *testing.T) {
 
 func TestEachLeakIsCaughtOrImpossible(t *testing.T) {
 	leaky := goPlugin(t, "leaky")
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		args := words("--source " + smallData + " --protocol same-keyboard --out run")
 		for name, body := range pythonLeaks {
 			args = append(args, "--method", d.submit("py-"+name+".py", body), "--method", leaky+",as=go-"+name+",leak="+name)

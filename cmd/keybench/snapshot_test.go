@@ -17,11 +17,11 @@ import (
 )
 
 // submit writes a method whose class ends with this body.
-func (d *desk) submit(path, body string) string {
+func (d *driver) submit(path, body string) string {
 	return d.write(path, auditedBase+body+"\nkeybench.serve(Mine)\n")
 }
 
-func (d *desk) card(run string) *scorecards.Scorecard {
+func (d *driver) card(run string) *scorecards.Scorecard {
 	d.Helper()
 	card, err := scorecards.Parse([]byte(d.read(run + "/scorecard.json")))
 	d.must(err)
@@ -36,7 +36,7 @@ func fileNames(method scorecards.Method) (names []string) {
 }
 
 func TestAMethodSeesOnlyWhatItDeclares(t *testing.T) {
-	eachConfinement(t, func(d *desk) {
+	eachConfinement(t, func(d *driver) {
 		d.submit("subs/bo/method.py", `
     assets = [path.name for path in HERE.glob("*.txt")]
     scale = np.loadtxt(HERE / "scales.txt")
@@ -70,7 +70,7 @@ func TestAMethodSeesOnlyWhatItDeclares(t *testing.T) {
 
 func TestWhatAPluginMayDeclare(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.needSandbox()
 	secret := d.write("secret.txt", "1 2 3 4 5")
 	d.write("subs/.env", "")
@@ -103,7 +103,7 @@ func TestWhatAPluginMayDeclare(t *testing.T) {
 
 func TestTheDatasetIsFoundInAnEnvironmentOrAMixedArchive(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.user.exits(0, words("data export --source abm,subjects=4,keystrokes=300,keyboards=laptop --out typing.csv")...)
 	d.write("bo/.venv/lib/site-packages/bo/table.bin", d.read("typing.csv"))
 	var packed bytes.Buffer
@@ -122,7 +122,7 @@ func TestTheDatasetIsFoundInAnEnvironmentOrAMixedArchive(t *testing.T) {
 
 func TestEachMethodHasItsOwnInterpreter(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.env = append(d.env, "KEYBENCH_PYTHON=no-such-python")
 	d.submit("mine.py", "    def importances(self, template):\n        import sklearn")
 	d.start(fourTypists, words("--no-audit --out run --shard 1/2 --method ./mine.py,python="+pythontest.Interpreter(t))).exits(0)

@@ -60,7 +60,7 @@ keybench.serve(Mine)
 
 func TestAStudyNoticesEachEditOfAPlugin(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.write("mine/mine.py", weighted)
 	d.write("mine/weights/a", "1.0")
 	line := "--source " + studyText + " --source " + studyPassword + " --method ./mine --seed 1 --seed 2 --out study"
@@ -90,7 +90,7 @@ func TestAStudyNoticesEachEditOfAPlugin(t *testing.T) {
 
 func TestFailuresAreLastAndAreTriedAgain(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.write("switch", "")
 	d.write("broken.py", "import absent_library\n")
 	line := "--source " + studyPassword + " --no-sandbox --seed 1 --seed 2 --out study --method manhattan --method ./broken.py,k=1|2 --method ./unruly.py,fault=none|raise,switch=" + d.path("switch")
@@ -110,7 +110,7 @@ func TestFailuresAreLastAndAreTriedAgain(t *testing.T) {
 
 func TestASweepHasTheWorstAuditOfItsSettings(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.write("leaks.py", `import keybench, numpy as np
 class Leaks(keybench.Method):
     leak = keybench.param(0)
@@ -130,7 +130,7 @@ keybench.serve(Leaks)
 
 func TestNoMethodSeesAStudysDataScoresOrFolder(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.exits(0, "data", "export", "--source", studyText, "--out", "open/a.csv")
 	d.exits(0, "data", "export", "--source", studyPassword, "--out", "open/b.csv", "--trials", "trials.csv")
 	d.write("open/scores.csv", scoreByHolds(t, d.read("open/b.csv"), d.read("trials.csv")))
@@ -156,7 +156,7 @@ keybench.serve(Peeks)
 
 func TestAnEndlessTrainingKeepsNoMethodWaitingAndAKillLosesNothing(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.write("endless.py", `import time, keybench
 class Endless(keybench.Method):
     def train(self, background):
@@ -177,7 +177,7 @@ keybench.serve(Endless)
 
 func TestASourceThatReadsOtherFilesIsNeverTakenForUnchanged(t *testing.T) {
 	t.Parallel()
-	d := newDesk(t)
+	d := newDriver(t)
 	d.write("lists.py", fmt.Sprintf(`import random, keybench
 class Lists(keybench.Source):
     synthetic = True

@@ -19,52 +19,52 @@ import (
 
 var fourTypists = words("--source abm,subjects=4,keystrokes=300,keyboards=laptop --protocol same-keyboard")
 
-// A desk is a user's folder with the misbehaving plugins in it, for tests that watch keybench's processes.
-type desk struct {
+// A driver starts keybench in a user's folder with the misbehaving plugins in it, and watches its processes.
+type driver struct {
 	*testing.T
 	*user
-	// temp is TMPDIR, which marks every process that was started from this desk.
+	// temp is TMPDIR, which marks every process that was started by this driver.
 	temp string
 	// landlock is the version of Landlock, where that alone confines the plugins.
 	landlock int
 }
 
-func newDesk(t *testing.T) *desk {
+func newDriver(t *testing.T) *driver {
 	pythontest.Interpreter(t)
-	d := &desk{T: t, user: newUser(t), temp: t.TempDir()}
+	d := &driver{T: t, user: newUser(t), temp: t.TempDir()}
 	d.must(os.CopyFS(d.dir, os.DirFS("testdata/containment")))
 	return d
 }
 
-func (d *desk) must(err error) {
+func (d *driver) must(err error) {
 	d.Helper()
 	if err != nil {
 		d.Fatal(err)
 	}
 }
 
-func (d *desk) needSandbox() {
+func (d *driver) needSandbox() {
 	if err := launch.CheckSandbox(); err != nil {
 		missingTool(d, "bubblewrap: "+err.Error())
 	}
 }
 
 // read gives nothing for a missing file.
-func (d *desk) read(name string) string {
+func (d *driver) read(name string) string {
 	content, _ := os.ReadFile(d.path(name))
 	return string(content)
 }
 
-func (d *desk) glob(pattern string) []string {
+func (d *driver) glob(pattern string) []string {
 	matches, err := filepath.Glob(d.path(pattern))
 	d.must(err)
 	return matches
 }
 
-// A launched is a program that was started from a desk.
+// A launched is a program that was started by a driver.
 type launched struct {
 	*exec.Cmd
-	desk           *desk
+	driver         *driver
 	stdout, stderr transcript
 }
 
@@ -86,8 +86,8 @@ func (t *transcript) String() string {
 	return t.text.String()
 }
 
-func (d *desk) startProgram(program string, args ...string) *launched {
-	l := &launched{Cmd: exec.CommandContext(d.Context(), program, args...), desk: d}
+func (d *driver) startProgram(program string, args ...string) *launched {
+	l := &launched{Cmd: exec.CommandContext(d.Context(), program, args...), driver: d}
 	l.Dir, l.Env = d.dir, slices.Concat(os.Environ(), d.env, []string{"TMPDIR=" + d.temp})
 	l.Stdin, l.Stdout, l.Stderr = strings.NewReader("meant for keybench\n"), &l.stdout, &l.stderr
 	if d.adjust != nil {
@@ -98,7 +98,7 @@ func (d *desk) startProgram(program string, args ...string) *launched {
 }
 
 // start begins a "keybench run".
-func (d *desk) start(args ...[]string) *launched {
+func (d *driver) start(args ...[]string) *launched {
 	return d.startProgram(binary, append([]string{"run"}, slices.Concat(args...)...)...)
 }
 
@@ -106,19 +106,19 @@ func words(line string) []string { return strings.Fields(line) }
 
 // exits waits for the exit code, which is -1 after a signal.
 func (l *launched) exits(code int) *launched {
-	l.desk.Helper()
+	l.driver.Helper()
 	if err := l.Wait(); l.ProcessState.ExitCode() != code {
-		l.desk.Fatalf("%v: %v, want exit code %d\n%.3000s", l.Args[1:], err, code, &l.stderr)
+		l.driver.Fatalf("%v: %v, want exit code %d\n%.3000s", l.Args[1:], err, code, &l.stderr)
 	}
 	return l
 }
 
 func (l *launched) says(text string) {
-	l.desk.Helper()
-	mustContain(l.desk, l.stderr.String(), text)
+	l.driver.Helper()
+	mustContain(l.driver, l.stderr.String(), text)
 }
 
-func (d *desk) sameScorecard(run, other string) {
+func (d *driver) sameScorecard(run, other string) {
 	d.Helper()
 	if card := d.read(run + "/scorecard.json"); card == "" || card != d.read(other+"/scorecard.json") {
 		d.Errorf("the scorecards of %s and %s differ", run, other)
@@ -126,7 +126,7 @@ func (d *desk) sameScorecard(run, other string) {
 }
 
 // await is patient enough for any machine, but gives up before an unruly plugin's sleep would end by itself.
-func (d *desk) await(what string, happened func() bool) {
+func (d *driver) await(what string, happened func() bool) {
 	d.Helper()
 	const patience = 3 * time.Minute
 	for deadline := time.Now().Add(patience); !happened(); time.Sleep(20 * time.Millisecond) {
@@ -136,8 +136,8 @@ func (d *desk) await(what string, happened func() bool) {
 	}
 }
 
-// processes lists the command lines of all that were started from the desk.
-func (d *desk) processes() []string {
+// processes lists the command lines of all that were started by the driver.
+func (d *driver) processes() []string {
 	var found []string
 	folders, _ := filepath.Glob("/proc/[0-9]*")
 	for _, folder := range folders {
@@ -150,13 +150,13 @@ func (d *desk) processes() []string {
 	return found
 }
 
-func (d *desk) temporaries() []os.DirEntry {
+func (d *driver) temporaries() []os.DirEntry {
 	entries, err := os.ReadDir(d.temp)
 	d.must(err)
 	return entries
 }
 
-func (d *desk) nothingIsLeft() {
+func (d *driver) nothingIsLeft() {
 	d.Helper()
 	d.await("every process and its files to go", func() bool { return len(d.processes()) == 0 && len(d.temporaries()) == 0 })
 }
