@@ -167,21 +167,6 @@ func newDefaultDir() (string, error) {
 // Outline implements scorecards.Evidence.
 func (f *Folder) Outline() *scorecards.Outline { return &f.Manifest.Outline }
 
-// WriteScorecard marks the run as finished.
-func (f *Folder) WriteScorecard(card *scorecards.Scorecard) error {
-	text, err := card.JSON()
-	if err == nil {
-		err = f.writeIndex()
-	}
-	if err != nil {
-		return err
-	}
-	return WriteFile(filepath.Join(f.Dir, ScorecardFile), 0o666, text)
-}
-
-// RemoveScorecard marks the run as unfinished.
-func (f *Folder) RemoveScorecard() error { return f.remove(ScorecardFile) }
-
 // remove deletes one file of the run, if it is there, and never a folder's content.
 func (f *Folder) remove(name string) error {
 	if err := os.Remove(filepath.Join(f.Dir, name)); !errors.Is(err, fs.ErrNotExist) {

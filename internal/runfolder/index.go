@@ -1,16 +1,11 @@
 package runfolder
 
 import (
-	"errors"
-	"fmt"
-	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
 	"slices"
 
-	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -65,36 +60,4 @@ func (f *Folder) Check(index Index) []error {
 		}
 	}
 	return damage
-}
-
-// ReadScorecard reads that of a finished run.
-func (f *Folder) ReadScorecard() (*scorecards.Scorecard, error) {
-	path := filepath.Join(f.Dir, ScorecardFile)
-	text, err := ReadRegular(path)
-	if err != nil {
-		return nil, fmt.Errorf("the run is unfinished, or %w", err)
-	}
-	card, err := scorecards.Parse(text)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return card, nil
-}
-
-// ReadRegular reads a file of a run. A missing one is damage, and so is a pipe or device, which might never end.
-func ReadRegular(path string) ([]byte, error) {
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, &DamageError{path, "it is not a file"}
-	}
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, &DamageError{path, "it is missing"}
-	}
-	return content, err
-}
-
-// sound reports whether figures can be computed from the outline. A checksum does not show that, since anyone can make one.
-func sound(o *scorecards.Outline) bool {
-	return !slices.ContainsFunc(slices.Collect(maps.Values(o.Trials)), func(n int) bool { return n < 0 }) &&
-		!slices.ContainsFunc(o.Results, func(r protocols.Planned) bool { return !slices.Contains([]int{0, 2, 4}, len(r.Threshold)) })
 }

@@ -7,10 +7,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -83,11 +85,7 @@ func (f *Folder) writeManifest() error {
 	if err != nil {
 		return err
 	}
-	text, err := scorecards.IndentedJSON(sealedManifest{format, digest(json.RawMessage(run)), run})
-	if err != nil {
-		return err
-	}
-	return WriteFile(filepath.Join(f.Dir, ManifestFile), 0o666, text)
+	return WriteJSON(filepath.Join(f.Dir, ManifestFile), sealedManifest{format, digest(json.RawMessage(run)), run})
 }
 
 func parseManifest(path string, text []byte) (*Manifest, error) {
@@ -168,4 +166,10 @@ func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
 		return false, errors.New("it differs in " + strings.Join(differences, "; "))
 	}
 	return changed, nil
+}
+
+// sound reports whether figures can be computed from the outline. A checksum does not show that, since anyone can make one.
+func sound(o *scorecards.Outline) bool {
+	return !slices.ContainsFunc(slices.Collect(maps.Values(o.Trials)), func(n int) bool { return n < 0 }) &&
+		!slices.ContainsFunc(o.Results, func(r protocols.Planned) bool { return !slices.Contains([]int{0, 2, 4}, len(r.Threshold)) })
 }

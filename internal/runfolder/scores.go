@@ -34,16 +34,6 @@ type JobRecord struct {
 	Loaded bool `json:"loaded,omitempty"`
 }
 
-// Cost is the time that a method's calls took. It never enters the scorecard.
-type Cost struct {
-	Trainings     int     `json:"trainings"`
-	TrainSeconds  float64 `json:"train_seconds"`
-	Enrollments   int     `json:"enrollments"`
-	EnrollSeconds float64 `json:"enroll_seconds"`
-	Scores        int     `json:"scores"`
-	ScoreSeconds  float64 `json:"score_seconds"`
-}
-
 // jobHeader is followed by the float64 scores of each set.
 type jobHeader struct {
 	*JobRecord
@@ -208,20 +198,4 @@ func (f *Folder) storedBytes(method int, set string) (total int) {
 		}
 	}
 	return total
-}
-
-// Cost sums the time of a method's finished jobs that score a set.
-func (f *Folder) Cost(method int, set string) (Cost, error) {
-	var total Cost
-	for _, job := range f.Manifest.Jobs {
-		if !slices.Contains(job.Sets, set) {
-			continue
-		}
-		record, _, err := f.readJob(method, job.Name)
-		if err != nil {
-			return Cost{}, err
-		}
-		total.add(record.Cost)
-	}
-	return total, nil
 }

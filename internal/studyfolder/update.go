@@ -120,10 +120,7 @@ func (f *Folder) WriteManifest() error {
 	f.Format = Format
 	text, err := json.Marshal(f.Manifest)
 	if f.Checksum = manifestChecksum(text); err == nil {
-		text, err = scorecards.IndentedJSON(f.Manifest)
-	}
-	if err == nil {
-		err = runfolder.WriteFile(filepath.Join(f.Dir, ManifestFile), 0o666, text)
+		err = runfolder.WriteJSON(filepath.Join(f.Dir, ManifestFile), f.Manifest)
 	}
 	if err == nil && has(f.Dir, unfinishedFile) {
 		err = os.Remove(filepath.Join(f.Dir, unfinishedFile))
