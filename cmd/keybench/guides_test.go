@@ -61,8 +61,8 @@ func TestAuthorsGuide(t *testing.T) {
 	mustContain(t, d.read("table.tex"), `\begin{tabular}`, "network", "likelihood-ratio", "mobikey")
 	mustContain(t, d.read("typenet.tex"), `\begin{tabular}`, "network")
 	mustContain(t, d.read("runs/aalto/scorecard.json"), `"audit": "passed"`)
-	if len(d.glob("figures/*det*.pdf")) == 0 {
-		t.Errorf("no DET plot among %v", d.glob("figures/*"))
+	if len(d.glob("plots/*det*.pdf")) == 0 {
+		t.Errorf("no DET plot among %v", d.glob("plots/*"))
 	}
 }
 
