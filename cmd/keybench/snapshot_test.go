@@ -104,7 +104,7 @@ func TestWhatAPluginMayDeclare(t *testing.T) {
 func TestTheDatasetIsFoundInAnEnvironmentOrAMixedArchive(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
-	d.user.exits(0, words("data export --source abm,subjects=4,keystrokes=300,keyboards=laptop --out typing.csv")...)
+	d.exits(0, words("data export --source abm,subjects=4,keystrokes=300,keyboards=laptop --out typing.csv")...)
 	d.write("bo/.venv/lib/site-packages/bo/table.bin", d.read("typing.csv"))
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
