@@ -48,7 +48,11 @@ func (d *driver) listen(network, address string) string {
 		d.must(err)
 		d.Cleanup(func() { _ = echo.Close() })
 		go func() {
-			if _, sender, err := echo.ReadFrom(make([]byte, 1)); err == nil {
+			for { // a method that declines is asked in two processes
+				_, sender, err := echo.ReadFrom(make([]byte, 1))
+				if err != nil {
+					return
+				}
 				_, _ = echo.WriteTo([]byte("!"), sender)
 			}
 		}()
