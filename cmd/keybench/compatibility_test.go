@@ -12,23 +12,31 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// withSchema1 is a user who has a copy of the stored run and baseline.
-func withSchema1(t *testing.T) *user {
+// withStored is a user who has a copy of a stored run and its baseline.
+func withStored(t *testing.T, schema string) *user {
 	u := newUser(t)
-	if err := os.CopyFS(u.dir, os.DirFS(filepath.Join("testdata", "schema1"))); err != nil {
+	if err := os.CopyFS(u.dir, os.DirFS(filepath.Join("testdata", schema))); err != nil {
 		t.Fatal(err)
 	}
 	return u
 }
 
-func TestSchema1StillOpens(t *testing.T) {
-	u := withSchema1(t)
+func withSchema1(t *testing.T) *user { return withStored(t, "schema1") }
+
+func TestStoredRunsStillOpen(t *testing.T) {
+	t.Parallel()
+	for _, schema := range []string{"schema1", "schema2"} {
+		t.Run(schema, func(t *testing.T) { mustOpenWhole(t, withStored(t, schema)) })
+	}
+}
+
+func mustOpenWhole(t *testing.T, u *user) {
 	u.exits(0, "verify", "run")
 	u.exits(0, "gate", "baseline.json", "run")
 	mustContain(t, u.exits(0, "compare", "run").stdout, "median-vector", "random-forest")
 	u.exits(0, "report", "run", "--out", "report.html")
 	mustContain(t, u.read("report.html"), "random-forest", "<svg")
-	card, err := scorecards.Parse([]byte(u.read("baseline.json")))
+	card, err := scorecards.Parse([]byte(u.read("run/scorecard.json")))
 	if err != nil {
 		t.Fatal(err)
 	}
