@@ -77,7 +77,7 @@ func (r *Run) seenBy(m *method, claims []string) (seen string, unchecked bool, e
 		}
 		digests = append(digests, more...)
 	}
-	if slices.Contains(claims, r.Data.Fingerprint) {
+	if slices.ContainsFunc(claims, r.isFingerprint) {
 		return "it names this dataset's fingerprint", false, nil
 	} else if len(digests) == 0 {
 		return "", unchecked, nil
@@ -88,6 +88,12 @@ func (r *Run) seenBy(m *method, claims []string) (seen string, unchecked bool, e
 		seen = fmt.Sprintf("it has seen typing of %d of the %d tested subjects", count, total)
 	}
 	return seen, unchecked, nil
+}
+
+// isFingerprint takes the data's in full, or as short as a scorecard prints it.
+func (r *Run) isFingerprint(claim string) bool {
+	const printed = 12
+	return len(claim) >= printed && strings.HasPrefix(r.Data.Fingerprint, strings.ToLower(claim))
 }
 
 // digests reads the snapshot's copy of a file that the method names, so that the claim is part of its hash.

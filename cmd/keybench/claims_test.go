@@ -22,6 +22,7 @@ func TestClaimsAreJudgedBySubjects(t *testing.T) {
 		{`pretrained_on = ["background.digests"]`, ""},
 		{`pretrained_on = ["background.digests", HERE / "two.digests"]`, "pretrained on this dataset it has seen typing of 2 of the 5 tested subjects true"},
 		{fmt.Sprintf("pretrained_on = %q", fingerprint), "pretrained on this dataset"},
+		{fmt.Sprintf("pretrained_on = %.12q", fingerprint), "pretrained on this dataset"},
 		{`pretrained_on = ["events"]`, "pretraining not checked"},
 		{`tuned_on = ["cmu", "two.digests"]`, "tuned on this dataset it has seen typing of 2 of the 5 tested subjects false"},
 	}
