@@ -61,9 +61,11 @@ func (r *Run) findModelsOf(m *method, earlier *runfolder.Folder) error {
 	}
 	trainer := earlier.Outline().Entrants[number]
 	m.outline.Marks = append(m.outline.Marks, scorecards.Mark{Name: reusedMark, Detail: "they were trained in an earlier run, by " + describeVersion(trainer.Plugin)})
-	// A model brings with it whatever its training could see. Claims are about the tested data, and have been checked anew.
+	// A model brings with it whatever its training could see. Claims are about the tested data, so on other data they have been checked anew.
+	sameData := earlier.Outline().Dataset.Fingerprint == r.Data.Fingerprint
+	m.outline.Pretrained = m.outline.Pretrained || sameData && trainer.Pretrained
 	for _, mark := range trainer.Marks {
-		if mark.Name == scorecards.PretrainedMark || mark.Name == scorecards.TunedMark {
+		if !sameData && (mark.Name == scorecards.PretrainedMark || mark.Name == scorecards.TunedMark) {
 			continue
 		}
 		if i := slices.IndexFunc(m.outline.Marks, func(own scorecards.Mark) bool { return own.Name == mark.Name }); i < 0 {

@@ -70,3 +70,15 @@ func TestModelsOfAnEarlierRunAreReused(t *testing.T) {
 		mustContain(t, u.exits(exitBadInput, append(commandLine("run --data all.csv --protocol typenet --models first --method"), method)...).stderr, want)
 	}
 }
+
+func TestAReusedModelStaysPretrained(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.exits(0, "data", "digests", "--source", smallData, "--out", "plugins/all.digests")
+	run := commandLine("run --source %s --protocol same-keyboard --no-audit --method", smallData)
+	u.exits(0, append(run, auditedScript(u, trainedBody+`    pretrained_on = "all.digests"`), "--out", "first")...)
+	card := u.scorecard(0, append(run, auditedScript(u, trainedBody), "--models", "first")...)
+	if !card.Methods[0].Pretrained || card.Ranking.Methods[0].Rank != 0 {
+		t.Errorf("it is ranked, with the marks %v", card.Marks("mine"))
+	}
+}
