@@ -100,3 +100,19 @@ func TestEvaluateAClassThatHasNoFile(t *testing.T) {
 	t.Parallel()
 	expectEvaluated(t, pythontest.Interpreter(t), "import sys; exec(sys.argv[1], {})")
 }
+
+func TestEvaluateFindsDigestsWhereTheirClassIsDefined(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	for _, file := range []string{"here.digests", "nets/there.digests"} {
+		u.exits(0, "data", "digests", "--source", smallData, "--out", file)
+	}
+	u.write("nets/net.py", `import keybench
+class Net(keybench.Embedding):
+    pretrained_on = ["there.digests"]
+    def embed(self, attempts): return attempts.features`)
+	mustContain(t, u.python(pythontest.Interpreter(t), "-c", `
+import keybench, nets.net
+class Mine(nets.net.Net): tuned_on = "here.digests"
+print(keybench.evaluate(Mine, keybench.load(source="`+smallData+`"), protocol="same-keyboard"))`), "pretrained on this dataset", "tuned on this dataset")
+}

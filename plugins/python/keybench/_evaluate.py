@@ -15,6 +15,7 @@ from typing import TYPE_CHECKING, Any
 from . import _binary
 from ._dataset import Dataset
 from ._method import Method
+from ._plugin import strings
 from ._serve import serve
 
 if TYPE_CHECKING:
@@ -84,4 +85,13 @@ def serve_copy(script: str, assets: Sequence[str]) -> None:
     linecache.cache.update(lines)
     method = pickle.loads(pickled)
     method.name, method.assets, method._unsealed = method.name or method.__name__, assets, True
+    method.pretrained_on, method.tuned_on = claims(method, "pretrained_on"), claims(method, "tuned_on")
     serve(method)
+
+
+def claims(method: type[Method], name: str) -> list[str]:
+    """Find digests from the module that names them, or for a cell from the working folder."""
+    module = next(cls.__module__ for cls in method.__mro__ if name in vars(cls))
+    file = None if module == "__main__" else getattr(sys.modules.get(module), "__file__", None)
+    folder = Path(file).absolute().parent if file else Path.cwd()
+    return [str(folder / claim) if claim.endswith(".digests") else claim for claim in strings(getattr(method, name))]
