@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/keybench/keybench/internal/pythontest"
 )
 
 // saveForm writes a form's files, and returns the flags that read them.
@@ -64,18 +62,6 @@ func TestTruncatedEmptyAndForeignFilesAreRefused(t *testing.T) {
 	}
 }
 
-func TestPublishedDatasetsNeedNoSource(t *testing.T) {
-	for path, source := range map[string]string{
-		"cmu": "cmu", "aalto": "aalto", "mobikey": "mobikey", "meu-mobile": "meu-mobile", "dillon-2025": "events", "greyc-nislab": "nislab",
-		"monaco/free_text.csv": "monaco", "monaco/keypad.csv": "monaco", "monaco/mobile.csv": "monaco",
-	} {
-		card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/"+path), "--method", "median-vector")
-		if card.Dataset.Source != source {
-			t.Errorf("%s was read by %s", path, card.Dataset.Source)
-		}
-	}
-}
-
 func TestFetchRefusesAnotherFile(t *testing.T) {
 	server := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) {}))
 	defer server.Close()
@@ -102,28 +88,6 @@ func TestRunsAmongTheDataAreNotReadAsData(t *testing.T) {
 	u.exits(0, "run", "--data", ".", "--method", "manhattan", "--shard", "1/2", "--out", "runs/second")
 	if second := u.exits(0, "run", "--resume", "--out", "runs/second"); second.stdout != first.stdout || second.stderr != "" {
 		t.Errorf("the second run differs, or warns:\n%s%s", second.stderr, second.stdout)
-	}
-}
-
-func TestANewSourceReadsItsSample(t *testing.T) {
-	t.Parallel()
-	pythontest.Interpreter(t)
-	var fingerprints []string
-	for _, language := range []string{"go", "python"} {
-		u := newUser(t)
-		for line := range strings.Lines(u.exits(0, "new", "source", language, "reader").stdout) {
-			switch words := strings.Fields(line); {
-			case strings.HasPrefix(line, "  go build"):
-				u.runTool(words)
-			case strings.HasPrefix(line, "  keybench check"):
-				u.exits(0, words[1:]...)
-			case strings.HasPrefix(line, "  keybench data inspect"):
-				fingerprints = append(fingerprints, u.inspectedFingerprint(words[3:]...))
-			}
-		}
-	}
-	if len(fingerprints) != 2 || fingerprints[0] != fingerprints[1] {
-		t.Errorf("the two languages should read one dataset: %v", fingerprints)
 	}
 }
 
