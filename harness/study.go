@@ -48,8 +48,6 @@ type StudyOptions struct {
 	Shared bool
 	// Say is told what a user should know: of waiting, and of data that was left out. It may be nil.
 	Say func(message string)
-	// OnDataset is told on which one the work is. It may be nil.
-	OnDataset func(name string)
 }
 
 // StudyResult is a finished study.

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"github.com/keybench/keybench/internal/plugin"
@@ -32,9 +31,7 @@ type column struct {
 	doubtful bool
 	// imported are the cells of its score files.
 	imported []studyfolder.Cell
-
-	mutex sync.Mutex
-	// loaded has the data, the attempts and the plan, while the work is on this dataset and needs them.
+	// loaded has the data, the attempts and the plan, while its runs need them.
 	loaded *Run
 }
 

@@ -57,8 +57,6 @@ func (o *OpenStudy) identify(ctx context.Context, c *column) error {
 
 // load reads, cuts and plans the data, once for all cells.
 func (o *OpenStudy) load(ctx context.Context, c *column) (_ *Run, err error) {
-	c.mutex.Lock()
-	defer c.mutex.Unlock()
 	if c.loaded != nil {
 		return c.loaded, nil
 	}

@@ -3,6 +3,7 @@ package harness
 import (
 	"context"
 	"maps"
+	"runtime/debug"
 	"slices"
 
 	"github.com/keybench/keybench/internal/plugin"
@@ -15,11 +16,11 @@ import (
 func (o *OpenStudy) Pending(ctx context.Context) (pending []Task, err error) {
 	o.folder.Reread()
 	for i, c := range o.columns {
-		if err = o.identify(ctx, c); err == nil {
-			err = o.importScores(ctx, c)
-		}
-		if c.unload(); err != nil {
+		if err := o.examine(ctx, c, Shard{}); err != nil {
 			return nil, err
+		} else if c.loaded != nil {
+			c.loaded = nil
+			debug.FreeOSMemory() // before the next dataset takes its own
 		}
 		settings, tasks := o.share(i, Shard{})
 		for j, s := range settings {

@@ -108,20 +108,15 @@ func (a *app) study(ctx context.Context, f *studyFlags) error {
 }
 
 func (a *app) studyOptions(f *studyFlags, catalog harness.Catalog, progress *progress) harness.StudyOptions {
-	dataset := ""
 	return harness.StudyOptions{
 		Options: progress.follow(harness.Options{
-			Catalog: catalog, Out: f.out, Jobs: f.jobs, Version: version(),
-			Progress: func(done, total int) {
-				progress.show(done, total)
-				progress.describe(dataset)
-			},
+			Catalog: catalog, Out: f.out, Jobs: f.jobs, Version: version(), Progress: progress.show,
 			OnFailure: func(label string, failure *launch.Failure) {
 				progress.clear()
 				a.showFailure(label, failure)
 			},
 		}, f.verbose),
-		Shared: f.shard != "", OnDataset: func(name string) { dataset = name },
+		Shared: f.shard != "",
 		Say: func(message string) {
 			progress.clear()
 			a.say("%s", document.OneLine(message))

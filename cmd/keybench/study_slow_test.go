@@ -167,9 +167,9 @@ class Endless(keybench.Method):
         return attempts.features[:, 0]
 keybench.serve(Endless)
 `)
-	line := "--source " + studyPassword + " --method random-forest,trees=3 --seed 1,2,3 --jobs 1 --out study"
+	line := "--source " + studyPassword + " --source " + studyText + " --method random-forest,trees=3 --seed 1,2,3 --jobs 1 --out study"
 	running := d.startProgram(binary, words("study --method ./endless.py "+line)...)
-	d.await("the other methods", func() bool { return len(d.glob("study/runs/*/scorecard.json")) == 5 })
+	d.await("the other methods, on both datasets", func() bool { return len(d.glob("study/runs/*/scorecard.json")) == 10 })
 	d.must(running.Process.Signal(syscall.SIGKILL))
 	running.exits(-1)
 	d.study(0, line).made(t, 0)

@@ -129,15 +129,15 @@ func (s *scheduler[T]) dispatch(ctx context.Context, start func(*Worker[T])) err
 	s.mutex.Lock()
 	defer s.mutex.Unlock()
 	for ; ctx.Err() == nil; s.changed.Wait() {
-		capacity := 0
+		capacity, counted := 0, map[*family]bool{}
 		for _, m := range s.methods {
 			if err := s.refill(m); err != nil {
 				return err
 			}
 			if len(m.queues) == 0 {
 				close(m.finished)
-			} else {
-				capacity += m.MaxProcesses
+			} else if capacity < s.Slots && !counted[m.family] {
+				capacity, counted[m.family] = capacity+m.MaxProcesses, true
 			}
 		}
 		if s.methods = slices.DeleteFunc(s.methods, func(m *method[T]) bool { return len(m.queues) == 0 }); capacity == 0 && !s.open {

@@ -19,7 +19,7 @@ const trainingPatience = time.Second
 // Method is one method's work in one run.
 type Method struct {
 	*worker.Method
-	// Family is the same for one plugin in several runs, which so get no more processes than it would in one.
+	// Family is the same for one method in several runs, which so get no more processes than it would in one.
 	Family string
 	// OnFailure is told of the plugin's faults as they happen, from any goroutine.
 	OnFailure func(*launch.Failure)
