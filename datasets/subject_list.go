@@ -24,10 +24,15 @@ func (b *Builder) KeepSubjects(path string) error {
 	}
 	b.pieces = slices.DeleteFunc(b.pieces, func(batch []Recording) bool { return len(batch) == 0 })
 	if others := len(list.spellings) - len(list.listed); others > 0 {
-		b.Notes = append(b.Notes, Note{What: "subjects that --subjects does not list", Count: others, Dropped: true})
+		b.Notes = append(b.Notes, Note{What: unlisted, Count: others, Dropped: true})
 	}
 	return nil
 }
+
+const unlisted = "subjects that --subjects does not list"
+
+// Warns reports whether the note is of something that was left out unasked.
+func (n Note) Warns() bool { return n.Dropped && n.What != unlisted }
 
 type subjectList struct {
 	labels LabelOptions

@@ -84,7 +84,7 @@ func (o *OpenStudy) load(ctx context.Context, c *column) (_ *Run, err error) {
 		return nil, fmt.Errorf("dataset %s has changed while the study was running, or its source does not give the same typing each time", c.name)
 	}
 	for _, note := range r.Data.Notes {
-		if note.Dropped {
+		if note.Warns() {
 			o.say("warning: left out of %s: %s: %d", c.name, note.What, note.Count)
 		}
 	}

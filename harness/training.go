@@ -25,36 +25,36 @@ func (r *Run) loadTraining(ctx context.Context, data *Data) error {
 	if err != nil {
 		return fmt.Errorf("--train-data: %w", err)
 	}
+	note := func(what string, count int, dropped bool) {
+		if count > 0 {
+			data.Notes = append(data.Notes, datasets.Note{What: what, Count: count, Dropped: dropped})
+		}
+	}
 	shared := overlap.NewIndex(data.Recordings).SubjectsAmong(read.Recordings)
 	if len(shared) == len(read.Subjects) {
 		return r.settings.inTraining(errors.New("all its subjects are in the tested data too: choose the tested ones with --subjects"))
 	}
+	note("subjects of --train-data whose recordings are in the tested data", len(shared), true)
 	data.Training = read.Without(shared)
-	data.noteTraining(len(shared))
-	return nil
-}
-
-func (d *Data) noteTraining(shared int) {
-	note := func(what string, count int, dropped bool) {
-		if count > 0 {
-			d.Notes = append(d.Notes, datasets.Note{What: what, Count: count, Dropped: dropped})
-		}
+	switch namesakes, samePeople := overlap.Namesakes(data.Dataset, data.Training); {
+	case !samePeople:
+		note("subjects of --train-data with a tested subject's id but other recordings, taken for other people", len(namesakes), false)
+	case len(namesakes) == len(data.Training.Subjects):
+		return r.settings.inTraining(errors.New("its subjects have the tested ones' ids and type like them, as when one dataset is split by session: " +
+			"choose the tested ones with --subjects, and the others are trained on"))
+	default:
+		note("subjects of --train-data with a tested subject's id and rhythm", len(namesakes), true)
+		data.Training = data.Training.Without(namesakes)
 	}
-	kind, namesakes := "subjects", 0
-	if d.Training.Synthetic {
+	kind := "subjects"
+	if read.Synthetic {
 		kind = "synthetic subjects"
 	}
-	for _, id := range d.Training.Subjects {
-		if _, found := slices.BinarySearchFunc(d.Subjects, id, datasets.CompareNatural); found {
-			namesakes++
-		}
-	}
-	note(kind+" of --train-data", len(d.Training.Subjects), false)
-	note("subjects of --train-data whose recordings are in the tested data", shared, true)
-	note("subjects of --train-data with a tested subject's id but other recordings, taken for other people", namesakes, false)
-	for _, n := range d.Training.Notes {
+	note(kind+" of --train-data", len(data.Training.Subjects), false)
+	for _, n := range data.Training.Notes {
 		note(n.What+", in --train-data", n.Count, n.Dropped)
 	}
+	return nil
 }
 
 func (s Settings) inTraining(err error) error {

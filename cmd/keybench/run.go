@@ -199,7 +199,7 @@ func (a *app) showFailure(label string, failure *launch.Failure) {
 
 func (a *app) warnOfDrops(data *harness.Data) {
 	for _, note := range data.Notes {
-		if note.Dropped {
+		if note.Warns() {
 			a.say("warning: left out of the data: %s: %s", document.OneLine(note.What), document.Count(note.Count))
 		}
 	}

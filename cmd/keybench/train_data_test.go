@@ -75,3 +75,29 @@ func TestTrainingDataIsTheBackgroundLessTheTestedSubjects(t *testing.T) {
 	mustContain(t, u.exits(exitBadInput, commandLine("run --resume --out whole --train-data train.csv")...).stderr, "training data")
 	mustContain(t, u.exits(exitBadInput, commandLine("run --data all.csv --train-data train.csv")...).stderr, "all its subjects are in the tested data")
 }
+
+func TestTrainingDataOfTheTestedPeoplesOtherSessionsIsLeftOut(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	const typing = "data export --source abm,subjects=20,sessions=2,samples=8,keystrokes=30,keyboards=laptop,seed=%d --out %s"
+	u.exits(0, commandLine(typing, 1, "all.csv")...)
+	u.exits(0, commandLine(typing, 2, "strangers.csv")...)
+	rows := slices.Collect(strings.Lines(u.read("all.csv")))
+	session, files := slices.Index(strings.Split(rows[0], ","), "session"), map[bool]string{true: rows[0], false: rows[0]}
+	var subjects []string
+	for _, row := range rows[1:] {
+		cells := strings.Split(row, ",")
+		files[cells[session] == strings.Split(rows[1], ",")[session]] += row
+		subjects = slices.Compact(append(subjects, cells[0]))
+	}
+	u.write("first.csv", files[true])
+	u.write("second.csv", files[false])
+	u.write("tested.txt", strings.Join(subjects[:15], "\n"))
+	const run = "run --method manhattan --data second.csv --train-data "
+	mustContain(t, u.exits(exitBadInput, commandLine(run+"first.csv")...).stderr, "split by session")
+	mustContain(t, u.exits(0, commandLine(run+"strangers.csv")...).stdout, "other people: 20")
+	some := u.exits(0, commandLine(run+"first.csv --subjects tested.txt")...)
+	if mustContain(t, some.stdout, "id and rhythm: 15", "subjects of --train-data: 5"); strings.Contains(some.stderr, "does not list") {
+		t.Errorf("it warns of what was asked for:\n%s", some.stderr)
+	}
+}
