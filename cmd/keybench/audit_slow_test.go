@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -26,6 +27,7 @@ func TestAuditVerdicts(t *testing.T) {
     def score(self, template, attempts):
         scores = super().score(template, attempts)
         return np.where(scores < -200, -1e9, scores - scores.max())`},
+		{"counts sightings under the tolerance", leak, strings.Replace(pythonLeaks["sightings"], "self.seen[row]", "self.seen[row] / 50", 1)},
 		{"loads too little", "have load restore", `
     def train(self, background): self.scale = background.features.std(axis=0)
     def save(self, folder): pass
@@ -74,6 +76,19 @@ func TestAuditCoversATemplatesLaterCalls(t *testing.T) {
         scores = super().score(center, attempts) + [100 * (row in seen) for row in rows]
         seen.update(rows)
         return scores`), "leak: an attempt's score depends", "--protocol", "imitation", "--protocol", "enrollment-size")
+}
+
+// The recorded times are whole milliseconds, and retimed ones are not.
+func TestAuditCoversRetimedProbes(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	script := auditedScript(u, `
+    def score(self, template, attempts):
+        return super().score(template, attempts) - [len(attempts) * (k.press % 1).any() for k in attempts.keystrokes]`)
+	u.exits(0, "data", "export", "--source", smallData, "--out", "fine.csv")
+	u.write("whole.csv", regexp.MustCompile(`\.\d+`).ReplaceAllString(u.read("fine.csv"), ""))
+	u.exits(0, "run", "--data", "whole.csv", "--method", script, "--protocol", "same-keyboard")
+	mustContain(t, u.exits(1, "run", "--data", "whole.csv", "--method", script, "--protocol", "imitation").stdout, "leak: an attempt's score depends")
 }
 
 // A shard that loaded the model has the most templates here, and agrees with the audit, which loads it too.

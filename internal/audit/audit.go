@@ -17,6 +17,8 @@ const (
 	// sampleSize probes are scored again, of which up to sampleGenuine are the subject's own.
 	sampleSize    = 32
 	sampleGenuine = 8
+	// copies of one of them are scored at the end.
+	copies = 100
 )
 
 // Interrupted is the verdict on a method that failed during its audit, which --resume tries again.
@@ -59,12 +61,12 @@ func rescore(ctx context.Context, m *worker.Method, w *worker.Worker, s *scoredT
 	if enrolled, _, err := w.Enroll(ctx, s.job().Enrollment, s.template); !enrolled {
 		return false, err
 	}
-	var usable []worker.Trial
+	var usable, genuine, impostor []probe
 	for i, set := range s.job().Enrollment.Sets {
-		retimed := func(t worker.Trial) bool { return set.NewAlteration != nil && !t.Stream.Genuine() }
-		usable = append(usable, slices.DeleteFunc(m.UsableTrials(worker.TrialsOf(s.job(), s.record, i, s.template.Subject)), retimed)...)
+		for _, trial := range m.UsableTrials(worker.TrialsOf(s.job(), s.record, i, s.template.Subject)) {
+			usable = append(usable, probe{trial, set})
+		}
 	}
-	var genuine, impostor []worker.Trial
 	for _, i := range m.SecretOrder(len(usable), "audit sample") {
 		if usable[i].Stream.Genuine() {
 			genuine = append(genuine, usable[i])
@@ -76,12 +78,23 @@ func rescore(ctx context.Context, m *worker.Method, w *worker.Worker, s *scoredT
 	sample = sample[:min(len(sample), sampleSize)]
 	agrees := Agreement(s.scores(s.record))
 	for _, i := range m.SecretOrder(len(sample), "audit order") {
-		score, err := w.ScoreAlone(ctx, sample[i].Attempt)
+		score, err := w.ScoreAlone(ctx, sample[i].set, sample[i].Trial, 1)
 		if err != nil || !agrees(*sample[i].Score, score) {
 			return false, err
 		}
 	}
-	return true, nil
+	// What a probe leaves behind adds up over its copies, and rounding does not.
+	repeated := sample[max(0, slices.IndexFunc(sample, func(p probe) bool { return isScore(*p.Score) }))]
+	if _, err := w.ScoreAlone(ctx, repeated.set, repeated.Trial, copies); err != nil {
+		return false, err
+	}
+	score, err := w.ScoreAlone(ctx, repeated.set, repeated.Trial, 1)
+	return agrees(*repeated.Score, score), err
+}
+
+type probe struct {
+	worker.Trial
+	set *protocols.Set
 }
 
 // explainMismatch repeats the original calls in another fresh process. If they give the stored

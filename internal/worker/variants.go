@@ -29,6 +29,22 @@ func (m *Method) UsableTrials(scored *trials.Scored) []Trial {
 	return usable
 }
 
+// ScoreAlone scores so many copies of one probe of a set, with no other probe, and returns the last score.
+func (w *Worker) ScoreAlone(ctx context.Context, set *protocols.Set, trial Trial, copies int) (last float64, _ error) {
+	probe := w.data.Keystrokes(trial.Attempt)
+	if set.NewAlteration != nil {
+		probe = set.NewAlteration()(trial.Stream, probe)
+	}
+	for _, chunk := range w.packer.Calls(copies, func(int) datasets.Keystrokes { return probe }) {
+		scores, err := w.process.Score(ctx, chunk)
+		if err != nil {
+			return 0, err
+		}
+		last = scores[len(scores)-1]
+	}
+	return last, nil
+}
+
 // scoreAltered sends the genuine probes again, shuffled among the altered ones, so that nothing sets those apart.
 func (w *Worker) scoreAltered(ctx context.Context, set *protocols.Set, subject int32, into *trials.Scored) error {
 	if w.probes.alterations[set] == nil {

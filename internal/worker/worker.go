@@ -112,15 +112,6 @@ func (w *Worker) enroll(ctx context.Context, e *protocols.Enrollment, subject in
 	return w.process.Enroll(ctx, attempts, seed)
 }
 
-// ScoreAlone scores one attempt in a call of its own.
-func (w *Worker) ScoreAlone(ctx context.Context, attempt int32) (float64, error) {
-	scores, err := w.process.Score(ctx, w.packer.Pack(1, w.keystrokesOf([]int32{attempt})))
-	if err != nil {
-		return 0, err
-	}
-	return scores[0], nil
-}
-
 func timeInto(took *time.Duration, since time.Time) { *took = time.Since(since) }
 
 func (w *Worker) addCost(count *int, seconds *float64, items int, since time.Time) {
