@@ -45,7 +45,7 @@ func (a *app) sdkCommand() *cobra.Command {
 func (a *app) arraysCommand() *cobra.Command {
 	var f pluginFlags
 	cmd := &cobra.Command{Use: "arrays --out FILE", Hidden: true, Args: cobra.NoArgs}
-	f.add(cmd, harness.ReadsData, "protocol")
+	f.add(cmd, harness.ReadsData, "protocol", "train-data")
 	out := cmd.Flags().String("out", "", "the `FILE` to write")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		specs := f.settings.Protocols

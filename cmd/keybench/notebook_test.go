@@ -27,8 +27,15 @@ func (u *user) python(interpreter string, args ...string) string {
 
 func TestLoadGivesAProtocolsSplit(t *testing.T) {
 	t.Parallel()
-	newUser(t).python(pythontest.Interpreter(t), "-c", `
+	u := newUser(t)
+	splitTyping(u, map[string][2]int{"train": {0, 5}, "test": {5, 10}})
+	u.python(pythontest.Interpreter(t), "-c", `
 import keybench, numpy as np, pytest
+apart, whole = keybench.load("test.csv", "typenet", train_data="train.csv"), keybench.load("all.csv", "typenet")
+for part in "background", "enrollment", "probes":
+    a, b = getattr(apart.split(), part), getattr(whole.split(), part)
+    assert all(map(np.array_equal, a.padded(30), b.padded(30))) and [apart.subjects[t] for t in a.typist] == [whole.subjects[t] for t in b.typist]
+
 data = keybench.load(source="`+sentences+`", protocol="typenet,length=30")
 assert [s.variant for s in data.splits] == ["5", "1", "2", "7", "10"] and data.split().fold == ""
 split = data.split(variant=2)

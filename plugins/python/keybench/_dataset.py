@@ -93,7 +93,8 @@ class Dataset:
 def load(path: str | os.PathLike[str] | None = None, protocol: str | None = None, **options: Any) -> Dataset:
     """Read a dataset, and split it as the protocol does, which by default is same-keyboard.
 
-    The options are flags of `keybench data inspect`, as in source="abm,subjects=20" or cut=70.
+    The options are flags of `keybench data inspect`, as in source="abm,subjects=20" or cut=70, and train_data,
+    whose attempts and subjects follow the tested ones.
     """
     from . import keybench_pb2 as wire  # only here, so that an author's tests need no protobuf
     from ._packed import unpack_setup, unpack_table

@@ -46,43 +46,58 @@ func Write(w io.Writer, plan *protocols.Plan) error {
 	if len(plan.Jobs) == 0 {
 		return errors.New(plan.Results[0].Protocol + " does not apply to this data: " + plan.Results[0].NotApplicable)
 	}
-	data := plan.Jobs[0].Background.Data // as the protocol cuts it
-	x, attempts := label(data)
-	x.Splits = splitsOf(plan, attempts)
-	put := func(part []byte, err error) error {
+	data, training := plan.Jobs[0].Background.Data, plan.Jobs[0].Background.From // as the protocol cuts them
+	var x index
+	parts := []part{x.add(data, trials.FoldName)}
+	if len(plan.Jobs[0].Background.Attempts) > 0 && training != data {
+		parts = append(parts, x.add(training, func(int) string { return "" }))
+	}
+	x.Splits = splitsOf(plan, parts[0], parts[len(parts)-1])
+	put := func(packed []byte, err error) error {
 		if err == nil {
-			_, err = w.Write(append(binary.LittleEndian.AppendUint64(nil, uint64(len(part))), part...))
+			_, err = w.Write(append(binary.LittleEndian.AppendUint64(nil, uint64(len(packed))), packed...))
 		}
 		return err
 	}
 	if err := cmp.Or(put(json.Marshal(x)), put(proto.Marshal(worker.Setup(data, nil, 0)))); err != nil {
 		return err
 	}
-	keystrokes := func(row int) datasets.Keystrokes { return data.Keystrokes(attempts[row]) }
-	for _, chunk := range worker.NewPacker(data, &wire.MethodTraits{}).Chunks(len(attempts), keystrokes) {
-		if err := put(proto.Marshal(chunk)); err != nil {
-			return err
+	for _, p := range parts {
+		keystrokes := func(row int) datasets.Keystrokes { return p.data.Keystrokes(p.attempts[row]) }
+		for _, chunk := range worker.NewPacker(p.data, &wire.MethodTraits{}).Chunks(len(p.attempts), keystrokes) {
+			if err := put(proto.Marshal(chunk)); err != nil {
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// label also returns the attempt of each row.
-func label(data *datasets.Attempts) (x index, attempts []int32) {
-	x.Subjects = data.Subjects
+// part is the rows of the tested data, or those of --train-data, which follow.
+type part struct {
+	data *datasets.Attempts
+	// attempts has that of each row from the first.
+	attempts []int32
+	first    int
+}
+
+func (x *index) add(data *datasets.Attempts, foldName func(int) string) part {
+	p := part{data: data, first: len(x.Typists)}
 	for _, typing := range data.Typings {
 		for _, number := range data.Usable(typing.From, typing.To) {
 			attempt := data.List[number]
 			recording := &data.Recordings[attempt.Recording]
-			attempts, x.Typists, x.Sessions = append(attempts, number), append(x.Typists, typing.Subject), append(x.Sessions, attempt.Session)
+			p.attempts, x.Sessions = append(p.attempts, number), append(x.Sessions, attempt.Session)
+			x.Typists = append(x.Typists, int32(len(x.Subjects))+typing.Subject)
 			x.Keyboard, x.Session = append(x.Keyboard, recording.Keyboard), append(x.Session, recording.Session)
-			x.Fold = append(x.Fold, trials.FoldName(trials.Fold(typing.Subject)))
+			x.Fold = append(x.Fold, foldName(trials.Fold(typing.Subject)))
 		}
 	}
-	return x, attempts
+	x.Subjects = append(x.Subjects, data.Subjects...)
+	return p
 }
 
-func splitsOf(plan *protocols.Plan, attempts []int32) (splits []*split) {
+func splitsOf(plan *protocols.Plan, tested, training part) (splits []*split) {
 	var ranked []*split
 	bySet := map[string][]*split{}
 	for _, planned := range plan.Results {
@@ -92,7 +107,7 @@ func splitsOf(plan *protocols.Plan, attempts []int32) (splits []*split) {
 			}
 			continue
 		}
-		bySet[planned.Set] = splitsOfResult(plan, planned, attempts)
+		bySet[planned.Set] = splitsOfResult(plan, planned, tested, training)
 		if planned.Variant == protocols.Named(planned.Protocol).RankedVariant {
 			ranked = append(ranked, bySet[planned.Set]...)
 		} else {
@@ -102,7 +117,7 @@ func splitsOf(plan *protocols.Plan, attempts []int32) (splits []*split) {
 	return append(ranked, splits...)
 }
 
-func splitsOfResult(plan *protocols.Plan, planned protocols.Planned, attempts []int32) (splits []*split) {
+func splitsOfResult(plan *protocols.Plan, planned protocols.Planned, tested, training part) (splits []*split) {
 	var background *protocols.Background
 	var s *split
 	tried := map[[2]int32]bool{}
@@ -129,19 +144,18 @@ func splitsOfResult(plan *protocols.Plan, planned protocols.Planned, attempts []
 		}
 	}
 	for _, s := range splits {
-		for part, numbers := range s.Rows {
-			s.Rows[part] = rowsOf(numbers, attempts)
-		}
+		s.Rows["background"] = training.rowsOf(s.Rows["background"])
+		s.Rows["enrollment"], s.Rows["probes"] = tested.rowsOf(s.Rows["enrollment"]), tested.rowsOf(s.Rows["probes"])
 	}
 	return splits
 }
 
-// rowsOf finds attempts among those of all rows, and lists each once and in order.
-func rowsOf(numbers, attempts []int32) []int32 {
+// rowsOf finds attempts, and lists each once and in order.
+func (p part) rowsOf(numbers []int32) []int32 {
 	rows := make([]int32, len(numbers))
 	for i, number := range numbers {
-		row, _ := slices.BinarySearch(attempts, number)
-		rows[i] = int32(row)
+		row, _ := slices.BinarySearch(p.attempts, number)
+		rows[i] = int32(p.first + row)
 	}
 	slices.Sort(rows)
 	return slices.Compact(rows)
