@@ -24,6 +24,7 @@ func (r *Run) manifest() (*runfolder.Manifest, error) {
 	for i, method := range r.methods {
 		m.Outline.Entrants, m.Requests = append(m.Outline.Entrants, method.outline), append(m.Requests, method.requestDigest())
 		stored.Methods[i], m.MethodVersions = method.Spec, append(m.MethodVersions, method.Description.GetVersions())
+		m.TrainedWith = append(m.TrainedWith, method.trainedWith())
 	}
 	m.SourceVersions = r.Data.Versions
 	for _, set := range r.plan.Sets {

@@ -10,6 +10,7 @@ import (
 	"github.com/keybench/keybench/internal/client"
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/plugin"
+	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/internal/worker"
 	"github.com/keybench/keybench/plugins/params"
@@ -27,6 +28,8 @@ type method struct {
 	// saves says that it has save and load, and reused has the folder of the earlier model for each background.
 	saves  bool
 	reused map[*protocols.Background]string
+	// inherited is what the reused models were trained with.
+	inherited *runfolder.TrainingInputs
 
 	// first is that process, until it has been shown the shape of the data.
 	first *client.Method

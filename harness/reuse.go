@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"maps"
 	"os"
+	"path"
+	"path/filepath"
 	"slices"
 
 	"github.com/keybench/keybench/internal/models"
@@ -60,12 +62,13 @@ func (r *Run) findModelsOf(m *method, earlier *runfolder.Folder) error {
 		}
 	}
 	trainer := earlier.Outline().Entrants[number]
+	if err := m.inherit(earlier, number, earlier.Outline().Dataset.Fingerprint == r.Data.Fingerprint); err != nil {
+		return err
+	}
 	m.outline.Marks = append(m.outline.Marks, scorecards.Mark{Name: reusedMark, Detail: "they were trained in an earlier run, by " + describeVersion(trainer.Plugin)})
-	// A model brings with it whatever its training could see. Claims are about the tested data, so on other data they have been checked anew.
-	sameData := earlier.Outline().Dataset.Fingerprint == r.Data.Fingerprint
-	m.outline.Pretrained = m.outline.Pretrained || sameData && trainer.Pretrained
+	// A model brings with it whatever its training could see. The claims have been judged anew.
 	for _, mark := range trainer.Marks {
-		if !sameData && (mark.Name == scorecards.PretrainedMark || mark.Name == scorecards.TunedMark) {
+		if mark.Name == scorecards.PretrainedMark || mark.Name == scorecards.TunedMark {
 			continue
 		}
 		if i := slices.IndexFunc(m.outline.Marks, func(own scorecards.Mark) bool { return own.Name == mark.Name }); i < 0 {
@@ -74,6 +77,47 @@ func (r *Run) findModelsOf(m *method, earlier *runfolder.Folder) error {
 			m.outline.Marks[i] = mark
 		}
 	}
+	return nil
+}
+
+// trainedWith is what the method's models can have seen besides their background.
+func (m *method) trainedWith() (inputs runfolder.TrainingInputs) {
+	if m.inherited != nil {
+		return *m.inherited
+	}
+	sums := map[string]string{}
+	for _, file := range m.Snapshot.Copies() {
+		if file.SHA256 != "" && filepath.Ext(file.Name) != ".py" {
+			inputs.Assets = append(inputs.Assets, fmt.Sprintf("the asset %s with the hash %.12s", file.Name, file.SHA256))
+			sums[path.Base(file.Name)] += fmt.Sprintf(" %.12s", file.SHA256)
+		}
+	}
+	for kind, claims := range [][]string{m.traits.PretrainedOn, m.traits.TunedOn} {
+		for _, claim := range claims {
+			name := filepath.Base(claim)
+			inputs.Claims = append(inputs.Claims, []string{"pretrained_on ", "tuned_on "}[kind]+name+sums[name])
+		}
+	}
+	return inputs
+}
+
+// inherit has the method still declare what the models were trained with, since only that is compared with this run's tested subjects.
+// On the same data, the earlier run's marks stand for the assets.
+func (m *method) inherit(earlier *runfolder.Folder, number int, sameData bool) error {
+	if number >= len(earlier.Manifest.TrainedWith) {
+		return errors.New("that run does not say what its models were trained with")
+	}
+	then, now := earlier.Manifest.TrainedWith[number], m.trainedWith()
+	needed := then.Claims
+	if !sameData {
+		needed = slices.Concat(needed, then.Assets)
+	}
+	for _, input := range needed {
+		if !slices.Contains(now.Claims, input) && !slices.Contains(now.Assets, input) {
+			return fmt.Errorf("its models were trained with %s, which may cover tested subjects: declare that again, or train anew", input)
+		}
+	}
+	m.inherited = &then
 	return nil
 }
 

@@ -34,10 +34,18 @@ type Manifest struct {
 	// SourceVersions and MethodVersions are those of the plugins' interpreters and libraries, by name.
 	SourceVersions map[string]string   `json:"source_versions,omitempty"`
 	MethodVersions []map[string]string `json:"method_versions,omitempty"`
+	// TrainedWith has an entry for each method.
+	TrainedWith []TrainingInputs `json:"trained_with,omitempty"`
 
 	// Stamp marks the files that belong to this run, and MethodStamps each method's.
 	Stamp        string   `json:"stamp"`
 	MethodStamps []string `json:"method_stamps"`
+}
+
+// TrainingInputs describe what a method's models can have seen besides their background.
+type TrainingInputs struct {
+	Claims []string `json:"claims,omitempty"`
+	Assets []string `json:"assets,omitempty"`
 }
 
 // Job says where the scores of a set are: in those of the jobs that name it, in their order.
@@ -156,6 +164,9 @@ func (m *Manifest) adopt(other *Manifest) (changed bool, err error) {
 				was.Entrants[i], m.MethodStamps[i], changed = after, "", true
 				if i < min(len(m.MethodVersions), len(other.MethodVersions)) {
 					m.MethodVersions[i] = other.MethodVersions[i]
+				}
+				if i < min(len(m.TrainedWith), len(other.TrainedWith)) {
+					m.TrainedWith[i] = other.TrainedWith[i]
 				}
 			default:
 				differ(fmt.Sprintf("the version, modules, assets or confinement of method %q", before.Label), before, after)
