@@ -48,7 +48,7 @@ func (r *Reader) openDelimited(input io.Reader) error {
 	buffer := buffers.Get().(*[bufferSize]byte)
 	r.closers = append(r.closers, func() { buffers.Put(buffer) })
 	d := &delimited{input: input, buffer: buffer[:0], newline: '\n', quoting: true, verbatim: -1, quotedEmpty: []byte(r.layout.QuotedEmpty)}
-	r.delimited, r.advance = d, d.next
+	r.delimited, r.advance = d, r.nextDelimited
 	d.fill()
 	if bytes.IndexByte(d.buffer[:min(len(d.buffer), 512)], 0) >= 0 {
 		return fmt.Errorf("%s: this is not text in UTF-8, or in UTF-16 with a byte-order mark, nor an xlsx, gzip or zip file", r.name)
@@ -62,6 +62,7 @@ func (r *Reader) openDelimited(input io.Reader) error {
 		if err != nil {
 			return err
 		}
+		r.unterminated = d.unterminated
 		for _, d.separator = range candidates(line) {
 			d.splitQuoted(&r.row, line)
 			if r.width() > MaxColumns {
@@ -152,6 +153,7 @@ func (d *delimited) next(r *row) error {
 	} else if err := d.nextQuoted(r, line); err != nil {
 		return err
 	}
+	r.unterminated = d.unterminated
 	if r.width() == d.columns+1 && d.verbatim >= 0 {
 		d.rejoinVerbatim(r)
 	}

@@ -57,6 +57,8 @@ type row struct {
 	// starts has one more element than there are cells.
 	starts []int32
 	line   int
+	// unterminated says that the text ends in this row, with no line end.
+	unterminated bool
 }
 
 func (r *row) width() int        { return len(r.starts) - 1 }
@@ -229,7 +231,7 @@ func (r *Reader) Line() int { return r.line }
 
 // Unterminated reports that the file ends in this row with no line end, as a truncated file does.
 // So do many whole ones.
-func (r *Reader) Unterminated() bool { return r.delimited != nil && r.delimited.unterminated }
+func (r *Reader) Unterminated() bool { return r.unterminated }
 
 // Width is the number of cells in the row.
 func (r *Reader) Width() int { return r.width() }
@@ -243,7 +245,7 @@ func (r *Reader) Separator() byte {
 }
 
 // Verbatim says that column i may hold a separator or a quote that its writer did not escape, as a
-// column of typed characters often does.
+// column of typed characters often does. Call it before Next.
 func (r *Reader) Verbatim(i int) {
 	if r.delimited != nil {
 		r.delimited.verbatim, r.delimited.columns = i, len(r.header)

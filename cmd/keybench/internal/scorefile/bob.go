@@ -64,7 +64,7 @@ func requireOneOfEach(lists ...[]string) func(table.Header) []string {
 }
 
 func readBob(path string, rows *plainRows, at columns) (*Trials, error) {
-	file := &bobFile{rows: rows, at: at, marks: markReader{column: at.marks}, unenrolled: map[string]bool{}, thresholds: map[string]float64{}}
+	file := &bobFile{rows: rows, at: at, numbered: &numbered{}, marks: markReader{column: at.marks}, unenrolled: map[string]bool{}, thresholds: map[string]float64{}}
 	if err := file.read(); err != nil {
 		return nil, err
 	}

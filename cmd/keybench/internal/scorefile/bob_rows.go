@@ -21,17 +21,22 @@ type bobFile struct {
 	at      columns
 	attacks int
 
-	claimed, typist  latestSubject
-	subjects, probes names
-	// typists has the subject of each probe.
-	typists chunks[int32]
-	trials  chunks[trial]
+	claimed, typist latestSubject
+	*numbered
 	// unenrolled and thresholds go by the claimed subject's spelling.
 	unenrolled map[string]bool
 	thresholds map[string]float64
 	marks      markReader
 	// filled says that some row has anything in the score's cell.
 	filled bool
+}
+
+// numbered is filled on another core. It is allocated apart, since two cores that write side by side wait for each other.
+type numbered struct {
+	subjects, probes names
+	// typists has the subject of each probe.
+	typists chunks[int32]
+	trials  chunks[trial]
 }
 
 // batch is rows on their way from the core that parses to the one that numbers the names.
@@ -47,30 +52,29 @@ type batchRow struct {
 
 func (f *bobFile) read() error {
 	const inFlight, batchBytes = 8, 128 << 10
-	full, empty, numbered := make(chan *batch, inFlight), make(chan *batch, inFlight), make(chan struct{})
+	full, empty, done := make(chan batch, inFlight), make(chan batch, inFlight), make(chan struct{})
 	for range inFlight {
-		empty <- &batch{}
+		empty <- batch{}
 	}
 	go func() {
-		defer close(numbered)
+		defer close(done)
 		for b := range full {
 			f.number(b)
-			b.text, b.rows = b.text[:0], b.rows[:0]
-			empty <- b
+			empty <- batch{b.text[:0], b.rows[:0]}
 		}
 	}()
 	b, count := <-empty, 0
 	for ; count <= MaxTrials && f.rows.Next(); count++ {
 		if f.isAttack() {
 			f.attacks++
-		} else if f.parse(b); len(b.text) > batchBytes {
+		} else if f.parse(&b); len(b.text) > batchBytes {
 			full <- b
 			b = <-empty
 		}
 	}
 	full <- b
 	close(full)
-	<-numbered
+	<-done
 	switch {
 	case f.rows.Err() != nil:
 		return f.rows.Err()
@@ -158,7 +162,7 @@ func (f *bobFile) parseClaim(claimed []byte, score float64) {
 	}
 }
 
-func (f *bobFile) number(b *batch) {
+func (f *numbered) number(b batch) {
 	f.probes.preload(len(b.rows), func(i int) []byte { return b.text[b.rows[i].claimedEnd:b.rows[i].keyEnd] })
 	start := int32(0)
 	for _, row := range b.rows {

@@ -64,6 +64,26 @@ func parseLabel(cell string) label {
 	return labelWords[table.Fold(cell)]
 }
 
+// label is parseLabel for a cell. It keeps the file's few spellings, since that is slow.
+func (p *plainRows) label(column int) label {
+	cell := p.Cell(column)
+	for _, known := range p.labels {
+		if known.spelling == string(cell) {
+			return known.label
+		}
+	}
+	kind := parseLabel(string(cell))
+	if len(p.labels) < 8 {
+		p.labels = append(p.labels, spelledLabel{string(cell), kind})
+	}
+	return kind
+}
+
+type spelledLabel struct {
+	spelling string
+	label
+}
+
 // isAttackType reports whether bob's probe_attack_type names an attack. It is empty for an ordinary trial,
 // for which other programs write their word for nothing.
 func isAttackType(cell string) bool {
@@ -77,6 +97,9 @@ func inAttackRow(rows *table.Reader, column int) bool {
 
 // isAttackID knows what bob has in place of a typist in an attack's row.
 func isAttackID(id []byte) bool {
+	if len(id) < len("spoof") || id[1]|' ' != 't' && id[1]|' ' != 'p' { // as most ids are
+		return false
+	}
 	kind, _, _ := bytes.Cut(id, []byte{'/'})
 	return bytes.EqualFold(kind, []byte("attack")) || bytes.EqualFold(kind, []byte("spoof"))
 }

@@ -129,7 +129,7 @@ func (s *survey) readLabelled(labels, score *column) (*Trials, error) {
 	}
 	marks, attackType := markReader{column: s.marks}, s.header.Index(attackNames...)
 	for rows.Next() {
-		list := lists[parseLabel(string(rows.Cell(labels.number)))]
+		list := lists[rows.label(labels.number)]
 		if inAttackRow(rows.Reader, attackType) {
 			list = &attacks
 		}

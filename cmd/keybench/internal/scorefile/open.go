@@ -52,6 +52,7 @@ type plainRows struct {
 	width int
 	// hasPoints says that a score with a decimal point has been read.
 	hasPoints bool
+	labels    []spelledLabel
 	err       error
 }
 

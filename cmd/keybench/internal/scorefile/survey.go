@@ -37,7 +37,8 @@ type survey struct {
 	notes                         []string
 }
 
-// surveyRows is how far a survey goes, unless a column may still be labels, which are often sorted.
+// surveyRows is how far a survey takes every row. While a column may be labels, which are often sorted,
+// it goes on to the end for the rows of a new kind.
 const surveyRows = 10_000
 
 func surveyFile(path string) (*survey, error) {
@@ -48,7 +49,16 @@ func surveyFile(path string) (*survey, error) {
 	defer rows.Close()
 	s := &survey{path: path, marks: -1, decimalCommas: rows.Separator() == ','}
 	rows.header = rows.findHeader()
-	for first := true; (s.rows < surveyRows || slices.ContainsFunc(s.columns, (*column).labelled)) && rows.Next(); first = false {
+	var labelled []*column
+	seen := map[uint64]bool{}
+	for first := true; (s.rows < surveyRows || len(labelled) > 0) && rows.Next(); first = false {
+		if s.rows >= surveyRows {
+			kind, ok := rows.kindOfRow(labelled)
+			if ok && seen[kind] {
+				continue
+			}
+			seen[kind] = ok
+		}
 		row := rows.cells()
 		if first {
 			s.firstLine = rows.Line()
@@ -64,12 +74,34 @@ func surveyFile(path string) (*survey, error) {
 		if rows.Separator() != 0 && (s.narrowest == 0 || len(row) < s.narrowest) {
 			s.narrowest = len(row)
 		}
-		s.add(row)
+		if s.add(row); s.rows >= surveyRows {
+			labelled = s.where((*column).labelled)
+		}
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
 	}
 	return s, s.finish(rows)
+}
+
+// kindOfRow sums up the row's labels, and whether bob's text would make it genuine. It is not ok if one is no label.
+func (p *plainRows) kindOfRow(labelled []*column) (kind uint64, ok bool) {
+	if sameIDs(p.Width(), func(a, b int) bool { return bytes.Equal(p.Cell(a), p.Cell(b)) }) {
+		kind = 1
+	}
+	for _, c := range labelled {
+		label := p.label(c.number)
+		if label == noLabel {
+			return 0, false
+		}
+		kind = kind*uint64(labelCount) + uint64(label)
+	}
+	return kind, true
+}
+
+// sameIDs reports whether bob's text would make a row genuine. The claimed id is in the first column or, after an index, in the second.
+func sameIDs(width int, equal func(a, b int) bool) bool {
+	return width >= 4 && (equal(0, width-3) || width > 4 && equal(1, width-3))
 }
 
 func (s *survey) add(row []string) {
@@ -85,8 +117,7 @@ func (s *survey) add(row []string) {
 		s.numberBeforeLast = s.numberBeforeLast || i < len(row)-1 && s.columns[i].numbers > numbers
 	}
 	if last := len(row) - 1; last >= 3 {
-		// The claimed id is in the first column or, after an index, in the second.
-		same := row[0] == row[last-2] || last > 3 && row[1] == row[last-2]
+		same := sameIDs(len(row), func(a, b int) bool { return row[a] == row[b] })
 		if same {
 			s.sameIDs[parseLabel(row[0])]++
 		}
