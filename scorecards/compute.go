@@ -136,7 +136,7 @@ func (c *computation) fill(key methodSet, rows []row) error {
 		}
 	}
 	measure := func(scored *trials.Scored) *measurement {
-		return &measurement{Sorted: metrics.Sort(scored, key.models), outline: c.outline, method: c.outline.Entrants[key.method].Method}
+		return &measurement{Sorted: metrics.Sort(scored, key.models), outline: c.outline, method: c.outline.Entrants[key.method].Method, listedIn: map[string]string{}}
 	}
 	own := base{failure: outcome.Failure}
 	var whole *measurement

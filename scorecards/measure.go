@@ -35,7 +35,7 @@ func (m *measurement) warn(format string, args ...any) {
 
 func (m *measurement) measure() {
 	totals, schema := m.Totals(), m.outline.schema()
-	m.common, m.listedIn = undefinedFigures(schema), map[string]string{}
+	m.common = undefinedFigures(schema)
 	m.common.Trials, m.common.FRRAtFAR = &Trials{totals.Genuine(), totals.Impostor()}, &FRRAtFAR{}
 	defined := !math.IsNaN(m.EER())
 	if defined {
@@ -119,8 +119,15 @@ func oneOrSeveral(thresholds ...float64) (one Figure, several []Figure) {
 
 // fill completes a result.
 func (m *measurement) fill(r row, thresholds trials.Thresholds, evidence Evidence) error {
-	m.once.Do(m.measure)
-	result, planned := r.result, r.planned
+	var measuring sync.WaitGroup
+	measuring.Go(func() { m.once.Do(m.measure) })
+	result, planned, outcome := r.result, r.planned, protocols.Outcome{Scored: m.Scored}
+	counts, decided := m.Decide(thresholds)
+	if decided {
+		outcome.Thresholds = thresholds
+	}
+	bySubject := m.bySubject(r, outcome.Thresholds)
+	measuring.Wait()
 	choice, err := m.outline.Choice(planned)
 	if err != nil {
 		return err
@@ -138,9 +145,7 @@ func (m *measurement) fill(r row, thresholds trials.Thresholds, evidence Evidenc
 	if planned.EnrollKeystrokes > 0 {
 		result.Keystrokes = &Keystrokes{planned.EnrollKeystrokes, planned.ProbeKeystrokes}
 	}
-	outcome := protocols.Outcome{Scored: m.Scored}
-	if counts, ok := m.Decide(thresholds); ok {
-		outcome.Thresholds = thresholds
+	if decided {
 		m.decide(result, counts, thresholds, choice.Logins())
 	} else if planned.Thresholds != "" {
 		result.Warnings = append(result.Warnings, undecidedWarning[len(m.Models)])
@@ -148,7 +153,7 @@ func (m *measurement) fill(r row, thresholds trials.Thresholds, evidence Evidenc
 			result.Attempts = append(result.Attempts, Login{K: k + 1})
 		}
 	}
-	result.BySubject = m.bySubject(r, outcome.Thresholds)
+	result.BySubject = bySubject
 	if len(protocols.Named(planned.Protocol).Figures) == 0 {
 		return nil
 	}
