@@ -39,8 +39,12 @@ func (r *Reader) splitAhead() func(*row) error {
 	}
 	var splitting sync.WaitGroup
 	splitting.Go(func() {
-		for rows := range empty {
-			rows.fill(r.delimited)
+		var own splitRows
+		for spare := range empty {
+			own.fill(r.delimited)
+			// One copy of it all is quicker than many small writes to memory that the other core has read.
+			rows := own
+			rows.text, rows.starts, rows.ends = append(spare.text[:0], own.text...), append(spare.starts[:0], own.starts...), append(spare.ends[:0], own.ends...)
 			if full <- rows; rows.err != nil {
 				return
 			}

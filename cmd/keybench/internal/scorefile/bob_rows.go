@@ -45,6 +45,7 @@ type batch struct {
 	rows []batchRow
 }
 
+// batchRow has no text for a claimed subject who is that of the row before.
 type batchRow struct {
 	claimedEnd, typistEnd, keyEnd int32
 	score                         float64
@@ -96,12 +97,15 @@ func (f *bobFile) isAttack() bool {
 }
 
 func (f *bobFile) parse(b *batch) {
-	start, row := len(b.text), batchRow{score: f.rows.score(f.at.score)}
+	row := batchRow{score: f.rows.score(f.at.score)}
 	f.filled = f.filled || len(f.rows.Cell(f.at.score)) > 0
-	b.text = append(b.text, f.spell(&f.claimed, f.at.claimed, f.at.claimedNumber)...)
+	if f.spell(&f.claimed, f.at.claimed, f.at.claimedNumber) || len(b.rows) == 0 {
+		b.text = append(b.text, f.claimed.spelling...)
+	}
 	row.claimedEnd = int32(len(b.text))
-	f.parseClaim(b.text[start:], row.score)
-	b.text = append(b.text, f.spell(&f.typist, f.at.typist, f.at.typistNumber)...)
+	f.parseClaim(f.claimed.spelling, row.score)
+	f.spell(&f.typist, f.at.typist, f.at.typistNumber)
+	b.text = append(b.text, f.typist.spelling...)
 	row.typistEnd = int32(len(b.text))
 	b.text = append(append(b.text, keyMark), f.rows.Cell(f.at.key)...)
 	row.keyEnd = int32(len(b.text))
@@ -111,13 +115,13 @@ func (f *bobFile) parse(b *batch) {
 // latestSubject is the cells that named a subject in the row before, and the spelling that they gave.
 type latestSubject struct{ id, number, spelling []byte }
 
-func (f *bobFile) spell(latest *latestSubject, column, numberColumn int) []byte {
+func (f *bobFile) spell(latest *latestSubject, column, numberColumn int) (changed bool) {
 	id, number := f.rows.Raw(column), f.rows.Raw(numberColumn)
-	if len(id) == 0 || !bytes.Equal(id, latest.id) || numberColumn >= 0 && !bytes.Equal(number, latest.number) {
+	if changed = len(id) == 0 || !bytes.Equal(id, latest.id) || numberColumn >= 0 && !bytes.Equal(number, latest.number); changed {
 		latest.id, latest.number = append(latest.id[:0], id...), append(latest.number[:0], number...)
 		latest.spelling = f.appendSubject(latest.spelling[:0], column, numberColumn)
 	}
-	return latest.spelling
+	return changed
 }
 
 func (f *bobFile) appendSubject(text []byte, column, numberColumn int) []byte {
@@ -164,13 +168,16 @@ func (f *bobFile) parseClaim(claimed []byte, score float64) {
 
 func (f *numbered) number(b batch) {
 	f.probes.preload(len(b.rows), func(i int) []byte { return b.text[b.rows[i].claimedEnd:b.rows[i].keyEnd] })
-	start := int32(0)
+	var start, claimed int32
 	for _, row := range b.rows {
 		probe := f.probes.number(b.text[row.claimedEnd:row.keyEnd])
 		if int(probe) == f.typists.length {
 			f.typists.add(f.subjects.number(b.text[row.claimedEnd:row.typistEnd]))
 		}
-		f.trials.add(trial{f.subjects.number(b.text[start:row.claimedEnd]), probe, row.score})
+		if row.claimedEnd > start {
+			claimed = f.subjects.number(b.text[start:row.claimedEnd])
+		}
+		f.trials.add(trial{claimed, probe, row.score})
 		start = row.keyEnd
 	}
 }
