@@ -9,8 +9,6 @@ import (
 	"strings"
 	"unicode"
 
-	"golang.org/x/text/unicode/norm"
-
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/internal/suggest"
 )
@@ -78,10 +76,10 @@ var labelRoles = []labelRole{
 
 // fold is equal for two spellings of a label. A sample's label may be the text that was typed, where case matters.
 func (role labelRole) fold(label string) string {
-	if label = table.TrimZeroDecimals(label); role.name != "sample" {
-		return strings.ToLower(norm.NFKC.String(label)) // which narrows full-width digits
+	if role.name == "sample" {
+		return table.TrimZeroDecimals(label)
 	}
-	return label
+	return FoldID(label)
 }
 
 func (b *Builder) eachPiece(each func(*Recording)) {

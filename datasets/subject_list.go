@@ -3,27 +3,36 @@ package datasets
 import (
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/keybench/keybench/datasets/table"
-	"github.com/keybench/keybench/internal/suggest"
 )
 
 // KeepSubjects drops all that was added but the subjects whom a file lists, so that Build gives
 // what it would on data with no others. The file is a table with a column of subjects, or holds ids alone.
 func (b *Builder) KeepSubjects(path string) error {
-	list := subjectList{spellings: map[string]string{}, listed: map[string]bool{}, labels: b.Labels}
-	b.eachPiece(func(r *Recording) { list.spellings[list.key(r.Subject)] = r.Subject })
+	// Spellings that Build will merge or refuse share a number.
+	numbers, byKey, ids := map[string]int{}, map[string]int{}, []string{}
+	b.eachPiece(func(r *Recording) {
+		key := r.Subject
+		if b.Labels.IDs != "different" {
+			key = FoldID(key)
+		}
+		if _, seen := byKey[key]; !seen {
+			byKey[key], ids = len(ids), append(ids, r.Subject)
+		}
+		numbers[r.Subject] = byKey[key]
+	})
+	list := subjectList{NewSubjectIndex(ids), map[int]bool{}}
 	if err := list.read(path); err != nil {
 		return err
 	}
 	for i, batch := range b.pieces {
-		b.pieces[i] = slices.DeleteFunc(batch, func(r Recording) bool { return !list.listed[list.key(r.Subject)] })
+		b.pieces[i] = slices.DeleteFunc(batch, func(r Recording) bool { return !list.listed[numbers[r.Subject]] })
 	}
 	b.pieces = slices.DeleteFunc(b.pieces, func(batch []Recording) bool { return len(batch) == 0 })
-	if others := len(list.spellings) - len(list.listed); others > 0 {
+	if others := len(ids) - len(list.listed); others > 0 {
 		b.Notes = append(b.Notes, Note{What: unlisted, Count: others, Dropped: true})
 	}
 	return nil
@@ -35,34 +44,24 @@ const unlisted = "subjects that --subjects does not list"
 func (n Note) Warns() bool { return n.Dropped && n.What != unlisted }
 
 type subjectList struct {
-	labels LabelOptions
-	// spellings has the data's subjects, and listed those that the file names, by key.
-	spellings map[string]string
-	listed    map[string]bool
-}
-
-// key is the same for all spellings of a subject.
-func (l subjectList) key(id string) string {
-	if id = escapeControls(id); l.labels.IDs == "different" {
-		return id
-	}
-	return labelRoles[0].fold(id)
+	index  *SubjectIndex
+	listed map[int]bool
 }
 
 func (l subjectList) knows(id string) bool {
-	_, known := l.spellings[l.key(id)]
+	_, known := l.index.Find(id)
 	return known
 }
 
 // column is that of the subjects in a header, or -1.
 func (l subjectList) column(header table.Header) int {
-	var names []string
-	for _, name := range []string{"subject", "user", "participant", "typist", "person"} {
-		if names = append(names, name, name+"id", name+"name"); strings.Join(header[1:], "") == "" {
-			names = append(names, name+"s", name+"ids")
+	names := SubjectColumns()
+	if strings.Join(header[1:], "") == "" {
+		for _, name := range SubjectColumns() {
+			names = append(names, name+"s")
 		}
 	}
-	if i := header.Index(append(names, "id")...); i >= 0 && !l.knows(header[i]) {
+	if i := header.Index(names...); i >= 0 && !l.knows(header[i]) {
 		return i
 	}
 	return -1
@@ -103,8 +102,8 @@ func (l subjectList) read(path string) error {
 	defer rows.Close()
 	for rows.Next() {
 		for _, id := range l.ids(rows, column) {
-			if l.knows(id) {
-				l.listed[l.key(id)] = true
+			if subject, known := l.index.Find(id); known {
+				l.listed[subject] = true
 			} else if !table.IsSummary(id) {
 				return rows.Errorf("%w", l.unknown(id, column < 0))
 			}
@@ -137,13 +136,8 @@ func (l subjectList) unknown(id string, headerless bool) error {
 	if id == "" {
 		return errors.New("the row names no subject")
 	}
-	text := fmt.Sprintf("the data has no subject %q", id)
-	if len(l.spellings) > 0 {
-		nearest, _ := suggest.Nearest(id, slices.SortedFunc(maps.Values(l.spellings), CompareNatural))
-		text += fmt.Sprintf("; the nearest is %q", nearest)
-	}
 	if headerless {
-		text += ` (a file with more than ids needs a header with the column "subject")`
+		return fmt.Errorf(`%w (a file with more than ids needs a header with the column "subject")`, l.index.Unknown(id))
 	}
-	return errors.New(text)
+	return l.index.Unknown(id)
 }

@@ -16,15 +16,17 @@ import (
 // Unrelated datasets show that less than once in 2,000, and fewer than six subjects never do.
 func Namesakes(a, b *datasets.Dataset) (ids map[string]bool, samePeople bool) {
 	const mostCompared, leastZ = 500, 3.3
-	ids, inA := map[string]bool{}, map[string][]datasets.Recording{}
+	var subjects []string
+	var inA [][]datasets.Recording
 	for _, own := range bySubject(a.Recordings) {
-		inA[own[0].Subject] = own
+		subjects, inA = append(subjects, own[0].Subject), append(inA, own)
 	}
+	ids, index := map[string]bool{}, datasets.NewSubjectIndex(subjects)
 	var ours, theirs [][]float64
 	for _, own := range bySubject(b.Recordings) {
-		if namesake := inA[own[0].Subject]; namesake != nil {
+		if namesake, known := index.Find(own[0].Subject); known {
 			if ids[own[0].Subject] = true; len(ours) < mostCompared {
-				ours, theirs = append(ours, rhythm(namesake)), append(theirs, rhythm(own))
+				ours, theirs = append(ours, rhythm(inA[namesake])), append(theirs, rhythm(own))
 			}
 		}
 	}

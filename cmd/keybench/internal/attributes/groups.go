@@ -59,10 +59,9 @@ type Request struct {
 
 // Group sorts subjects by their value. A subject may have many rows, in any sheets of a workbook, if they agree.
 func Group(request Request, subjects []string) (*analysis.Grouping, error) {
-	index := newSubjectIndex(subjects)
-	r, err := read(request, index, request.By.Cuts != nil)
+	r, err := read(request, subjects, request.By.Cuts != nil)
 	if err == nil && !r.numbers && r.holdsMeasurements() {
-		r, err = read(request, index, true)
+		r, err = read(request, subjects, true)
 	}
 	if err != nil {
 		return nil, err
@@ -76,7 +75,7 @@ func Group(request Request, subjects []string) (*analysis.Grouping, error) {
 	if len(g.Names) > MaxGroups {
 		return nil, fmt.Errorf("%s: %q makes %s groups, and the limit is %s", r.Path, r.column, document.Count(len(g.Names)), document.Count(MaxGroups))
 	}
-	return g, r.accountForTheRest(g)
+	return g, r.accountForTheRest(g, subjects)
 }
 
 // counts has how many subjects have each value.
@@ -154,11 +153,14 @@ func (r *reading) intoCategories(g *analysis.Grouping) {
 }
 
 // accountForTheRest says who is in no group, and fails where the table seems to mean other ids.
-func (r *reading) accountForTheRest(g *analysis.Grouping) error {
+func (r *reading) accountForTheRest(g *analysis.Grouping, subjects []string) error {
 	var absent, blank []string
-	for subject, name := range r.subjects.names {
-		switch spelled, similar := r.strangers[withoutZeros(name)]; {
-		case name == "" || g.Of[subject] >= 0:
+	total := len(subjects)
+	for subject, name := range subjects {
+		switch spelled, similar := r.strangers[subject]; {
+		case name == "": // a gap in a score file's numbering
+			total--
+		case g.Of[subject] >= 0:
 		case r.cells[subject].line > 0:
 			blank = append(blank, name)
 		case similar:
@@ -167,7 +169,6 @@ func (r *reading) accountForTheRest(g *analysis.Grouping) error {
 			absent = append(absent, name)
 		}
 	}
-	total := len(r.subjects.exact)
 	switch {
 	case len(absent) == total:
 		return fmt.Errorf("%s: no row is for a subject of the run, such as %q: spell the ids as the data does, or name their column with --subject-column", r.Path, absent[0])

@@ -2,7 +2,6 @@
 package attributes
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -12,16 +11,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/datasets/table"
 )
-
-// subjectColumns are the usual names, the best first.
-var subjectColumns = func() (names []string) {
-	for _, stem := range strings.Fields("subject user participant typist person") {
-		names = append(names, stem, stem+" id", stem+" no", stem+" number", stem+" name")
-	}
-	return append(names, "id")
-}()
 
 // cell is a subject's value, and where it stands.
 type cell struct {
@@ -33,18 +25,18 @@ type cell struct {
 // reading is one pass over the table.
 type reading struct {
 	Request
-	subjects *subjectIndex
+	subjects *datasets.SubjectIndex
 	// numbers says that every value must be one. They are then spelled as Go does.
 	numbers bool
 	// column is as the table spells it.
 	column string
 	cells  []cell
-	// strangers are the table's ids that the run lacks, by their spelling without leading zeros.
-	strangers map[string]string
+	// strangers are the table's ids that the run lacks, by the subject from whose they differ in leading zeros.
+	strangers map[int]string
 }
 
-func read(request Request, subjects *subjectIndex, numbers bool) (*reading, error) {
-	r := &reading{Request: request, subjects: subjects, numbers: numbers, cells: make([]cell, len(subjects.names)), strangers: map[string]string{}}
+func read(request Request, subjects []string, numbers bool) (*reading, error) {
+	r := &reading{Request: request, subjects: datasets.NewSubjectIndex(subjects), numbers: numbers, cells: make([]cell, len(subjects)), strangers: map[int]string{}}
 	err := r.readSheet("")
 	several, ok := errors.AsType[*table.SheetsError](err)
 	if !ok {
@@ -70,7 +62,7 @@ func (r *reading) subjectColumn(header table.Header) int {
 	if r.SubjectColumn != "" {
 		return named(header, r.SubjectColumn)
 	}
-	return header.Index(subjectColumns...)
+	return header.Index(datasets.SubjectColumns()...)
 }
 
 func (r *reading) missing(header table.Header) (missing []string) {
@@ -106,9 +98,11 @@ func (r *reading) readSheet(sheet string) error {
 	}
 	for id := ""; rows.Next(); {
 		id = rows.Label(subjectAt, id)
-		subject, known := r.subjects.find(id)
+		subject, known := r.subjects.Find(id)
 		if !known {
-			r.strangers[withoutZeros(id)] = id
+			if subject, found := r.subjects.Padded(id); found {
+				r.strangers[subject] = id
+			}
 			continue
 		}
 		here, earlier := cell{r.value(rows, valueAt), sheet, rows.Line()}, &r.cells[subject]
@@ -164,37 +158,3 @@ func isBlank(text string) bool {
 }
 
 func spell(number float64) string { return strconv.FormatFloat(number+0, 'f', -1, 64) }
-
-// subjectIndex finds a run's subjects by id.
-type subjectIndex struct {
-	names         []string
-	exact, folded map[string]int
-}
-
-func fold(id string) string { return strings.ToLower(table.TrimZeroDecimals(id)) }
-
-// withoutZeros is what a spreadsheet makes of an id.
-func withoutZeros(id string) string { return cmp.Or(strings.TrimLeft(fold(id), "0"), id) }
-
-func newSubjectIndex(names []string) *subjectIndex {
-	index := &subjectIndex{names, make(map[string]int, len(names)), make(map[string]int, len(names))}
-	for subject, name := range names {
-		if name == "" { // a gap in a score file's numbering
-			continue
-		}
-		index.exact[name] = subject
-		if _, twice := index.folded[fold(name)]; twice {
-			subject = -1
-		}
-		index.folded[fold(name)] = subject
-	}
-	return index
-}
-
-// find admits other letter case and a final ".0", unless the run tells subjects apart by those.
-func (x *subjectIndex) find(id string) (subject int, known bool) {
-	if subject, known = x.exact[id]; !known {
-		subject, known = x.folded[fold(table.Unescape(id))]
-	}
-	return subject, known && subject >= 0
-}

@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/protocols/trials"
 )
@@ -86,7 +86,7 @@ func (f *bobFile) checkSpellings(t *Trials) error {
 	}
 	spellings := map[string]string{}
 	for _, id := range t.Subjects {
-		folded := strings.ToLower(table.TrimZeroDecimals(id))
+		folded := datasets.FoldID(id)
 		if other, seen := spellings[folded]; seen && other != id {
 			return fmt.Errorf("the ids %q and %q differ only in case or a final .0: spell them alike if they are one person's, or rename one", other, id)
 		}

@@ -7,9 +7,8 @@ import (
 	"math"
 	"slices"
 	"sort"
-	"strconv"
-	"strings"
 
+	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/datasets/table"
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/protocols/trials"
@@ -95,37 +94,6 @@ func (w wantedTrials) missing(subjects []string) error {
 	return nil
 }
 
-// subjectNumbers also know an id as the number that R, pandas or a spreadsheet makes of it, where that is no other subject's.
-type subjectNumbers map[string]int
-
-func (n subjectNumbers) of(id string) (number int, known bool) {
-	if number, known = n[id]; !known {
-		number, known = n[strings.TrimSuffix(id, ".0")]
-	}
-	return number, known
-}
-
-func newSubjectNumbers(subjects []string) subjectNumbers {
-	numbers, taken := subjectNumbers{}, map[string]int{}
-	for i, name := range subjects {
-		if number, err := strconv.ParseUint(name, 10, 64); err == nil {
-			plain := strconv.FormatUint(number, 10)
-			if numbers[plain], taken[plain] = i, taken[plain]+1; taken[plain] > 1 {
-				delete(numbers, plain)
-			}
-		}
-	}
-	for i, name := range subjects {
-		numbers[table.Escape(name)] = i
-	}
-	for i, name := range subjects {
-		if _, isTaken := numbers[name]; !isTaken {
-			numbers[name] = i
-		}
-	}
-	return numbers
-}
-
 const listAdvice = "keybench data export --trials lists the trials"
 
 // ReadOnTrials fills in the scores of a file that has a row for each of the split's trials, and for no other.
@@ -152,12 +120,12 @@ func ReadOnTrials(path string, split *harness.Split) error {
 }
 
 func (w wantedTrials) read(rows *plainRows, at columns, split *harness.Split, marks *markReader) error {
-	numbers, claimed, typist, filled := newSubjectNumbers(split.Attempts.Subjects), "", "", false
+	subjects, claimed, typist, filled := datasets.NewSubjectIndex(split.Attempts.Subjects), "", "", false
 	for rows.Next() {
 		claimed = rows.Label(at.claimed, claimed)
-		subject, known := numbers.of(claimed)
+		subject, known := subjects.Find(claimed)
 		if !known {
-			return rows.Errorf("the dataset has no subject %q", claimed)
+			return rows.Errorf("%w", subjects.Unknown(claimed))
 		}
 		stream, i := w.find(subject, rows.Float(at.key))
 		switch {
@@ -167,7 +135,7 @@ func (w wantedTrials) read(rows *plainRows, at columns, split *harness.Split, ma
 			return rows.Errorf("attempt %s against subject %q has a row already", rows.Cell(at.key), claimed)
 		case at.typist >= 0:
 			typist = rows.Label(at.typist, typist)
-			if number, known := numbers.of(typist); !known || number != int(stream.Typist) {
+			if number, known := subjects.Find(typist); !known || number != int(stream.Typist) {
 				return rows.Errorf("attempt %s is not by subject %q: the file is of other data, or of another cut", rows.Cell(at.key), typist)
 			}
 		}
