@@ -98,7 +98,7 @@ func (p *studyPlugin) identity() []any {
 	case p.failed != nil:
 		return []any{p.failed.Identity, p.failed.Failure.Reason}
 	case p.program.External:
-		return []any{p.description.Name, p.record.Origin.Hash, filepath.Base(p.program.Path), p.program.Python}
+		return []any{p.description.Name, p.record.Origin.Hash, filepath.Base(p.program.Path), p.program.Python, p.description.Versions}
 	}
 	return []any{p.description.Name, p.description.Version, studyfolder.Build()}
 }

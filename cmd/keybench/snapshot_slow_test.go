@@ -90,3 +90,80 @@ func TestEachLeakIsCaughtOrImpossible(t *testing.T) {
 		}
 	})
 }
+
+func TestAnEnvironmentInThePluginsFolderIsPartOfIt(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	site := d.makeVenv("bo/.venv")
+	d.submit("bo/method.py", "    from weights import scale")
+	install := func() {
+		d.write(site+"/weights.py", "scale = 1")
+		d.write(site+"/weights-1.dist-info/RECORD", "weights.py,sha256=one,9\n")
+	}
+	runs := 0
+	hash := func() string {
+		runs++
+		d.start(fourTypists, commandLine("--no-audit --method bo/method.py --out %d", runs)).exits(0)
+		return d.card(fmt.Sprint(runs)).Methods[0].Hash
+	}
+	install()
+	first := hash()
+	if install(); hash() != first {
+		t.Error("the same package, installed again, changes the hash")
+	}
+	shard := slices.Concat(fourTypists, words("--no-audit --method bo/method.py --out shards --shard"))
+	d.start(shard, words("1/3")).exits(0)
+	d.write(site+"/unrelated.py", "")
+	d.start(shard, words("2/3")).exits(0)
+	d.must(os.Remove(d.path(site + "/unrelated.py")))
+	d.write(site+"/weights.py", "scale = 2")
+	d.start(shard, words("3/3")).exits(4).says(`"weights.py" in its Python environment has changed`)
+	if hash() == first {
+		t.Error("other weights have the same hash")
+	}
+}
+
+func TestAStudyFollowsTheLibraries(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	own, other := d.makeVenv("bo/.venv"), d.makeVenv("elsewhere")
+	d.submit("bo/method.py", "    from library import scale")
+	d.submit("cy/method.py", "    from library import scale")
+	cells := func() int {
+		d.exits(0, append([]string{"study", "--no-audit", "--out", "study", "--method", "bo/method.py", "--method", "cy/method.py,python=elsewhere/bin/python"}, fourTypists...)...)
+		return len(d.glob("study/runs/[bc][oy]-*"))
+	}
+	install := func(site, library string) {
+		d.must(os.Rename(d.write("download", library), d.path(site+"/library.py")))
+	}
+	install(own, "scale = 1")
+	install(other, "scale, __version__ = 1, '1'")
+	before := cells()
+	d.write(other+"/unrelated.py", "")
+	unchanged := cells()
+	install(own, "scale = 2")
+	install(other, "scale, __version__ = 2, '2'")
+	if after := cells(); before != 2 || unchanged != 2 || after != 4 {
+		t.Errorf("there were %d, %d and %d cells", before, unchanged, after)
+	}
+}
+
+func TestListingAPluginsFilesShowsItNoOtherSubmission(t *testing.T) {
+	eachConfinement(t, func(d *driver) {
+		d.submit("subs/rival.py", "    pass")
+		d.submit("subs/bo/method.py", "    pass")
+		d.submit("subs/parent.py", "    pass")
+		d.write("subs/helper.py", "import parent")
+		d.write("subs/weights.txt", "1")
+		d.submit("subs/spy.py", fmt.Sprintf(`
+    import helper
+    assets, weights = ["weights.txt"], (HERE / "weights.txt").read_text()
+    for folder in HERE, pathlib.Path(%q):
+        for file in "rival.py", "bo/method.py":
+            try: (folder / file).read_text()
+            except OSError: continue
+            raise RuntimeError(file)`, d.path("subs")))
+		d.start(fourTypists, words("--no-audit --out run --method subs/spy.py")).exits(0)
+		mustContain(d, fmt.Sprint(d.card("run").Marks("spy")), "includes another plugin", "parent.py")
+	})
+}

@@ -105,7 +105,9 @@ func TestTheDatasetIsFoundInAnEnvironmentOrAMixedArchive(t *testing.T) {
 	t.Parallel()
 	d := newDriver(t)
 	d.exits(0, words("data export --source abm,subjects=4,keystrokes=300,keyboards=laptop --out typing.csv")...)
-	d.write("bo/.venv/lib/site-packages/bo/table.bin", d.read("typing.csv"))
+	d.write(d.makeVenv("bo/.venv")+"/bo/table.bin", d.read("typing.csv"))
+	d.write(d.makeVenv("di/.venv")+"/di/part.csv", strings.Join(slices.Collect(strings.Lines(d.read("typing.csv")))[:200], ""))
+	d.submit("di/method.py", "    pass")
 	var packed bytes.Buffer
 	archive := zip.NewWriter(&packed)
 	d.must(archive.AddFS(fstest.MapFS{
@@ -115,9 +117,10 @@ func TestTheDatasetIsFoundInAnEnvironmentOrAMixedArchive(t *testing.T) {
 	d.write("cy/handout.zip", packed.String())
 	d.submit("cy/method.py", "    assets = ['handout.zip']")
 	d.submit("bo/method.py", "    pass")
-	d.start(words("--data typing.csv --protocol same-keyboard --no-audit --out run --method bo/method.py --method cy/method.py")).exits(0)
+	d.start(words("--data typing.csv --protocol same-keyboard --no-audit --out run --method bo/method.py --method cy/method.py --method di/method.py")).exits(0)
 	mustContain(t, fmt.Sprint(d.card("run").Marks("cy")), "holds the dataset", "handout.zip")
 	mustContain(t, fmt.Sprint(d.card("run").Marks("bo")), "holds the dataset", "site-packages/bo/table.bin")
+	mustContain(t, fmt.Sprint(d.card("run").Marks("di")), "holds the dataset", "part.csv")
 }
 
 func TestEachMethodHasItsOwnInterpreter(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -63,7 +62,7 @@ func (p *Plugin) FileWithRecordings(ctx context.Context, catalog Catalog, data D
 		}
 		return false, nil
 	}
-	for _, file := range p.Snapshot.Copies() {
+	for _, file := range append(p.Snapshot.Copies(), p.tablesInEnvironment(data.Path)...) {
 		if isCopyOf(file, data.Path) {
 			return file.Name, nil
 		} else if isOtherArchive(file.Path) {
@@ -79,30 +78,22 @@ func (p *Plugin) FileWithRecordings(ctx context.Context, catalog Catalog, data D
 			return file.Name, nil
 		}
 	}
-	return p.copyInEnvironment(data.Path), nil
+	return "", nil
 }
 
-// copyInEnvironment names a copy of the dataset in the plugin's own .venv, as an installed package's data would be.
-// Its files are too many for the sources to read.
-func (p *Plugin) copyInEnvironment(dataset string) (name string) {
-	data, err := os.Stat(dataset)
-	if err != nil || !p.Program.IsPython() {
-		return ""
+var tableName = regexp.MustCompile(`(?i)\.(csv|tsv|xlsx)(\.gz|\.zip)?$`)
+
+// tablesInEnvironment lists those files of the plugin's own .venv that are named like a table or are as large as the dataset.
+// The others are too many for the sources to read.
+func (p *Plugin) tablesInEnvironment(dataset string) (tables []snapshot.Copy) {
+	data, noData := os.Stat(dataset)
+	for _, file := range p.Snapshot.EnvironmentFiles() {
+		if file.Path != dataset && (tableName.MatchString(filepath.Base(file.Path)) || noData == nil && file.Size == data.Size()) {
+			name, _ := filepath.Rel(filepath.Dir(p.Program.Path), file.Path) // it is inside
+			tables = append(tables, snapshot.Copy{Name: filepath.ToSlash(name), Path: file.Path, Size: file.Size})
+		}
 	}
-	folder := filepath.Dir(p.Program.Path)
-	_ = fs.WalkDir(os.DirFS(folder), ".venv", func(path string, entry fs.DirEntry, err error) error {
-		if err != nil || !entry.Type().IsRegular() {
-			return nil // what cannot be listed is passed over
-		}
-		if info, err := entry.Info(); err == nil && info.Size() == data.Size() && !os.SameFile(info, data) {
-			if sum, _ := snapshot.HashFile(filepath.Join(folder, path)); isCopyOf(snapshot.Copy{SHA256: sum, Size: info.Size()}, dataset) {
-				name = path
-				return fs.SkipAll
-			}
-		}
-		return nil
-	})
-	return name
+	return tables
 }
 
 // isCopyOf also finds a dataset that only an external source can read.
@@ -110,8 +101,9 @@ func isCopyOf(file snapshot.Copy, path string) bool {
 	if info, err := os.Stat(path); err != nil || file.Size == 0 || info.Size() != file.Size {
 		return false
 	}
-	sum, _ := snapshot.HashFile(path) // a folder has none
-	return sum == file.SHA256
+	sum, err := snapshot.HashFile(path) // a folder has none
+	own, _ := snapshot.HashFile(file.Path)
+	return err == nil && sum == own
 }
 
 // read returns no error for a file that is no typing.
@@ -154,8 +146,6 @@ func (r *reader) close() {
 	}
 }
 
-var serves = regexp.MustCompile(`(?m)^[^#\n]*\bserve\(`)
-
 // OtherPlugins names those of the plugin's files that are plugins themselves, as other submissions in its folder are.
 func (p *Plugin) OtherPlugins() (names []string) {
 	const largestProgram = 256 << 20
@@ -164,8 +154,7 @@ func (p *Plugin) OtherPlugins() (names []string) {
 			continue
 		}
 		content, _ := os.ReadFile(file.Path) // it has just been hashed
-		if filepath.Ext(file.Path) == ".py" && bytes.Contains(content, []byte("keybench")) && serves.Match(content) ||
-			bytes.Contains(content, []byte(wire.Handshake.MagicCookieKey)) {
+		if snapshot.IsPluginScript(file.Path) || bytes.Contains(content, []byte(wire.Handshake.MagicCookieKey)) {
 			names = append(names, file.Name)
 		}
 	}

@@ -3,6 +3,7 @@ package snapshot
 import (
 	"bytes"
 	"context"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -16,6 +17,7 @@ import (
 var (
 	declaresFiles = regexp.MustCompile(`\bassets\b|\bsys\.path\b|\bfrom\s+sys\b|\bimportlib\b|\b__import__\b|\baddsitedir\b|\brunpy\b`)
 	importLines   = regexp.MustCompile(`(?m)^.*\bimport\b(.*\\\r?\n)*.*$`)
+	serves        = regexp.MustCompile(`(?m)^[^#\n]*\bserve\(`)
 )
 
 // standsAlone reports whether a script shows by its text that it needs no neighbor. That saves most a process.
@@ -28,12 +30,14 @@ func standsAlone(entry, copied string) bool {
 	if err != nil || listErr != nil || declaresFiles.Match(text) {
 		return false
 	}
-	imports := bytes.Join(importLines.FindAll(text, -1), nil)
+	imports := importsIn(text)
 	return !slices.ContainsFunc(neighbors, func(n os.DirEntry) bool {
 		importable := !n.Type().IsRegular() || slices.Contains([]string{".py", ".pyc", ".so", ".pyd"}, filepath.Ext(n.Name()))
 		return importable && n.Name() != filepath.Base(entry) && mentions(imports, n.Name())
 	})
 }
+
+func importsIn(text []byte) []byte { return bytes.Join(importLines.FindAll(text, -1), []byte("\n")) }
 
 // mentions reports whether the text has a file's name up to the first dot, as a word.
 func mentions(text []byte, name string) bool {
@@ -53,6 +57,7 @@ func (t *taker) discover(ctx context.Context) (declared []string, err error) {
 		if err != nil {
 			return nil, err
 		}
+		shown = t.withoutOtherPlugins(shown)
 		for _, path := range slices.Concat(shown, options.AllowRead) {
 			// What cannot be shown is missed by the plugin, whose error then names it.
 			switch link := mirror(t.dir, path); {
@@ -96,6 +101,42 @@ func (t *taker) neighbors() ([]string, error) {
 		top, _, _ := strings.Cut(nameOf(t.Entry, path), "/")
 		return !mentions(text, top) && (!common || filepath.Ext(top) != ".py")
 	}), err
+}
+
+// IsPluginScript reports whether a file is a Python script that serves.
+func IsPluginScript(path string) bool {
+	if filepath.Ext(path) != ".py" {
+		return false
+	}
+	text, _ := os.ReadFile(path) // what cannot be read serves nothing
+	return bytes.Contains(text, []byte("keybench")) && serves.Match(text)
+}
+
+// withoutOtherPlugins leaves out other submissions' scripts and folders, unless the entry file or one of its modules imports them.
+func (t *taker) withoutOtherPlugins(paths []string) []string {
+	imported := map[string]bool{}
+	for pending := []string{t.Entry}; len(pending) > 0; pending = pending[1:] {
+		text, _ := os.ReadFile(pending[0]) // the plugin's import says why not
+		imports := importsIn(text)
+		for _, path := range paths {
+			if !imported[path] && mentions(imports, nameOf(t.Entry, path)) {
+				imported[path], pending = true, append(pending, scriptsIn(path)...)
+			}
+		}
+	}
+	return slices.DeleteFunc(paths, func(path string) bool { return !imported[path] && slices.ContainsFunc(scriptsIn(path), IsPluginScript) })
+}
+
+// scriptsIn lists a script itself, or those at the top of a folder.
+func scriptsIn(path string) (scripts []string) {
+	if filepath.Ext(path) == ".py" {
+		return []string{path}
+	}
+	names, _ := fs.Glob(os.DirFS(path), "*.py") // the pattern is a constant
+	for _, name := range names {
+		scripts = append(scripts, filepath.Join(path, name))
+	}
+	return scripts
 }
 
 // visibleIn lists the fewest paths that cover all in a folder but what is hidden or cannot be declared.

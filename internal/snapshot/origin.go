@@ -22,12 +22,13 @@ type Origin struct {
 	Files   map[string]string `json:"files,omitempty"`
 	Folders []string          `json:"folders,omitempty"`
 	// Neighbors is a hash of the names beside the files and in the declared folders, since the plugin may pick up a new one.
-	Neighbors string `json:"neighbors,omitempty"`
+	Neighbors   string      `json:"neighbors,omitempty"`
+	Environment environment `json:"environment,omitzero"`
 }
 
 // Origin lists the neighbors as they are now, but for what is within skip.
 func (s *Snapshot) Origin(skip string) Origin {
-	o := Origin{Files: map[string]string{}, Folders: s.Folders}
+	o := Origin{Files: map[string]string{}, Folders: s.Folders, Environment: s.Environment}
 	for _, f := range s.Files {
 		o.Files[f.Path] = f.SHA256
 	}
@@ -43,7 +44,7 @@ func (o Origin) Unchanged(skip string) bool {
 			return false
 		}
 	}
-	return o.neighbors(skip) == o.Neighbors
+	return o.neighbors(skip) == o.Neighbors && readEnvironment(o.Environment.Prefix).hash() == o.Environment.hash()
 }
 
 func (o Origin) neighbors(skip string) string {

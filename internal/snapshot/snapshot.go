@@ -40,7 +40,8 @@ type contents struct {
 	// Files are sorted by path.
 	Files []file `json:"files"`
 	// Folders are the declared ones, which may be empty.
-	Folders []string `json:"folders,omitempty"`
+	Folders     []string    `json:"folders,omitempty"`
+	Environment environment `json:"environment,omitzero"`
 }
 
 type file struct {
@@ -68,6 +69,9 @@ func (s *Snapshot) Hash() (string, []scorecards.File) {
 	var files []scorecards.File
 	for _, f := range s.Files {
 		files = append(files, f.File)
+	}
+	if hash := s.Environment.hash(); hash != "" {
+		files = append(files, scorecards.File{Name: filepath.Base(s.Environment.Prefix) + "/", SHA256: hash})
 	}
 	return hashOf(files)
 }
@@ -130,6 +134,9 @@ func (s *Snapshot) Start(ctx context.Context, options launch.Options) (*launch.P
 	program := s.Original
 	if !program.External {
 		return launch.Start(ctx, program, options)
+	}
+	if part := s.Environment.changed(); part != "" {
+		return nil, &launch.Failure{Reason: fmt.Sprintf("start-up: %q in its Python environment has changed since the run began: start a new run", part)}
 	}
 	options.Readable = slices.Clip(options.Readable)
 	for _, f := range s.Files {

@@ -82,6 +82,7 @@ func TestWhichScriptsNeedNoLookAtTheirFolder(t *testing.T) {
 		"import helpers\nopen('helper.py')": true,
 		"import words":                      true,
 		"import os, \\\n  helper":           false,
+		"import helper\nimport os":          false,
 		"def f():\n  from parts.a import b": false,
 		"class M: assets = glob('*')":       false,
 		"sys.path.append(HERE / 'lib')":     false,

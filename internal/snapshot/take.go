@@ -33,6 +33,7 @@ func Take(ctx context.Context, program launch.Program, options Options) (s *Snap
 		return s, process, err
 	}
 	s.Entry = fspath.Real(program.Path)
+	s.Environment = s.ownEnvironment()
 	t := &taker{Snapshot: s, rules: newRules(s.Entry, options), options: options}
 	if process, err = t.take(ctx); err != nil {
 		s.Close()

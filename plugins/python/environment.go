@@ -22,8 +22,19 @@ var (
 // sitecustomize are its code. Whatever those files say, they open nothing but Python installations.
 func (i Interpreter) Environment() []string {
 	links := linkChain(cmp.Or(i.wrapped, i.Path))
-	target := resolve(links[0])
-	prefixes := []string{prefixOf(target)}
+	paths, sites := installations(links)
+	if target := resolve(links[0]); i.trusted || len(links) == 1 || slices.ContainsFunc(paths, func(part string) bool { return inside(target, part) }) {
+		paths = append(append(paths, i.Path), links...)
+	}
+	if i.trusted {
+		paths = append(paths, editableInstalls(sites)...)
+	}
+	return paths
+}
+
+// installations returns the parts of those that an interpreter's chain of links leads through, and their folders of packages. Both include the user's.
+func installations(links []string) (paths, sites []string) {
+	prefixes := []string{prefixOf(resolve(links[0]))}
 	for _, link := range links {
 		prefixes = append(prefixes, prefixOf(link))
 	}
@@ -33,20 +44,12 @@ func (i Interpreter) Environment() []string {
 		}
 	}
 	slices.Sort(prefixes)
-	var paths, sites []string
 	for _, prefix := range slices.Compact(prefixes) {
 		paths = append(paths, parts(prefix)...)
 		sites = append(sites, matches(prefix, "lib/python3*/*-packages", "local/lib/python3*/*-packages")...)
 	}
-	if i.trusted || len(links) == 1 || slices.ContainsFunc(paths, func(part string) bool { return inside(target, part) }) {
-		paths = append(append(paths, i.Path), links...)
-	}
 	userSites := matches(cmp.Or(os.Getenv("PYTHONUSERBASE"), filepath.Join(os.Getenv("HOME"), ".local")), "lib/python3*/site-packages")
-	paths = append(paths, userSites...)
-	if i.trusted {
-		paths = append(paths, editableInstalls(append(sites, userSites...))...)
-	}
-	return paths
+	return append(paths, userSites...), append(sites, userSites...)
 }
 
 func prefixOf(executable string) string { return filepath.Dir(filepath.Dir(executable)) }
@@ -110,7 +113,7 @@ func matches(dir string, patterns ...string) (paths []string) {
 
 // lines returns none for anything but a small, regular file.
 func lines(path string) (trimmed []string) {
-	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 16<<20 {
 		return nil
 	}
 	text, _ := os.ReadFile(path)
