@@ -27,6 +27,10 @@ const (
 	enoughDegrees = 4
 )
 
+// mostChance caps the allowance. Few trials or seeds could otherwise excuse a loss that nobody would accept, and other
+// draws seldom move a figure so far even with ten subjects of five trials.
+var mostChance = map[string]float64{eer: 0.05, frrAtFAR: 0.3}
+
 // drawsRandomNumbers is true unless both sides were seen not to. Schema 1 did not look, so there the other side decides.
 func (e *Entry) drawsRandomNumbers() bool {
 	return slices.ContainsFunc([]side{e.before, e.after}, func(s side) bool { return !s.Deterministic && s.card.Schema > 1 })

@@ -156,6 +156,21 @@ func TestOnlyRandomNumbersGetAnAllowance(t *testing.T) {
 	}
 }
 
+func TestFewTrialsExcuseNoLargeLoss(t *testing.T) {
+	t.Parallel()
+	s := simulation{subjects: 10, genuine: 5, noise: 0.2}
+	before := s.card(t)
+	for s.seed = 1; s.seed < 20; s.seed++ {
+		s.gain = -0.05 * float64(s.seed)
+		after := s.card(t)
+		was, is := before.Results[0], after.Results[0]
+		lost := is.EER.Float()-was.EER.Float() > 0.051 || is.FRRAtFAR.OneIn100.Float()-was.FRRAtFAR.OneIn100.Float() > 0.301
+		if lost && mustJudge(t, "", before, after).Passed {
+			t.Errorf("an EER of %v passes after %v", is.EER, was.EER)
+		}
+	}
+}
+
 func TestSubjectsDeletedFromTheBaselineFail(t *testing.T) {
 	s := simulation{subjects: 12, genuine: 5}
 	partial := s.card(t)

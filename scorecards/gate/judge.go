@@ -137,8 +137,12 @@ func (e *Entry) check(m metric, k int, rules applied) {
 		sign = -1
 	}
 	allowed, allowance := c.Tolerance.Float()+scorecards.Noise, "the tolerance of "+m.spell(c.Tolerance)
+	explained := " that chance explains"
+	if most, capped := mostChance[m.Name]; capped && c.Chance.Float() > most {
+		c.Chance, explained = scorecards.Of(most), " that is the most allowed for chance (more trials or seeds would narrow it)"
+	}
 	if c.Chance.Float() > allowed {
-		allowed, allowance = c.Chance.Float(), "the "+m.spell(c.Chance)+" that chance explains"
+		allowed, allowance = c.Chance.Float(), "the "+m.spell(c.Chance)+explained
 	}
 	failures, worse := len(e.Failures), sign*(c.New.Float()-c.Baseline.Float())
 	moved := fmt.Sprintf("%s went from %s to %s", title, m.spell(c.Baseline), m.spell(c.New))
