@@ -42,9 +42,9 @@ type Gap struct {
 	Clear  bool    `json:"clear"`
 }
 
-func (m *measurement) measureGroups(pairs []metrics.Pair, grouping *Grouping) {
+func (m *measurement) measureGroups(grouping *Grouping) {
 	sizes, counted := make([]int, len(grouping.Names)), make([]bool, len(grouping.Of))
-	for _, pair := range pairs {
+	for _, pair := range m.pairs {
 		if group := grouping.Of[pair.Claimed]; group >= 0 && !counted[pair.Claimed] {
 			sizes[group]++
 			counted[pair.Claimed] = true
@@ -52,14 +52,14 @@ func (m *measurement) measureGroups(pairs []metrics.Pair, grouping *Grouping) {
 	}
 	var far, frr []metrics.Rate
 	var farValues, frrValues []float64
-	small := 0
-	for group, rates := range metrics.RatesByGroup(pairs, grouping.Of, len(sizes)) {
+	small, inHindsight := 0, metrics.RatesByGroup(m.inHindsight, grouping.Of, len(sizes))
+	for group, rates := range metrics.RatesByGroup(m.pairs, grouping.Of, len(sizes)) {
 		if sizes[group] == 0 {
 			continue
 		} else if sizes[group] < metrics.MinSubjectsForInterval {
 			small++
 		}
-		m.Groups = append(m.Groups, Group{grouping.Names[group], sizes[group], ratesOf(rates)})
+		m.Groups = append(m.Groups, Group{grouping.Names[group], sizes[group], ratesOf(rates, inHindsight[group])})
 		far, frr = append(far, rates.FAR), append(frr, rates.FRR)
 		farValues, frrValues = append(farValues, rates.FAR.Value()), append(frrValues, rates.FRR.Value())
 	}

@@ -31,15 +31,16 @@ type Rates struct {
 	Trials      scorecards.Trials `json:"trials"`
 }
 
-func ratesOf(r metrics.Rates) Rates {
-	interval := func(rate metrics.Rate) *[2]float64 {
-		if low, high, ok := rate.Interval(chance); ok {
+// ratesOf takes those at thresholds chosen on other subjects, and those of the same trials at the thresholds to ship.
+func ratesOf(r, inHindsight metrics.Rates) Rates {
+	interval := func(rate, inHindsight metrics.Rate) *[2]float64 {
+		if low, high, ok := rate.ShippedInterval(inHindsight, chance); ok {
 			return &[2]float64{low, high}
 		}
 		return nil
 	}
 	return Rates{
-		scorecards.Of(r.FAR.Value()), interval(r.FAR), scorecards.Of(r.FRR.Value()), interval(r.FRR),
+		scorecards.Of(r.FAR.Value()), interval(r.FAR, inHindsight.FAR), scorecards.Of(r.FRR.Value()), interval(r.FRR, inHindsight.FRR),
 		scorecards.Trials{Genuine: r.FRR.Trials, Impostor: r.FAR.Trials},
 	}
 }
@@ -72,6 +73,8 @@ type measurement struct {
 	planned  protocols.Planned
 	// base has the trials on which the thresholds are chosen, and tried those that they decide. Most often they are the same.
 	base, tried *metrics.Sorted
+	// pairs are the tried trials as decided by thresholds chosen on other subjects, and inHindsight by those to ship.
+	pairs, inHindsight []metrics.Pair
 }
 
 func measure(evidence scorecards.Evidence, of *scorecards.Result, options Options) (*Result, error) {
@@ -85,17 +88,17 @@ func measure(evidence scorecards.Evidence, of *scorecards.Result, options Option
 	if slices.Contains(of.Warnings, scorecards.BackwardsWarning) {
 		m.warn(scorecards.BackwardsWarning)
 	}
-	m.chooseForShipping()
+	shipped := m.chooseForShipping()
 	thresholds := m.chooseOnOthers()
 	if thresholds == nil {
 		return m.Result, nil
 	}
-	pairs := metrics.Pairs(m.tried.Scored, thresholds)
-	m.measureRates(pairs, thresholds)
+	m.pairs, m.inHindsight = metrics.Pairs(m.tried.Scored, thresholds), metrics.Pairs(m.tried.Scored, shipped)
+	m.measureRates(thresholds)
 	if options.Grouping != nil {
-		m.measureGroups(pairs, options.Grouping)
+		m.measureGroups(options.Grouping)
 	}
-	return m.Result, m.measureSubjects(pairs)
+	return m.Result, m.measureSubjects(m.pairs)
 }
 
 func (m *measurement) load() error {
@@ -139,7 +142,7 @@ func (m *measurement) onOwnScale(threshold float64) float64 {
 	return threshold
 }
 
-func (m *measurement) chooseForShipping() {
+func (m *measurement) chooseForShipping() (thresholds trials.Thresholds) {
 	for i, model := range m.base.Models {
 		threshold := model.ThresholdAtFAR(m.FARTarget)
 		shipped := Threshold{Threshold: scorecards.Of(m.onOwnScale(threshold)), text: "none"}
@@ -155,8 +158,9 @@ func (m *measurement) chooseForShipping() {
 			best := model.Impostor.Scores[len(model.Impostor.Scores)-1]
 			m.warn("even the best score has a FAR of %s, so only rejecting everyone keeps to the target", document.Percent(model.At(best).FAR()))
 		}
-		m.Thresholds = append(m.Thresholds, shipped)
+		m.Thresholds, thresholds = append(m.Thresholds, shipped), append(thresholds, threshold)
 	}
+	return thresholds
 }
 
 // shortest rounds a threshold only so far that it accepts the same trials.
@@ -205,22 +209,23 @@ func (m *measurement) chooseOnOthers() trials.Thresholds {
 	return thresholds
 }
 
-func (m *measurement) measureRates(pairs []metrics.Pair, thresholds trials.Thresholds) {
-	inTurn := func(parts int) []metrics.Rates {
+func (m *measurement) measureRates(thresholds trials.Thresholds) {
+	inTurn := func(pairs []metrics.Pair, parts int) []metrics.Rates {
 		partOf := make([]int, len(m.tried.Subjects))
 		for subject := range partOf {
 			partOf[subject] = subject % parts
 		}
 		return metrics.RatesByGroup(pairs, partOf, parts)
 	}
-	m.Rates = ratesOf(inTurn(1)[0])
+	m.Rates = ratesOf(inTurn(m.pairs, 1)[0], inTurn(m.inHindsight, 1)[0])
 	if m.Thresholds[0].Rates = m.Rates; len(m.Thresholds) > 1 {
-		for model, rates := range inTurn(len(m.Thresholds)) {
-			m.Thresholds[model].Rates = ratesOf(rates)
+		inHindsight := inTurn(m.inHindsight, len(m.Thresholds))
+		for model, rates := range inTurn(m.pairs, len(m.Thresholds)) {
+			m.Thresholds[model].Rates = ratesOf(rates, inHindsight[model])
 		}
 	}
-	for part, rates := range inTurn(len(thresholds)) {
-		m.HeldOut = append(m.HeldOut, HeldOut{trials.FoldName(part % trials.Folds), scorecards.Of(m.onOwnScale(thresholds[part])), ratesOf(rates)})
+	for part, rates := range inTurn(m.pairs, len(thresholds)) { // whose intervals are of their own thresholds
+		m.HeldOut = append(m.HeldOut, HeldOut{trials.FoldName(part % trials.Folds), scorecards.Of(m.onOwnScale(thresholds[part])), ratesOf(rates, rates)})
 	}
 	if m.FARInterval == nil || m.FRRInterval == nil {
 		m.warn("an interval needs %d subjects in each role", metrics.MinSubjectsForInterval)

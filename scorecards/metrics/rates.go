@@ -149,3 +149,11 @@ func (r Rate) Interval(chance float64) (low, high float64, ok bool) {
 	factor := math.Exp(t * sd / (value * (1 - value)))
 	return value / (value + float64((1-value)*factor)), value / (value + (1-value)/factor), true
 }
+
+// ShippedInterval is for the rate on new people of a threshold that was chosen on all subjects. r is at thresholds chosen on
+// others, which rest on fewer trials and so err more, and inHindsight at that threshold itself, which flatters it. The interval spans both of theirs.
+func (r Rate) ShippedInterval(inHindsight Rate, chance float64) (low, high float64, ok bool) {
+	low, high, ok = r.Interval(chance)
+	otherLow, otherHigh, otherOK := inHindsight.Interval(chance)
+	return min(low, otherLow), max(high, otherHigh), ok && otherOK
+}

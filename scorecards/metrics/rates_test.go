@@ -108,7 +108,8 @@ func (p simulated) truth(threshold float64) [2]float64 {
 func TestIntervalsCoverWhatTheShippedThresholdGives(t *testing.T) {
 	t.Parallel()
 	scenarios, count := []simulated{
-		{50, 10, 1, 3, 0.01}, {50, 10, 2, 3, 0.01}, {20, 40, 1, 3, 0.01}, {50, 40, 1, 4, 0.001}, {50, 40, 2, 4, 0.001}, {200, 5, 1, 3.5, 0.01},
+		{20, 40, 2, 3, 0.01}, {20, 40, 1, 3, 0.01}, {50, 10, 1, 3, 0.01}, {50, 10, 2, 3, 0.01},
+		{50, 40, 1, 4, 0.001}, {50, 40, 2, 4, 0.001}, {200, 5, 1, 3.5, 0.01},
 	}, *populations
 	if count == 0 {
 		scenarios, count = scenarios[:1], 300
@@ -120,9 +121,14 @@ func TestIntervalsCoverWhatTheShippedThresholdGives(t *testing.T) {
 			pairs := metrics.Pairs(sorted.Scored, sorted.Thresholds(func(c metrics.Curve) float64 { return c.ThresholdAtFAR(p.far) }))
 			groupOf := make([]int, p.subjects)
 			rates := metrics.RatesByGroup(pairs, groupOf, 1)[0]
-			for i, rate := range []metrics.Rate{rates.FAR, rates.FRR} {
+			var shipped trials.Thresholds
+			for _, model := range sorted.Models {
+				shipped = append(shipped, model.ThresholdAtFAR(p.far))
+			}
+			inHindsight := metrics.RatesByGroup(metrics.Pairs(sorted.Scored, shipped), groupOf, 1)[0]
+			for i, rate := range [][2]metrics.Rate{{rates.FAR, inHindsight.FAR}, {rates.FRR, inHindsight.FRR}} {
 				truth := sorted.Mean(func(c metrics.Curve) float64 { return p.truth(c.ThresholdAtFAR(p.far))[i] })
-				if low, high, ok := rate.Interval(0.05); ok && low <= truth && truth <= high {
+				if low, high, ok := rate[0].ShippedInterval(rate[1], 0.05); ok && low <= truth && truth <= high {
 					covered[i]++
 				}
 			}
@@ -136,7 +142,7 @@ func TestIntervalsCoverWhatTheShippedThresholdGives(t *testing.T) {
 			}
 		}
 		far, frr, gaps := metrics.Ratio(covered[0], count), metrics.Ratio(covered[1], count), metrics.Ratio(falseGaps, count)
-		if t.Logf("%+v: FAR covered %.3f, FRR %.3f; random groups differ %.3f", p, far, frr, gaps); min(far, frr) < 0.91 || frr > 0.995 || gaps > 0.07 {
+		if t.Logf("%+v: FAR covered %.3f, FRR %.3f; random groups differ %.3f", p, far, frr, gaps); min(far, frr) < 0.94 || frr > 0.995 || gaps > 0.07 {
 			t.Fail()
 		}
 	}
