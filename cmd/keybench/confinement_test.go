@@ -4,6 +4,7 @@ package main
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"net"
@@ -84,6 +85,11 @@ func (d *driver) reviewersFiles() (tries map[string]string, flags string) {
 		"abstract": "unix " + d.listen("unix", "@"+d.dir), "socket": "unix " + d.listen("unix", d.path("s")),
 		"signal": fmt.Sprint("signal ", other.Process.Pid),
 	}
+	shared, err := os.CreateTemp("/dev/shm", "keybench-test")
+	d.must(err)
+	d.Cleanup(func() { _ = os.Remove(shared.Name()) })
+	d.must(errors.Join(shared.Chmod(0o666), shared.Close()))
+	tries["shared-memory"] = "read " + shared.Name()
 	for _, entry := range words("environ maps cwd/curious.py") {
 		tries[entry[:3]] = fmt.Sprintf("read /proc/%d/%s", other.Process.Pid, entry)
 	}

@@ -44,11 +44,13 @@ type access struct {
 	Hidden   []string
 	Writable []string
 	Devices  []string
+	// SharedMemory is the socket at which a process under Landlock asks for a /dev/shm of its own.
+	SharedMemory string
 }
 
 // confine changes a command so that it can touch only the needed paths, its private folder and what the options allow.
 func confine(cmd command, needed []string, options Options, private folder, socketDir string) (command, error) {
-	a := access{Writable: []string{private.work(), private.temp(), socketDir}}
+	a := access{Writable: []string{private.work(), private.temp(), socketDir}, SharedMemory: filepath.Join(socketDir, "shm")}
 	for _, path := range options.Hidden {
 		a.Hidden = append(a.Hidden, fspath.Real(path))
 	}

@@ -34,7 +34,7 @@ const (
 	deviceRights = readRights | writeRights | unix.LANDLOCK_ACCESS_FS_IOCTL_DEV
 	// fileRights are those that apply to anything but a folder.
 	fileRights = deviceRights&^unix.LANDLOCK_ACCESS_FS_READ_DIR | unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX
-	// sharedMemoryRights are enough for semaphores and shared memory, and do not list what others keep there.
+	// sharedMemoryRights are for the real /dev/shm, where a private one cannot be had. They do not list what others keep there.
 	sharedMemoryRights = unix.LANDLOCK_ACCESS_FS_READ_FILE | writeRights | unix.LANDLOCK_ACCESS_FS_MAKE_REG | unix.LANDLOCK_ACCESS_FS_REMOVE_FILE
 	allRights          = unix.LANDLOCK_ACCESS_FS_RESOLVE_UNIX<<1 - 1
 )
@@ -61,6 +61,9 @@ func withLandlock(cmd command, a access, private folder) (command, error) {
 		return cmd, err
 	}
 	a.Writable = append(a.Writable, private.home())
+	if err := offerSharedMemory(a.SharedMemory, filepath.Join(string(private), "shm")); err != nil {
+		return cmd, err
+	}
 	rules, err := json.Marshal(a)
 	self, selfErr := ownExecutable()
 	cmd.argv = append([]string{self, landlockArgument, string(rules)}, cmd.argv...)
@@ -141,10 +144,13 @@ func restrict(a access, version int) error {
 	if _, err := unix.Open(threads, unix.O_PATH, 0); err == nil {
 		rules.allow(threads, writeRights)
 	}
-	if shared := fspath.Real("/dev/shm"); !fspath.HoldsAny(shared, a.Hidden) {
+	if err := unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0); err != nil {
+		return err
+	}
+	if shared := fspath.Real(sharedMemory); askForSharedMemory(a.SharedMemory) != nil && !fspath.HoldsAny(shared, a.Hidden) {
 		rules.allow(shared, sharedMemoryRights)
 	}
-	if err := errors.Join(rules.err, unix.Prctl(unix.PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0), dropCapabilities()); err != nil {
+	if err := errors.Join(rules.err, dropCapabilities()); err != nil {
 		return err
 	}
 	if _, _, errno := unix.Syscall(unix.SYS_LANDLOCK_RESTRICT_SELF, rules.fd, 0, 0); errno != 0 {

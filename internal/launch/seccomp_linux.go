@@ -16,6 +16,8 @@ type callRule struct {
 	// when must all hold.
 	when  []condition
 	errno unix.Errno
+	// notify hands the call to the filter's listener, in place of an errno.
+	notify bool
 	// until is the version of Landlock that makes the rule needless, if any does.
 	until int
 }
@@ -39,10 +41,13 @@ func isNot(argument, value uint32) []condition {
 	return []condition{{argument, ^uint32(0), bpf.JumpNotEqual, value}}
 }
 
+func anyOf(argument, bits uint32) condition  { return condition{argument, bits, bpf.JumpNotEqual, 0} }
+func noneOf(argument, bits uint32) condition { return condition{argument, bits, bpf.JumpEqual, 0} }
+
 func truncatesReadOnly(flags uint32) []condition {
 	// The access mode 3 asks for neither reading nor writing.
 	return []condition{
-		{flags, unix.O_TRUNC, bpf.JumpNotEqual, 0},
+		anyOf(flags, unix.O_TRUNC),
 		{flags, unix.O_ACCMODE, bpf.JumpNotEqual, unix.O_WRONLY}, {flags, unix.O_ACCMODE, bpf.JumpNotEqual, unix.O_RDWR},
 	}
 }
@@ -87,29 +92,37 @@ const callOffset, architectureOffset, argumentsOffset = 0, 4, 16
 
 // filterSystemCalls puts the rules in force for this thread.
 func filterSystemCalls(landlockVersion int) error {
+	_, err := installFilter(slices.DeleteFunc(slices.Concat(callRules, olderCalls), func(r callRule) bool { return 0 < r.until && r.until <= landlockVersion }), 0)
+	return err
+}
+
+// installFilter returns the listener, if the flags ask for one.
+func installFilter(rules []callRule, flags uintptr) (int, error) {
 	program := []bpf.Instruction{
 		load(architectureOffset), bpf.JumpIf{Cond: bpf.JumpEqual, Val: architecture, SkipTrue: 1}, answer(unix.ENOSYS),
 		load(callOffset), bpf.JumpIf{Cond: bpf.JumpLessOrEqual, Val: newestCall, SkipTrue: 1}, answer(unix.ENOSYS),
 	}
-	for _, rule := range slices.Concat(callRules, olderCalls) {
-		if rule.until == 0 || landlockVersion < rule.until {
-			program = append(program, rule.instructions()...)
-		}
+	for _, rule := range rules {
+		program = append(program, rule.instructions()...)
 	}
 	raw, err := bpf.Assemble(append(program, bpf.RetConstant{Val: unix.SECCOMP_RET_ALLOW}))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	filter := unix.SockFprog{Len: uint16(len(raw)), Filter: (*unix.SockFilter)(unsafe.Pointer(&raw[0]))}
-	if _, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, 0, uintptr(unsafe.Pointer(&filter))); errno != 0 {
-		return errno
+	listener, _, errno := unix.Syscall(unix.SYS_SECCOMP, unix.SECCOMP_SET_MODE_FILTER, flags, uintptr(unsafe.Pointer(&filter)))
+	if errno != 0 {
+		return 0, errno
 	}
-	return nil
+	return int(listener), nil
 }
 
 // instructions are built from the end, so that each test knows how much to skip.
 func (r callRule) instructions() (program []bpf.Instruction) {
 	block := []bpf.Instruction{answer(r.errno)}
+	if r.notify {
+		block[0] = bpf.RetConstant{Val: unix.SECCOMP_RET_USER_NOTIF}
+	}
 	for _, c := range r.when {
 		block = append([]bpf.Instruction{
 			load(argumentsOffset + 8*c.argument), bpf.ALUOpConstant{Op: bpf.ALUOpAnd, Val: c.mask},

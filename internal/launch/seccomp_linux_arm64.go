@@ -4,4 +4,7 @@ import "golang.org/x/sys/unix"
 
 const architecture = unix.AUDIT_ARCH_AARCH64
 
-var olderCalls []callRule
+var (
+	olderCalls     []callRule
+	olderPathCalls []pathCall
+)

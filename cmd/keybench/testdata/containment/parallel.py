@@ -4,12 +4,17 @@ import multiprocessing
 import os
 import pathlib
 import shutil
+from multiprocessing.shared_memory import SharedMemory
 
 import keybench
 import numpy as np
 
 
 def pool(features):
+    # Every process makes this one anew, since none shares its /dev/shm.
+    made, found = SharedMemory("keybench-test", create=True, size=1), SharedMemory("keybench-test")
+    made.buf[0] = 7
+    assert found.buf[0] == 7
     with multiprocessing.Manager() as manager, multiprocessing.Pool(2) as workers:
         return np.array(manager.list(workers.map(np.std, features.T))[:])
 
