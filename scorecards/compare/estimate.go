@@ -13,8 +13,8 @@ import (
 	"github.com/keybench/keybench/scorecards/metrics"
 )
 
-// familyError is the chance that any interval of a set of pairs misses its true difference.
-const familyError = 0.05
+// missChance is the chance that an EER's interval misses its true value, and that any of a set of pairs' does.
+const missChance = 0.05
 
 // estimate is a mean EER with the two ways in which it could have come out otherwise.
 type estimate struct {
@@ -97,7 +97,7 @@ func (e *estimate) interval() *[2]float64 {
 		return nil
 	}
 	subjects := subjectVariance(e.byDraw, e.subjects)
-	more := max(0, reach(0.05, subjects, e.seedVariance())-reach(0.05, subjects))
+	more := max(0, reach(missChance, subjects, e.seedVariance())-reach(missChance, subjects))
 	return &[2]float64{max(0, low-more), min(1, high+more)}
 }
 
@@ -118,17 +118,17 @@ type Difference struct {
 // newDifference is one of all those between so many methods. The estimates may be nil.
 func newDifference(value float64, ahead, behind *estimate, methods int) Difference {
 	d := Difference{Value: scorecards.Of(value)}
-	if ahead.interval() == nil || behind.interval() == nil {
+	if ahead == nil || behind == nil {
 		return d
 	}
 	paired := floats.SubTo(make([]float64, len(ahead.byDraw)), behind.byDraw, ahead.byDraw)
-	half := reach(familyError/float64(methods*(methods-1)/2),
+	half := reach(missChance/float64(methods*(methods-1)/2),
 		subjectVariance(paired, min(ahead.subjects, behind.subjects)), ahead.seedVariance(), behind.seedVariance())
-	if behind.mean() == 0 {
+	if math.IsNaN(half) { // too few draws have trials of both kinds
+		return d
+	} else if behind.mean() == 0 {
 		half = behind.interval()[1] // no draw of flawless trials shows how either fails
 	}
-	if !math.IsNaN(half) {
-		d.Interval, d.Separated = &[2]float64{max(-1, value-half), min(1, value+half)}, value-half > scorecards.Noise
-	}
+	d.Interval, d.Separated = &[2]float64{max(-1, value-half), min(1, value+half)}, value-half > scorecards.Noise
 	return d
 }
