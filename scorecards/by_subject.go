@@ -92,7 +92,7 @@ func (s *Scorecard) SubjectsOf(r *Result) *BySubject {
 
 // bySubject lists the subjects, unless an earlier result on these trials has. thresholds is nil where there are none.
 func (m *measurement) bySubject(r row, thresholds trials.Thresholds) *BySubject {
-	if m.Anonymous || m.outline.schema() == 1 || math.IsNaN(m.EER()) {
+	if m.Anonymous || math.IsNaN(m.EER()) {
 		return nil
 	}
 	if first, listed := m.listedIn[r.planned.Thresholds]; listed {

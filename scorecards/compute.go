@@ -22,13 +22,10 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 	outline := evidence.Outline()
 	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}, random: make([]bool, len(outline.Entrants))}
 	card := &Scorecard{
-		Schema: outline.schema(), Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
+		Schema: Schema, Keybench: outline.Keybench, Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
 		Custom:    IsCustom(outline.CustomSettings, outline.Protocols),
 		Protocols: outline.Protocols,
 		Results:   make([]Result, len(outline.Results)*len(outline.Entrants)),
-	}
-	if card.Schema > 1 {
-		card.Keybench = outline.Keybench
 	}
 	// Sets on which thresholds are chosen go first, since the others need them.
 	var bases, others workList
@@ -41,7 +38,7 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 		for i, planned := range outline.Results {
 			result := &card.Results[i*len(outline.Entrants)+m]
 			*result = Result{Method: entrant.Label, Case: CaseOf(planned), Warnings: []string{}, Audit: audit.Status, AuditReason: audit.Reason}
-			result.Figures = undefinedFigures(card.Schema)
+			result.Figures = undefinedFigures()
 			if result.Status, result.Reason = entrant.StatusOf(planned); result.Status != OK {
 				continue
 			}
@@ -60,6 +57,9 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 	}
 	for i := range card.Results {
 		card.Results[i].Deterministic = card.Results[i].Status == OK && !c.random[i%len(c.random)]
+	}
+	if outline.Schema == 1 {
+		card.toSchema1()
 	}
 	card.Ranking, card.Assessments = card.Rank(), card.assess()
 	return card, nil

@@ -1,7 +1,6 @@
 package scorecards
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -39,8 +38,6 @@ type Outline struct {
 	// Subjects names the subject numbers.
 	Subjects []string `json:"subjects"`
 }
-
-func (o *Outline) schema() int { return cmp.Or(o.Schema, Schema) }
 
 // MethodNumber is the place among the Entrants of the one with this label, or -1.
 func (o *Outline) MethodNumber(label string) int {

@@ -17,6 +17,9 @@ import (
 
 const worstSubjects = 3
 
+// failuresDecide follows a percentage, in a warning.
+const failuresDecide = "of genuine trials have no score and count as rejections, which largely decides the EER: see FER, FTA and the scored EER"
+
 // measurement is some sorted trials, with the figures that need no threshold computed at most once.
 type measurement struct {
 	*metrics.Sorted
@@ -34,25 +37,22 @@ func (m *measurement) warn(format string, args ...any) {
 }
 
 func (m *measurement) measure() {
-	totals, schema := m.Totals(), m.outline.schema()
-	m.common = undefinedFigures(schema)
-	m.common.Trials, m.common.FRRAtFAR = &Trials{totals.Genuine(), totals.Impostor()}, &FRRAtFAR{}
+	totals := m.Totals()
+	m.common = undefinedFigures()
+	m.common.Models, m.common.Trials, m.common.FRRAtFAR = len(m.Models), &Trials{totals.Genuine(), totals.Impostor()}, &FRRAtFAR{}
 	defined := !math.IsNaN(m.EER())
 	if defined {
 		m.judge()
 	}
 	for _, metric := range Metrics {
-		if metric.ofScores == nil || !metric.general(schema) {
+		if metric.ofScores == nil {
 			continue
 		}
 		metric.Set(&m.common, metric.ofScores(m.Sorted))
 		tooFew := func(model *metrics.Model) bool { return model.Defined() && model.Impostor.Trials < metric.oneIn }
-		if schema > 1 && slices.ContainsFunc(m.Models, tooFew) {
+		if slices.ContainsFunc(m.Models, tooFew) {
 			m.common.Unresolved = append(m.common.Unresolved, metric.Name)
 		}
-	}
-	if schema > 1 {
-		m.common.Models = len(m.Models)
 	}
 	if !m.Anonymous {
 		m.measureSubjects()
@@ -63,8 +63,8 @@ func (m *measurement) measure() {
 	}
 	if failed := totals.FRR(); failed > 0.5 {
 		m.warn("most genuine trials have no score and count as rejections, so the EER mainly shows failures: see FER and FTA")
-	} else if schema > 1 && failed > 0 && 2*failed >= m.EER() {
-		m.warn("%.2f%% of genuine trials have no score and count as rejections, which largely decides the EER: see FER, FTA and the scored EER", 100*failed)
+	} else if failed > 0 && 2*failed >= m.EER() {
+		m.warn("%.2f%% %s", 100*failed, failuresDecide)
 	}
 	if m.Anonymous {
 		m.warn("without subject ids, the EN-50133 verdict takes every trial as independent, which repeated trials are not")
@@ -177,7 +177,7 @@ func (m *measurement) decide(result *Result, counts metrics.Counts, thresholds t
 	plain := counts.Unweighted()
 	result.Counts, result.Unweighted = &counts, &Classification{Of(plain.Accuracy), Of(plain.Precision), Of(plain.Recall), Of(plain.F1)}
 	for _, metric := range Metrics {
-		if metric.ofDecisions != nil && metric.general(m.outline.schema()) {
+		if metric.ofDecisions != nil {
 			metric.Set(&result.Figures, metric.ofDecisions(counts, m.Totals()))
 		}
 	}

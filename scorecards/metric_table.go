@@ -135,13 +135,10 @@ func (m Metric) Set(f *Figures, value float64) {
 	f.More[m.Name] = Of(value)
 }
 
-// general reports whether every result of a scorecard with this schema has the metric.
-func (m Metric) general(schema int) bool { return m.Protocol == "" && (schema > 1 || m.since == 0) }
-
 // undefinedFigures are those of a result before any is known.
-func undefinedFigures(schema int) (f Figures) {
+func undefinedFigures() (f Figures) {
 	for _, m := range Metrics {
-		if m.general(schema) {
+		if m.Protocol == "" {
 			m.Set(&f, math.NaN())
 		}
 	}

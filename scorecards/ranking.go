@@ -90,10 +90,8 @@ func (s *Scorecard) place(method Method, protocol string, cases []Case) Place {
 		place.EER = Of(sum / float64(count))
 	}
 	marks := s.Marks(method.Label)
-	if s.Schema == 1 && method.SelfReported {
-		marks = nil // stored notes must still verify
-	} else if s.Schema == 1 {
-		marks = marks[:min(1, len(marks))]
+	if s.Schema == 1 {
+		marks = notedInSchema1(method, marks)
 	}
 	switch {
 	case has(func(r *Result) bool { return r.Status == Failed }):

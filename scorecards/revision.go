@@ -39,10 +39,3 @@ func AddedAfter(revision int) []string {
 
 // ErrNewer says that a later release wrote the file.
 var ErrNewer = errors.New("upgrade keybench")
-
-// Migrate fills in the fields that schema 1 kept as a parameter.
-func (m *Method) Migrate() {
-	if distances, fromFile := m.Parameters["distances"].(bool); fromFile && !m.External {
-		m.SelfReported, m.Distances = true, distances
-	}
-}
