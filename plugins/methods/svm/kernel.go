@@ -36,7 +36,7 @@ func (k rbf) similarities(out []panel.Lanes, point []float64, panels []panel.Pan
 }
 
 func (k rbf) decision(vectors [][]float64, weights []float64, offset float64) func(panel.Panel) panel.Lanes {
-	const together = 32 // vectors whose similarities fit the first-level cache beside the probes
+	const together = 16 // vectors whose similarities fit the first-level cache beside the probes
 	scratch := make([]panel.Lanes, together)
 	return func(probes panel.Panel) (sums panel.Lanes) {
 		for start := 0; start < len(vectors); start += together {

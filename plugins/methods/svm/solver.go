@@ -27,6 +27,9 @@ type solver struct {
 	// slope[i], the negated gradient, is how fast the objective falls as coefficients[i] rises. It is up to date only for the active ones.
 	slope  []float64
 	active []int
+	// atLow[i] and atHigh[i] are -Inf where coefficients[i] is at that limit, and otherwise 0. Adding one to a slope
+	// rules the coefficient out without a branch, which the processor could not predict.
+	atLow, atHigh []float64
 }
 
 // leastCurvature stands in for the curvature between identical points.
@@ -34,11 +37,15 @@ const leastCurvature = 1e-12
 
 func newSolver(k kernel, points [][]float64) *solver {
 	zeros := func() []float64 { return make([]float64, len(points)) }
-	return &solver{kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), linearTerm: zeros(), slope: zeros()}
+	return &solver{
+		kernel: newGram(k, points), coefficients: zeros(), low: zeros(), high: zeros(), linearTerm: zeros(), slope: zeros(),
+		atLow: zeros(), atHigh: zeros(),
+	}
 }
 
 // fit solves the problem, whose points are images under the transform, and keeps the support vectors.
 func (s *solver) fit(transform columns.Transform, tolerance float64) (sdk.Template, error) {
+	defer s.kernel.release()
 	offset, err := s.solve(tolerance)
 	if err != nil {
 		return nil, err
@@ -90,11 +97,21 @@ func (s *solver) activateAll() {
 	copy(s.slope, s.linearTerm)
 	for i, c := range s.coefficients {
 		s.active = append(s.active, i)
-		if c != 0 {
+		if s.markLimits(i); c != 0 {
 			for k, similarity := range s.kernel.row(i) {
 				s.slope[k] -= float64(c * float64(similarity))
 			}
 		}
+	}
+}
+
+func (s *solver) markLimits(i int) {
+	s.atLow[i], s.atHigh[i] = 0, 0
+	if s.coefficients[i] <= s.low[i] {
+		s.atLow[i] = math.Inf(-1)
+	}
+	if s.coefficients[i] >= s.high[i] {
+		s.atHigh[i] = math.Inf(-1)
 	}
 }
 
@@ -107,9 +124,10 @@ func (s *solver) shrink(leastSlope, mostSlope float64) {
 
 // steepest finds the coefficient with the greatest slope that can rise, the last on a tie, or -1.
 func (s *solver) steepest() int {
-	up, most := -1, math.Inf(-1)
+	up, most := -1, -math.MaxFloat64
+	slopes, atHigh := s.slope, s.atHigh[:len(s.slope)]
 	for _, i := range s.active {
-		if slope := s.slope[i]; slope >= most && s.coefficients[i] < s.high[i] {
+		if slope := slopes[i] + atHigh[i]; slope >= most {
 			up, most = i, slope
 		}
 	}
@@ -122,22 +140,25 @@ func (s *solver) partner(up int) (down int, violation float64) {
 	if up < 0 {
 		return -1, 0
 	}
-	row, most := s.kernel.row(up), 0.0
+	slopes, n := s.slope, len(s.slope)
+	row, atLow, diagonal := s.kernel.row(up)[:n], s.atLow[:n], s.kernel.diagonal[:n]
+	steepest, own, most := slopes[up], diagonal[up], math.SmallestNonzeroFloat64
 	for _, i := range s.active {
-		if gap := s.slope[up] - s.slope[i]; gap > 0 && s.coefficients[i] > s.low[i] {
-			if gap > violation {
-				violation = gap
-			}
-			if gain := gap * gap / s.curvature(up, i, row); gain >= most {
-				down, most = i, gain
-			}
+		gap := steepest - slopes[i] + atLow[i]
+		if gap > violation {
+			violation = gap
+		}
+		// The gain has the sign of the gap, so that one comparison also rules out the gaps that lead uphill.
+		if gain := gap * math.Abs(gap) / curvature(own, diagonal[i], row[i]); gain >= most {
+			down, most = i, gain
 		}
 	}
 	return down, violation
 }
 
-func (s *solver) curvature(i, j int, rowI []float32) float64 {
-	if c := s.kernel.diagonal[i] + s.kernel.diagonal[j] - 2*float64(rowI[j]); c > 0 {
+// curvature is the objective's along a step between two points, from their similarities to themselves and to each other.
+func curvature(first, second float64, both float32) float64 {
+	if c := first + second - 2*float64(both); c > 0 {
 		return c
 	}
 	return leastCurvature
@@ -147,7 +168,7 @@ func (s *solver) curvature(i, j int, rowI []float32) float64 {
 func (s *solver) step(up, down int) {
 	rowUp, rowDown := s.kernel.row(up), s.kernel.row(down)
 	roomUp, roomDown := s.high[up]-s.coefficients[up], s.coefficients[down]-s.low[down]
-	amount := min((s.slope[up]-s.slope[down])/s.curvature(up, down, rowUp), roomUp, roomDown)
+	amount := min((s.slope[up]-s.slope[down])/curvature(s.kernel.diagonal[up], s.kernel.diagonal[down], rowUp[down]), roomUp, roomDown)
 	s.coefficients[up] += amount
 	s.coefficients[down] -= amount
 	// Rounding must not leave a coefficient a hair away from its limit.
@@ -157,7 +178,10 @@ func (s *solver) step(up, down int) {
 	if amount == roomDown {
 		s.coefficients[down] = s.low[down]
 	}
+	s.markLimits(up)
+	s.markLimits(down)
 	slope := s.slope
+	rowUp, rowDown = rowUp[:len(slope)], rowDown[:len(slope)]
 	for _, i := range s.active {
 		slope[i] -= float64(amount * (float64(rowUp[i]) - float64(rowDown[i])))
 	}

@@ -13,7 +13,7 @@ import (
 )
 
 // Size is the number of points in a panel.
-const Size = 32
+const Size = 64
 
 // Lanes holds one value for each point of a panel.
 type Lanes [Size]float64
@@ -88,7 +88,7 @@ func squaredDistancesPortable(out *Lanes, p []Lanes, point []float64) {
 	}
 }
 
-// expConstants are read by position in decayAVX2 and decayPortable.
+// expConstants are read by position, in the vector code too.
 var expConstants = [...]float64{
 	leastExponent,
 	math.Log2E,
