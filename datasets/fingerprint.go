@@ -37,8 +37,10 @@ func (d *Dataset) fingerprint() string {
 				array(values)
 			}
 		}
-		hash.Write(buffer)
-		buffer = buffer[:0]
+		if len(buffer) > 16<<10 || i == len(d.Recordings)-1 { // a short recording is not worth a call
+			hash.Write(buffer)
+			buffer = buffer[:0]
+		}
 	}
 	return hex.EncodeToString(hash.Sum(nil))
 }

@@ -94,7 +94,12 @@ func (b *Builder) eachPiece(each func(*Recording)) {
 // user has said what they are; the same ones take their commonest spelling.
 func (b *Builder) mergeSpellings(role labelRole) (merged int, _ error) {
 	var unusual bool
-	b.eachPiece(func(r *Recording) { unusual = unusual || role.fold(*role.label(r)) != *role.label(r) })
+	var last string
+	b.eachPiece(func(r *Recording) {
+		if label := *role.label(r); label != last {
+			last, unusual = label, unusual || role.fold(label) != label
+		}
+	})
 	if !unusual || b.Labels.IDs == "different" {
 		return 0, nil
 	}

@@ -68,16 +68,20 @@ func (m *method) requestDigest() string {
 	return fmt.Sprintf("%016x", worker.DeriveSeed(0, spec.String(), entry, fmt.Sprint(m.outline.Audited)))
 }
 
-func (m *method) closeFirst() {
-	if m != nil && m.first != nil {
-		m.first.Close()
-		m.first = nil
+// closeFirst waits only for an external method, whose memory the next one may need.
+func (r *Run) closeFirst(m *method) {
+	if m == nil || m.first == nil {
+		return
 	}
+	if r.closing.Go(m.first.Close); m.Program.External {
+		r.closing.Wait()
+	}
+	m.first = nil
 }
 
 // fitToData settles whether the method applies to the data, and what its results are marked with.
 func (r *Run) fitToData(ctx context.Context, m *method) (err error) {
-	defer m.closeFirst()
+	defer r.closeFirst(m)
 	outline := &m.outline
 	if outline.Marks, err = r.marks(ctx, m); err != nil {
 		return err

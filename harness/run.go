@@ -72,6 +72,8 @@ type Run struct {
 	// earlier is the run that is being joined, if it exists.
 	earlier *Folder
 
+	// closing has the processes that end while the run goes on.
+	closing sync.WaitGroup
 	// mutex guards snapshots, Edited and the calls of Progress and OnFailure.
 	mutex     sync.Mutex
 	snapshots []*Snapshot

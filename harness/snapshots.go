@@ -135,8 +135,9 @@ func (r *Run) own(s *snapshot.Snapshot) {
 // Close ends the run's processes and removes its temporary files. It may be called twice.
 func (r *Run) Close() {
 	for _, m := range r.methods {
-		m.closeFirst()
+		r.closeFirst(m)
 	}
+	r.closing.Wait()
 	for _, s := range r.snapshots {
 		s.Close()
 	}

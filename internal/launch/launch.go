@@ -185,6 +185,7 @@ func newClient(socketParent string, newRunner func(hclog.Logger, *exec.Cmd, stri
 		GRPCDialOptions: []grpc.DialOption{
 			grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(wire.MaxMessage)),
 			grpc.WithStaticStreamWindowSize(wire.Window), grpc.WithStaticConnWindowSize(wire.Window),
+			grpc.WithWriteBufferSize(wire.Buffer), grpc.WithReadBufferSize(wire.Buffer),
 			grpc.WithIdleTimeout(0), grpc.WithDisableRetry(),
 		},
 	})

@@ -47,6 +47,7 @@ func Serve(p Plugin) {
 			return grpc.NewServer(append(options,
 				grpc.MaxRecvMsgSize(wire.MaxMessage),
 				grpc.StaticStreamWindowSize(wire.Window), grpc.StaticConnWindowSize(wire.Window),
+				grpc.WriteBufferSize(wire.Buffer), grpc.ReadBufferSize(wire.Buffer),
 				grpc.NumStreamWorkers(4), // spares each call the growing of a new stack; go-plugin's own streams hold two
 				grpc.UnaryInterceptor(recoverUnary), grpc.StreamInterceptor(recoverStream))...)
 		},

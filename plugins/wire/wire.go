@@ -20,6 +20,9 @@ const MaxMessage = 256 << 20
 // Window is the flow-control window. A fixed one spares gRPC from probing a local socket's bandwidth.
 const Window = 16 << 20
 
+// Buffer is how many bytes go to the socket at once. Each write wakes the other process, so most messages should take one.
+const Buffer = 128 << 10
+
 // Handshake is what a plugin and keybench agree on before any call.
 var Handshake = plugin.HandshakeConfig{
 	ProtocolVersion:  1,
