@@ -10,7 +10,7 @@ import (
 	"testing"
 	"unicode"
 
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
+	"github.com/clipperhouse/displaywidth"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/extension"
 	"pgregory.net/rapid"
@@ -180,8 +180,8 @@ func TestTextFitsAndLosesNothing(t *testing.T) {
 }
 
 func checkLine(t *rapid.T, line string) {
-	if line = strings.TrimSuffix(line, "\n"); twwidth.Width(line) > Width || strings.ContainsFunc(line, unicode.IsControl) {
-		t.Fatalf("%d columns: %q", twwidth.Width(line), line)
+	if line = strings.TrimSuffix(line, "\n"); displaywidth.String(line) > Width || strings.ContainsFunc(line, unicode.IsControl) {
+		t.Fatalf("%d columns: %q", displaywidth.String(line), line)
 	}
 }
 

@@ -1,11 +1,10 @@
 package document
 
 import (
+	"slices"
 	"strings"
 
-	"github.com/olekukonko/tablewriter"
-	"github.com/olekukonko/tablewriter/pkg/twwidth"
-	"github.com/olekukonko/tablewriter/tw"
+	"github.com/clipperhouse/displaywidth"
 )
 
 const (
@@ -14,12 +13,12 @@ const (
 	gap   = "  "
 )
 
-var terminal = layout{width: twwidth.Width, room: Width, gap: len(gap), narrowest: 23}
+var terminal = layout{width: displaywidth.String, room: Width, gap: len(gap), narrowest: 23}
 
 func writeText(out *strings.Builder, block Block) error {
 	switch {
 	case block.Table != nil:
-		return writeTextTable(out, block.Table)
+		writeTextTable(out, block.Table)
 	case block.Code != "":
 		for line := range strings.Lines(block.Code) {
 			out.WriteString("    " + OneLine(strings.TrimSuffix(line, "\n")) + "\n")
@@ -41,46 +40,44 @@ func (t *Table) Fits() bool {
 }
 
 // writeTextTable continues a table with too many columns below.
-func writeTextTable(out *strings.Builder, t *Table) error {
+func writeTextTable(out *strings.Builder, t *Table) {
 	for i, p := range terminal.parts(t) {
 		if i > 0 {
 			out.WriteByte('\n')
 		}
-		if err := drawTable(out, t, p); err != nil {
-			return err
-		}
+		drawTable(out, t, p)
 	}
-	return nil
 }
 
-func drawTable(out *strings.Builder, t *Table, p part) error {
-	wrapped := func(row []string) (cells []string) {
-		for _, lines := range terminal.cells(row, p) {
-			cells = append(cells, strings.Join(lines, "\n"))
-		}
-		return cells
-	}
-	var drawn strings.Builder
-	table := tablewriter.NewTable(&drawn,
-		tablewriter.WithRendition(tw.Rendition{
-			Borders:  tw.BorderNone,
-			Symbols:  tw.NewSymbolCustom("plain").WithRow("-").WithColumn(gap).WithCenter(gap),
-			Settings: tw.Settings{Separators: tw.Separators{BetweenColumns: tw.On}, Lines: tw.Lines{ShowHeaderLine: tw.On}},
-		}),
-		tablewriter.WithPadding(tw.PaddingNone),
-		tablewriter.WithHeaderAutoFormat(tw.Off), tablewriter.WithHeaderAutoWrap(tw.WrapNone), tablewriter.WithRowAutoWrap(tw.WrapNone),
-		tablewriter.WithAlignment(byAlignment(t, p.columns, tw.AlignLeft, tw.AlignRight)))
-	table.Header(wrapped(t.Header))
+func drawTable(out *strings.Builder, t *Table, p part) {
+	rows := [][][]string{terminal.cells(t.Header, p), nil}
 	for _, row := range t.Rows {
-		if err := table.Append(wrapped(row)); err != nil {
-			return err
+		rows = append(rows, terminal.cells(row, p))
+	}
+	widths := make([]int, len(p.columns))
+	for _, row := range rows {
+		for i, lines := range row {
+			widths[i] = max(widths[i], terminal.widest(lines))
 		}
 	}
-	if err := table.Render(); err != nil {
-		return err
+	for _, width := range widths {
+		rows[1] = append(rows[1], []string{strings.Repeat("-", width)})
 	}
-	for line := range strings.Lines(drawn.String()) {
-		out.WriteString(strings.TrimRight(line, " \n") + "\n")
+	toRight := byAlignment(t, p.columns, false, true)
+	for _, row := range rows {
+		for n := 0; slices.ContainsFunc(row, func(lines []string) bool { return n < len(lines) }); n++ {
+			cells := make([]string, len(row))
+			for i, lines := range row {
+				if n < len(lines) {
+					cells[i] = lines[n]
+				}
+				if padding := strings.Repeat(" ", widths[i]-terminal.width(cells[i])); toRight[i] {
+					cells[i] = padding + cells[i]
+				} else {
+					cells[i] += padding
+				}
+			}
+			out.WriteString(strings.TrimRight(strings.Join(cells, gap), " ") + "\n")
+		}
 	}
-	return nil
 }
