@@ -41,7 +41,7 @@ linters:
         # Figures come from stored scores alone, and are shown without starting a process.
         scorecards:
           list-mode: lax
-          files: ["**/scorecards/**", "**/internal/document/**", "**/internal/plots/**", "**/internal/render/**", "!$test"]
+          files: ["**/scorecards/**", "**/internal/document/**", "**/internal/plots/**", "**/internal/render/**", "**/internal/standings/**", "!$test"]
           deny: [*project]
           allow:
             - *datasets
@@ -53,6 +53,7 @@ linters:
             - github.com/keybench/keybench/internal/ordered
             - github.com/keybench/keybench/internal/plots
             - github.com/keybench/keybench/internal/render
+            - github.com/keybench/keybench/internal/standings
         plugins:
           list-mode: lax
           files: ["**/plugins/**", "**/examples/**", "!**/plugins/builtin.go", "!$test"]

@@ -56,7 +56,7 @@ func (a *app) analyzeCommand() *cobra.Command {
 				return err
 			}
 		}
-		return result.Document(*format).Write(a.stdout, *format)
+		return result.Write(a.stdout, *format)
 	}
 	return cmd
 }

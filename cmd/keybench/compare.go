@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/keybench/keybench/internal/runfolder"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/scorecards/compare"
 )
 
@@ -29,14 +30,13 @@ func (a *app) compareCommand() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		name := dataName(runs[0].Evidence.(*runfolder.Folder))
-		doc := comparison.Document(name)
-		if output.columns != nil {
-			if doc, err = comparison.ChosenDocument(cmd.Context(), name, runs, output.columns); err != nil {
-				return err
-			}
+		name, layout := dataName(runs[0].Evidence.(*runfolder.Folder)), standings.Comparison{Comparison: comparison}
+		if output.columns == nil {
+			return layout.Document(name).Write(a.stdout, *output.format)
+		} else if runs, err = compare.Recomputed(cmd.Context(), runs); err != nil {
+			return err
 		}
-		return doc.Write(a.stdout, *output.format)
+		return layout.ChosenDocument(name, runs, output.columns).Write(a.stdout, *output.format)
 	}
 	return cmd
 }

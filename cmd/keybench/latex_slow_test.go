@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
@@ -112,7 +113,7 @@ func TestLaTeXOfALargeBoardFitsIEEEtran(t *testing.T) {
 	}
 	board := compare.NewBoard(protocols.Identity{Name: protocols.Default}, datasets)
 	for environment, columns := range map[string][]string{`\begin{table*}`: nil, `\begin{table}`: {"cmu", "monaco-keypad"}} {
-		doc, err := board.Document(columns...)
+		doc, err := standings.Board{Board: board}.Document(columns...)
 		if err != nil {
 			t.Fatal(err)
 		}

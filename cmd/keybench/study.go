@@ -13,6 +13,7 @@ import (
 	"github.com/keybench/keybench/harness"
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/launch"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/internal/studyfolder"
 	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/plugins"
@@ -163,7 +164,7 @@ func (a *app) finishStudy(ctx context.Context, open *harness.OpenStudy, f *study
 }
 
 func (a *app) printBoard(board *compare.Board, output outputFlags) error {
-	doc, err := board.Document(output.columns...)
+	doc, err := standings.Board{Board: board}.Document(output.columns...)
 	if err != nil {
 		return err
 	}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/keybench/keybench/cmd/keybench/internal/verify"
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/internal/studyfolder"
 )
 
@@ -35,7 +36,7 @@ func (a *app) verifyCommand() *cobra.Command {
 			doc.Paragraph("Verified: %d files are intact, and all %d results follow from the stored scores.", report.Files, report.Results)
 			if report.Board != nil {
 				doc.Paragraph("So does the board, which has been computed anew from the study's %d runs.", report.Runs)
-				report.Board.AddTable(doc)
+				standings.Board{Board: report.Board}.AddTable(doc)
 			}
 			return doc.Write(a.stdout, *format)
 		}

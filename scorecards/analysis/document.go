@@ -3,6 +3,7 @@ package analysis
 import (
 	"cmp"
 	"fmt"
+	"io"
 	"slices"
 	"strings"
 
@@ -14,8 +15,8 @@ import (
 
 const unresolvedSign = "*"
 
-// Document lays the analysis out for one of [document.Formats].
-func (a *Analysis) Document(format string) *document.Document {
+// Write prints the analysis as "table", "json", "markdown", "csv" or "latex".
+func (a *Analysis) Write(w io.Writer, format string) error {
 	doc := &document.Document{Data: a, Subject: a.Dataset.Source, Footnotes: render.Footnotes(a.card)}
 	doc.Footnotes = append(doc.Footnotes, document.Footnote{Sign: unresolvedSign, Text: unresolvedSign + " Too few impostor trials to find this threshold."})
 	if format == document.CSV {
@@ -26,7 +27,7 @@ func (a *Analysis) Document(format string) *document.Document {
 	a.addFailing(doc)
 	a.addGroups(doc)
 	render.AddNotes(doc, a.notes())
-	return doc
+	return doc.Write(w, format)
 }
 
 func (r *Result) label() string { return render.Signed(r.Method, r.Marks) }

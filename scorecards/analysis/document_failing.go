@@ -25,12 +25,13 @@ func (a *Analysis) addFailing(doc *document.Document) {
 		}
 	}
 	doc.Heading("%s", heading)
-	AddFailing(doc, results)
+	header, rows := FailingTable(results)
+	doc.Table(header...).Rows = rows
 }
 
-// AddFailing adds a table of the worst subjects in each role. Each result must have Failing.
-func AddFailing(doc *document.Document, results []*Result) {
-	table := newTable(doc, results, "Worst subjects (errors/trials, likely cause)")
+// FailingTable has the worst subjects in each role. Each result must have Failing.
+func FailingTable(results []*Result) (header []string, rows [][]string) {
+	table := newTable(&document.Document{}, results, "Worst subjects (errors/trials, likely cause)")
 	for _, r := range results {
 		owner := "rejected as owner"
 		if n := r.Failing.AlwaysRejected; n > 0 {
@@ -40,6 +41,7 @@ func AddFailing(doc *document.Document, results []*Result) {
 		table.add(r, "entered as target: "+spellFailures(r.Failing.Targets))
 		table.add(r, "accepted as impostor: "+spellFailures(r.Failing.Impostors))
 	}
+	return table.Header, table.Rows
 }
 
 func spellFailures(failures []Failure) string {

@@ -5,10 +5,11 @@ import (
 	"testing"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/standings"
 )
 
 func TestBoardInEachFormat(t *testing.T) {
-	board := boardOf("clock 1 1 1", "seen 2p 5 x", "b 3 4 -")
+	board := standings.Board{Board: boardOf("clock 1 1 1", "seen 2p 5 x", "b 3 4 -")}
 	for _, c := range []struct {
 		format   string
 		datasets []string

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
@@ -106,7 +107,7 @@ func TestAPairIsSeparatedThoughTheBetterMethodRanksLower(t *testing.T) {
 	if p := boardOf("a 20! 20! 20!", "frail 5! x x").Pairs[0]; p.Method != "a" || p.Separated {
 		t.Errorf("a method leads by failing: %+v", p)
 	}
-	doc, _ := board.Document()
+	doc, _ := standings.Board{Board: board}.Document()
 	var out strings.Builder
 	if err := doc.Write(&out, document.Markdown); err != nil {
 		t.Fatal(err)

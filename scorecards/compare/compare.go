@@ -47,6 +47,9 @@ type Comparison struct {
 	merged *scorecards.Scorecard
 }
 
+// Card has the methods of all runs, with their EERs under the comparison's protocol.
+func (c *Comparison) Card() *scorecards.Scorecard { return c.merged }
+
 // Standing is a method's place. Its Method is its Label, followed by its Run where several runs have that label.
 type Standing struct {
 	scorecards.Place
@@ -74,7 +77,7 @@ func Compare(ctx context.Context, runs []Run, options Options) (*Comparison, err
 	if err := checkRuns(runs); err != nil {
 		return nil, err
 	}
-	runs, err := InOneSchema(ctx, runs)
+	runs, err := inOneSchema(ctx, runs)
 	if err != nil {
 		return nil, err
 	}

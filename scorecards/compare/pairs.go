@@ -18,6 +18,15 @@ type Pair struct {
 	Difference
 }
 
+// BoardPairs are the Pairs as a board has them.
+func (c *Comparison) BoardPairs() []BoardPair {
+	pairs := []BoardPair{}
+	for _, p := range c.Pairs {
+		pairs = append(pairs, BoardPair{p.A, p.B, p.Difference})
+	}
+	return pairs
+}
+
 // entry is one method under all its seeds.
 type entry struct {
 	name    string

@@ -67,7 +67,7 @@ func (r Run) Sample(ctx context.Context, method int, protocol string, seed uint6
 			return nil, err
 		}
 		result := scorecards.Result{Case: scorecards.CaseOf(planned), Audit: audit.Status, AuditReason: audit.Reason}
-		claimed := r.claimed(entrant.Label, result.Case)
+		claimed := r.Result(entrant.Label, result.Case)
 		sorted, err := r.measure(method, planned, claimed, &result)
 		if err != nil {
 			return nil, err
@@ -111,8 +111,8 @@ func (r Run) checkOutline() error {
 	return nil
 }
 
-// claimed is what the run's scorecard says of a case.
-func (r Run) claimed(label string, c scorecards.Case) *scorecards.Result {
+// Result is what the run's scorecard says of a case, or else empty.
+func (r Run) Result(label string, c scorecards.Case) *scorecards.Result {
 	if found := r.Card.Select(func(result *scorecards.Result) bool { return result.Method == label && result.Case == c }); len(found) == 1 {
 		return found[0]
 	}

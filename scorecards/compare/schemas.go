@@ -7,8 +7,17 @@ import (
 	"github.com/keybench/keybench/scorecards"
 )
 
-// InOneSchema computes the runs of schema 1 again if any is later, so that no pooled EER stands beside one that is not.
-func InOneSchema(ctx context.Context, runs []Run) ([]Run, error) {
+// Recomputed gives the runs in one schema, with scorecards that come from their scores.
+func Recomputed(ctx context.Context, runs []Run) ([]Run, error) {
+	runs, err := inOneSchema(ctx, runs)
+	for i := 0; i < len(runs) && err == nil; i++ {
+		runs[i].Card, err = scorecards.Compute(ctx, runs[i].Evidence)
+	}
+	return runs, err
+}
+
+// inOneSchema computes the runs of schema 1 again if any is later, so that no pooled EER stands beside one that is not.
+func inOneSchema(ctx context.Context, runs []Run) ([]Run, error) {
 	// Schema 1 did not record that a method trains where it can, but a later run of the same plugin does.
 	trains, mixed := map[string]bool{}, false
 	for _, run := range runs {

@@ -11,10 +11,10 @@ import (
 	"github.com/keybench/keybench/internal/ordered"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
-	"github.com/keybench/keybench/scorecards/compare"
 )
 
 const mostImportances = 15
@@ -39,7 +39,7 @@ func partName(number int) string {
 func byMethod(result *scorecards.Result) string { return result.Method }
 
 // plotEERs takes the dataset's name, where the page has several.
-func (p *Page) plotEERs(s *section, c *compare.Comparison, dataset string) {
+func (p *Page) plotEERs(s *section, c standings.Comparison, dataset string) {
 	var rows []plots.Row
 	for _, standing := range c.Methods {
 		name := p.labels[standing.Method]

@@ -8,10 +8,13 @@ import (
 	"github.com/keybench/keybench/internal/suggest"
 )
 
+// DETOptions say how DET plots are drawn.
+type DETOptions = plots.DETOptions
+
 // Options may be left out.
 type Options struct {
 	Title string
-	DET   plots.DETOptions
+	DET   DETOptions
 	// Curves, if any, are the labels of the only methods in the DET plots.
 	Curves []string
 }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/analysis"
@@ -26,7 +27,7 @@ type Run struct {
 type runsPage struct {
 	*Page
 	runs       []Run
-	comparison *compare.Comparison
+	comparison standings.Comparison
 	// card and costs have the methods of all runs, under the names that the comparison gives them.
 	card     *scorecards.Scorecard
 	costs    []scorecards.Cost
@@ -42,22 +43,19 @@ func OfRuns(ctx context.Context, runs []Run, options Options) (*Page, error) {
 		r.runs[i].Name = name
 		compared = append(compared, r.runs[i].Run)
 	}
-	compared, err := compare.InOneSchema(ctx, compared)
-	if err != nil {
-		return nil, err
-	}
 	keepPlotData := func(method string, c scorecards.Case, sorted *metrics.Sorted) {
 		r.plotData[methodCase{method, c}] = options.plotDataOf(sorted)
 	}
-	if r.comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: keepPlotData}); err != nil {
+	var err error
+	if r.comparison.Comparison, err = compare.Compare(ctx, compared, compare.Options{Observe: keepPlotData}); err != nil {
 		return nil, err
 	}
 	// Every figure on the page comes from the scores, so none can contradict a plot.
+	if compared, err = compare.Recomputed(ctx, compared); err != nil {
+		return nil, err
+	}
 	for i := range r.runs {
-		r.runs[i].Evidence = compared[i].Evidence
-		if r.runs[i].Card, err = scorecards.Compute(ctx, compared[i].Evidence); err != nil {
-			return nil, err
-		}
+		r.runs[i].Run = compared[i]
 	}
 	if err := r.analyze(ctx); err != nil {
 		return nil, err

@@ -48,9 +48,7 @@ func (r *runsPage) layOut() {
 			"A steep right end means that the method fails a few people badly."),
 	)
 	r.section("folds", "Folds", "A method that trains has a model for each fold, and its EER is the mean of the two.").write(r.addFolds)
-	r.section("differences", "Differences", "").write(func(doc *document.Document) {
-		compare.AddSeparations(doc, "Differences in EER", r.comparison.BoardPairs(), r.labels)
-	})
+	r.section("differences", "Differences", "").write(func(doc *document.Document) { r.comparison.AddPairs(doc, r.labels) })
 	for _, protocol := range r.card.Protocols {
 		r.layOutProtocol(protocol.Name)
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/plots"
 	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/internal/standings"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/compare"
 	"github.com/keybench/keybench/scorecards/metrics"
@@ -29,6 +30,7 @@ type Study struct {
 type studyPage struct {
 	*Page
 	Study
+	board standings.Board
 	// versions are those of keybench that made the runs.
 	versions []string
 }
@@ -43,11 +45,12 @@ func OfStudy(ctx context.Context, study Study, options Options) (*Page, error) {
 		}
 	}
 	options.Title = cmp.Or(options.Title, study.Title, "keybench study")
-	page, err := newPage(options, methods, study.Labels())
+	board := standings.Board{Board: study.Board}
+	page, err := newPage(options, methods, board.Labels())
 	if err != nil {
 		return nil, err
 	}
-	s := &studyPage{Page: page, Study: study}
+	s := &studyPage{Page: page, Study: study, board: board}
 	s.about = []string{fmt.Sprintf("%s on %s, under the protocol %s. The figure is the equal error rate (EER): lower is better.",
 		counted(entrants, "method"), counted(len(s.Datasets), "dataset"), s.Protocol)}
 	if slices.ContainsFunc(s.Datasets, func(d compare.BoardDataset) bool { return d.Synthetic }) {
@@ -56,7 +59,7 @@ func OfStudy(ctx context.Context, study Study, options Options) (*Page, error) {
 	if study.Outdated {
 		s.marks = append(s.marks, "From before an update that has not finished")
 	}
-	s.section("board", "Board", "").write(func(doc *document.Document) { s.AddTable(doc) })
+	s.section("board", "Board", "").write(func(doc *document.Document) { board.AddTable(doc) })
 	s.plotRanks(s.section("ranks", "Ranks", "Each bar covers the ranks that the study cannot rule out, given the choice of subjects and the seeds."))
 	s.section("findings", "Findings", "").list(s.Findings)
 	s.section("datasets", "Datasets", "").write(func(doc *document.Document) { doc.Paragraph("Open a dataset for its figures, DET curves and notes.") })
@@ -66,8 +69,8 @@ func OfStudy(ctx context.Context, study Study, options Options) (*Page, error) {
 		}
 	}
 	s.addMethods(s.section("methods", "Methods", ""))
-	s.section("differences", "Differences", "").write(s.AddPairs)
-	s.section("sweeps", "Sweeps", "").write(s.AddSweeps)
+	s.section("differences", "Differences", "").write(board.AddPairs)
+	s.section("sweeps", "Sweeps", "").write(board.AddSweeps)
 	s.section("repeat", "How to repeat this", "").write(s.addRepetition)
 	return page, nil
 }
@@ -101,21 +104,21 @@ func (s *studyPage) addMethods(to *section) {
 		if entered < 0 {
 			entered = slices.IndexFunc(m.Cells, func(c compare.Cell) bool { return c.Runs != nil })
 		}
-		cards = append(cards, s.methodCard(s.Datasets[entered].Comparison.Card(), m.Method, m.Summary, m.Remark(s.AllDatasets()...)))
+		cards = append(cards, s.methodCard(s.Datasets[entered].Comparison.Card(), m.Method, m.Summary, standings.Remark(m, s.board.AllDatasets()...)))
 	}
 	to.parts = append(to.parts, part{methods: cards})
 }
 
 func (s *studyPage) addDataset(ctx context.Context, number int) error {
-	d, runs := s.Datasets[number], map[string]compare.Run{}
-	c, card := d.Comparison, d.Comparison.Card()
+	d, runs := s.Datasets[number], []compare.Run{}
+	c, card := standings.Comparison{Comparison: d.Comparison}, d.Comparison.Card()
 	for _, standing := range c.Methods {
 		for _, name := range standing.Runs {
 			run, err := s.Open(name)
 			if err = cmp.Or(err, ctx.Err()); err != nil {
 				return err
 			}
-			if runs[name] = run; !slices.Contains(s.versions, madeBy(run.Card.Keybench)) {
+			if runs = append(runs, run); !slices.Contains(s.versions, madeBy(run.Card.Keybench)) {
 				s.versions = append(s.versions, madeBy(run.Card.Keybench))
 			}
 		}
@@ -136,13 +139,13 @@ func (s *studyPage) addDataset(ctx context.Context, number int) error {
 	to.write(func(doc *document.Document) {
 		columns := render.MainColumns(s.Protocol)
 		c.AddChosen(doc, runs, columns)
-		compare.AddSeparations(doc, "Differences in EER", d.Pairs, page.labels)
+		c.AddPairs(doc, page.labels)
 		render.AddNotes(doc, c.ChosenNotes(columns))
 	})
 	return nil
 }
 
-func datasetSummary(c *compare.Comparison) string {
+func datasetSummary(c standings.Comparison) string {
 	summary := counted(c.Dataset.Subjects, "subject")
 	if c.Dataset.Profile != nil {
 		summary += fmt.Sprintf(", %s text", c.Dataset.Text)
@@ -157,7 +160,7 @@ func datasetSummary(c *compare.Comparison) string {
 }
 
 // plotBestCurves has the chosen methods, or else the first few, each under its first seed.
-func (p *Page) plotBestCurves(to *section, c *compare.Comparison, runs map[string]compare.Run, dataset string) error {
+func (p *Page) plotBestCurves(to *section, c standings.Comparison, runs []compare.Run, dataset string) error {
 	for _, where := range c.Cases {
 		results := slices.DeleteFunc(render.Measured(c.Card(), c.Protocol), func(r *scorecards.Result) bool { return r.Case != where || !r.EER.Defined() })
 		caption := "DET curves, under each method's first seed: "
@@ -167,7 +170,8 @@ func (p *Page) plotBestCurves(to *section, c *compare.Comparison, runs map[strin
 		var series []plots.Series
 		for _, result := range slices.Concat(p.options.detGroups(results)...) {
 			standing := c.Methods[slices.IndexFunc(c.Methods, func(s compare.Standing) bool { return s.Method == result.Method })]
-			sorted, err := sortedScores(runs[standing.Run].Evidence, where)
+			run := runs[slices.IndexFunc(runs, func(run compare.Run) bool { return run.Name == standing.Run })]
+			sorted, err := sortedScores(run.Evidence, where)
 			if err != nil {
 				return err
 			}

@@ -34,7 +34,8 @@ func (r *runsPage) addFailing(doc *document.Document) {
 		return
 	}
 	doc.Paragraph("Who fails most at the threshold for a FAR of %s, chosen on other subjects. “keybench analyze” has more.", document.Percent(analysis.DefaultFAR))
-	analysis.AddFailing(doc, r.analyzed)
+	header, rows := analysis.FailingTable(r.analyzed)
+	doc.Table(header...).Rows = rows
 	if slices.ContainsFunc(r.analyzed, func(result *analysis.Result) bool { return !result.Resolved }) {
 		doc.Paragraph("The impostor trials are too few to find that threshold reliably.")
 	}

@@ -1,10 +1,11 @@
-package compare
+package standings
 
 import (
 	"slices"
 	"strconv"
 
 	"github.com/keybench/keybench/internal/document"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
 // mostListedPairs are those of six methods.
@@ -17,7 +18,7 @@ func signedPoints(difference float64) string {
 	return document.Points(difference)
 }
 
-func addDifferences(doc *document.Document, title string, pairs []BoardPair, labels map[string]string) {
+func addDifferences(doc *document.Document, title string, pairs []compare.BoardPair, labels map[string]string) {
 	if len(pairs) == 0 {
 		return
 	}
@@ -33,28 +34,19 @@ func addDifferences(doc *document.Document, title string, pairs []BoardPair, lab
 		}
 		table.Add(labels[p.Method], labels[p.Versus], signedPoints(p.Value.Float()), interval, separated)
 	}
-	if tested := len(slices.DeleteFunc(slices.Clone(pairs), func(p BoardPair) bool { return p.Interval == nil })); tested > 1 {
+	if tested := len(slices.DeleteFunc(slices.Clone(pairs), func(p compare.BoardPair) bool { return p.Interval == nil })); tested > 1 {
 		doc.Paragraph("The intervals are widened for %d comparisons, so that all hold together with 95%% confidence.", tested)
 	}
 }
 
-// AddSeparations lists a few pairs with their differences, and shows many as a matrix. The pairs go by the order of their methods.
-func AddSeparations(doc *document.Document, title string, pairs []BoardPair, labels map[string]string) {
+// addSeparations lists a few pairs with their differences, and shows many as a matrix. The methods go by rank.
+func addSeparations(doc *document.Document, title string, pairs []compare.BoardPair, methods []string, labels map[string]string) {
 	if len(pairs) <= mostListedPairs {
 		addDifferences(doc, title, pairs, labels)
 		return
 	}
-	// The first method is in both of the first two pairs, whichever way they are turned.
-	methods, signs, legend := []string{pairs[0].Method}, map[[2]string]string{}, ""
-	if methods[0] != pairs[1].Method && methods[0] != pairs[1].Versus {
-		methods[0] = pairs[0].Versus
-	}
+	signs, legend := map[[2]string]string{}, ""
 	for _, p := range pairs {
-		for _, method := range []string{p.Method, p.Versus} {
-			if !slices.Contains(methods, method) {
-				methods = append(methods, method)
-			}
-		}
 		if slices.Index(methods, p.Method) > slices.Index(methods, p.Versus) {
 			signs[[2]string{p.Versus, p.Method}], legend = "-", ", and - where it is behind"
 		} else if signs[[2]string{p.Method, p.Versus}] = "."; p.Separated {

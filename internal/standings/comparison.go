@@ -1,8 +1,7 @@
-package compare
+package standings
 
 import (
 	"cmp"
-	"context"
 	"fmt"
 	"slices"
 	"strconv"
@@ -11,14 +10,15 @@ import (
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
-// Card has the methods of all runs, with their EERs under the comparison's protocol.
-func (c *Comparison) Card() *scorecards.Scorecard { return c.merged }
+// Comparison lays out that of some runs, or of one dataset of a study.
+type Comparison struct{ *compare.Comparison }
 
-func (c *Comparison) newDocument(dataset string) *document.Document {
+func (c Comparison) newDocument(dataset string) *document.Document {
 	dataset = cmp.Or(dataset, c.Dataset.Source)
-	doc := &document.Document{Data: c, Records: c.records(dataset), Subject: dataset, Footnotes: render.Footnotes(c.merged)}
+	doc := &document.Document{Data: c.Comparison, Records: c.records(dataset), Subject: dataset, Footnotes: render.Footnotes(c.Card())}
 	if c.seeds() > 1 {
 		doc.Footnotes = slices.Insert(doc.Footnotes, 0, overSeedsNote(c.seeds()))
 	}
@@ -26,7 +26,7 @@ func (c *Comparison) newDocument(dataset string) *document.Document {
 }
 
 // AllSeeds lists those of the runs, each once and in order.
-func (c *Comparison) AllSeeds() (seeds []uint64) {
+func (c Comparison) AllSeeds() (seeds []uint64) {
 	for _, s := range c.Methods {
 		seeds = append(seeds, s.Seeds...)
 	}
@@ -34,7 +34,7 @@ func (c *Comparison) AllSeeds() (seeds []uint64) {
 }
 
 // seeds is the most that any method has.
-func (c *Comparison) seeds() (most int) {
+func (c Comparison) seeds() (most int) {
 	for _, s := range c.Methods {
 		most = max(most, len(s.Seeds))
 	}
@@ -46,42 +46,31 @@ func overSeedsNote(most int) document.Footnote {
 }
 
 // Document lays the comparison out, for every format. The dataset's name may be left out.
-func (c *Comparison) Document(dataset string) *document.Document {
+func (c Comparison) Document(dataset string) *document.Document {
 	doc := c.newDocument(dataset)
 	c.AddRanking(doc)
 	doc.List(c.Findings)
-	render.About(doc, c.merged, c.AllSeeds()...)
-	addDifferences(doc, "Differences in EER", c.BoardPairs(), render.Labels(c.merged))
+	render.About(doc, c.Card(), c.AllSeeds()...)
+	addDifferences(doc, "Differences in EER", c.BoardPairs(), render.Labels(c.Card()))
 	render.AddNotes(doc, c.Notes)
 	return doc
 }
 
-// ChosenDocument has one table, with some of [render.ColumnNames]. It computes them from the scores of the runs that were compared.
-func (c *Comparison) ChosenDocument(ctx context.Context, dataset string, runs []Run, columns []string) (*document.Document, error) {
-	runs, err := InOneSchema(ctx, runs)
-	if err != nil {
-		return nil, err
-	}
-	computed := map[string]Run{}
-	for _, run := range runs {
-		if run.Card, err = scorecards.Compute(ctx, run.Evidence); err != nil {
-			return nil, err
-		}
-		computed[run.Name] = run
-	}
+// ChosenDocument has one table, with some of [render.ColumnNames]. The runs are those that were compared.
+func (c Comparison) ChosenDocument(dataset string, runs []compare.Run, columns []string) *document.Document {
 	doc := c.newDocument(dataset)
-	c.AddChosen(doc, computed, columns)
-	render.About(doc, c.merged, c.AllSeeds()...)
+	c.AddChosen(doc, runs, columns)
+	render.About(doc, c.Card(), c.AllSeeds()...)
 	render.AddNotes(doc, c.ChosenNotes(columns))
-	return doc, nil
+	return doc
 }
 
-// AddChosen adds a table with some of [render.ColumnNames], from the scorecards of the runs by name.
-func (c *Comparison) AddChosen(doc *document.Document, runs map[string]Run, columns []string) {
-	standing := func(r *scorecards.Result) Standing {
-		return c.Methods[slices.IndexFunc(c.Methods, func(s Standing) bool { return s.Method == r.Method })]
+// AddChosen adds a table with some of [render.ColumnNames], from the scorecards of the runs.
+func (c Comparison) AddChosen(doc *document.Document, runs []compare.Run, columns []string) {
+	standing := func(r *scorecards.Result) compare.Standing {
+		return c.Methods[slices.IndexFunc(c.Methods, func(s compare.Standing) bool { return s.Method == r.Method })]
 	}
-	card := *c.merged
+	card := *c.Card()
 	card.Results = slices.Clone(card.Results)
 	for _, r := range card.Select(func(r *scorecards.Result) bool { return slices.Equal(c.Cases, []scorecards.Case{r.Case}) }) {
 		r.EERInterval = standing(r).Interval
@@ -89,23 +78,23 @@ func (c *Comparison) AddChosen(doc *document.Document, runs map[string]Run, colu
 	render.Chosen(doc, &card, columns, func(r *scorecards.Result) (results []*scorecards.Result) {
 		s := standing(r)
 		for _, name := range s.Runs {
-			run, label := runs[name], s.Label
+			run, label := runs[slices.IndexFunc(runs, func(run compare.Run) bool { return run.Name == name })], s.Label
 			if len(run.Card.Methods) == 1 {
 				label = run.Card.Methods[0].Label // a study may call it otherwise
 			}
-			results = append(results, run.claimed(label, r.Case))
+			results = append(results, run.Result(label, r.Case))
 		}
 		return results
 	})
 }
 
 // ChosenNotes go with the table of AddChosen.
-func (c *Comparison) ChosenNotes(columns []string) []string {
-	return append(render.ChosenNotes(c.merged, columns), c.SeedNotes...)
+func (c Comparison) ChosenNotes(columns []string) []string {
+	return append(render.ChosenNotes(c.Card(), columns), c.SeedNotes...)
 }
 
 // AddRanking adds the table of places.
-func (c *Comparison) AddRanking(doc *document.Document) {
+func (c Comparison) AddRanking(doc *document.Document) {
 	var spreads []render.Spread
 	for _, s := range c.Methods {
 		spread := render.Spread{Interval: s.Interval}
@@ -114,24 +103,26 @@ func (c *Comparison) AddRanking(doc *document.Document) {
 		}
 		spreads = append(spreads, spread)
 	}
-	if render.Ranking(doc, c.merged, spreads); c.seeds() > 1 {
+	if render.Ranking(doc, c.Card(), spreads); c.seeds() > 1 {
 		doc.Paragraph("%s", overSeedsNote(c.seeds()).Text)
 	}
 }
 
-// BoardPairs are the Pairs as a board has them.
-func (c *Comparison) BoardPairs() []BoardPair {
-	pairs := []BoardPair{}
-	for _, p := range c.Pairs {
-		pairs = append(pairs, BoardPair{p.A, p.B, p.Difference})
+// AddPairs adds which methods differ, under these labels.
+func (c Comparison) AddPairs(doc *document.Document, labels map[string]string) {
+	var ranked []string
+	for _, s := range c.Methods {
+		if s.Rank > 0 {
+			ranked = append(ranked, s.Method)
+		}
 	}
-	return pairs
+	addSeparations(doc, "Differences in EER", c.BoardPairs(), ranked, labels)
 }
 
 func rankCell(rank int) string { return strings.TrimPrefix(render.Rank(rank), "-") }
 
 // records has a row for each method, then one for each pair.
-func (c *Comparison) records(dataset string) *document.Table {
+func (c Comparison) records(dataset string) *document.Table {
 	header := strings.Fields("kind protocol rank method run versus value low high separated note synthetic custom sd")
 	table := &document.Table{Header: append(header, render.OriginColumns...)}
 	origins := map[string][]string{}
@@ -141,7 +132,7 @@ func (c *Comparison) records(dataset string) *document.Table {
 			separated, note, strconv.FormatBool(c.Dataset.Synthetic), strconv.FormatBool(c.Custom), sd}, origins[method]...)...)
 	}
 	for _, s := range c.Methods {
-		origins[s.Method] = render.Origin(dataset, c.Dataset, s.Seeds, c.merged.Method(s.Method).Plugin, c.merged.Marks(s.Method))
+		origins[s.Method] = render.Origin(dataset, c.Dataset, s.Seeds, c.Card().Method(s.Method).Plugin, c.Card().Marks(s.Method))
 		add("eer", rankCell(s.Rank), s.Method, s.Run, "", s.EER, s.Interval, "", s.Note, render.Cell(s.SD))
 	}
 	for _, p := range c.Pairs {

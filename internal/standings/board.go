@@ -1,4 +1,5 @@
-package compare
+// Package standings lays a comparison or a study's board out as a document. It computes no figure.
+package standings
 
 import (
 	"fmt"
@@ -11,10 +12,14 @@ import (
 	"github.com/keybench/keybench/internal/render"
 	"github.com/keybench/keybench/internal/suggest"
 	"github.com/keybench/keybench/scorecards"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
-// Document lays the board out, for every format. If datasets are named, it is the board alone, with only their columns.
-func (b *Board) Document(datasets ...string) (*document.Document, error) {
+// Board lays out that of a study.
+type Board struct{ *compare.Board }
+
+// Document is the board in every format. If datasets are named, it is the board alone, with only their columns.
+func (b Board) Document(datasets ...string) (*document.Document, error) {
 	var names []string
 	for _, d := range b.Datasets {
 		names = append(names, d.Name)
@@ -25,7 +30,7 @@ func (b *Board) Document(datasets ...string) (*document.Document, error) {
 			return nil, suggest.Unknown("dataset", name, names)
 		}
 	}
-	doc := &document.Document{Data: b, Records: b.records(), Subject: b.Title}
+	doc := &document.Document{Data: b.Board, Records: b.records(), Subject: b.Title}
 	if b.AddTable(doc, columns...); columns == nil {
 		if len(b.Findings) > 0 {
 			doc.Heading("Findings")
@@ -39,7 +44,7 @@ func (b *Board) Document(datasets ...string) (*document.Document, error) {
 }
 
 // Labels has each method's, with the sign of the marks that it has on all datasets.
-func (b *Board) Labels() map[string]string {
+func (b Board) Labels() map[string]string {
 	labels := map[string]string{}
 	for _, m := range b.Methods {
 		labels[m.Method] = render.Signed(m.Method, m.Marks)
@@ -48,7 +53,7 @@ func (b *Board) Labels() map[string]string {
 }
 
 // AllDatasets lists their numbers.
-func (b *Board) AllDatasets() (numbers []int) {
+func (b Board) AllDatasets() (numbers []int) {
 	for i := range b.Datasets {
 		numbers = append(numbers, i)
 	}
@@ -58,7 +63,7 @@ func (b *Board) AllDatasets() (numbers []int) {
 const rangeTitle = "Rank range"
 
 // AddTable adds the board and its footnotes, with the datasets that have these numbers, or else with all.
-func (b *Board) AddTable(doc *document.Document, columns ...int) {
+func (b Board) AddTable(doc *document.Document, columns ...int) {
 	several, labels := len(b.Datasets) > 1, b.Labels()
 	if several {
 		doc.Heading("Ranking by mean rank over %d datasets, with each one's %s EER in %%", len(b.Datasets), b.Protocol)
@@ -69,7 +74,7 @@ func (b *Board) AddTable(doc *document.Document, columns ...int) {
 	for _, m := range b.Methods {
 		table.Add(render.Rank(m.Rank), labels[m.Method])
 	}
-	add := func(title string, cell func(BoardMethod) string, loss func(BoardMethod) scorecards.Figure) {
+	add := func(title string, cell func(compare.BoardMethod) string, loss func(compare.BoardMethod) scorecards.Figure) {
 		losses := map[int]float64{}
 		for i, m := range b.Methods {
 			if table.Rows[i] = append(table.Rows[i], cell(m)); loss != nil && loss(m).Defined() {
@@ -84,18 +89,18 @@ func (b *Board) AddTable(doc *document.Document, columns ...int) {
 		columns = b.AllDatasets()
 	}
 	if several {
-		add("Mean rank", func(m BoardMethod) string { return document.Number(m.MeanRank.Float(), 2) }, nil)
+		add("Mean rank", func(m compare.BoardMethod) string { return document.Number(m.MeanRank.Float(), 2) }, nil)
 	}
 	if ranges && several {
-		add(rangeTitle, BoardMethod.spellRange, nil)
+		add(rangeTitle, spellRange, nil)
 	}
 	for _, i := range columns {
-		add(b.Datasets[i].Name, func(m BoardMethod) string { return render.Signed(m.Cells[i].spell(), m.ownMarks(i)) },
-			func(m BoardMethod) scorecards.Figure { return m.Cells[i].rankedEER() })
+		add(b.Datasets[i].Name, func(m compare.BoardMethod) string { return render.Signed(spellCell(m.Cells[i]), ownMarks(m, i)) },
+			func(m compare.BoardMethod) scorecards.Figure { return rankedEER(m.Cells[i]) })
 	}
 	if ranges && !several {
-		add("95% interval", func(m BoardMethod) string { return document.Interval(m.Cells[0].Interval) }, nil)
-		add(rangeTitle, BoardMethod.spellRange, nil)
+		add("95% interval", func(m compare.BoardMethod) string { return document.Interval(m.Cells[0].Interval) }, nil)
+		add(rangeTitle, spellRange, nil)
 	}
 	var texts []string
 	for _, note := range b.footnotes(columns, ranges) {
@@ -104,14 +109,14 @@ func (b *Board) AddTable(doc *document.Document, columns ...int) {
 	doc.List(texts)
 }
 
-func (c Cell) rankedEER() scorecards.Figure {
+func rankedEER(c compare.Cell) scorecards.Figure {
 	if !c.Rank.Defined() {
 		return scorecards.Figure{}
 	}
 	return c.EER
 }
 
-func (c Cell) spell() string {
+func spellCell(c compare.Cell) string {
 	switch {
 	case c.Status == scorecards.Failed:
 		return document.Failed
@@ -121,7 +126,7 @@ func (c Cell) spell() string {
 	return document.Points(c.EER.Float())
 }
 
-func (m BoardMethod) spellRange() string {
+func spellRange(m compare.BoardMethod) string {
 	if m.RankRange == nil {
 		return document.Undefined
 	} else if m.RankRange[0] == m.RankRange[1] {
@@ -131,7 +136,7 @@ func (m BoardMethod) spellRange() string {
 }
 
 // ownMarks are those that the method has on one dataset, and not on all.
-func (m BoardMethod) ownMarks(dataset int) []scorecards.Mark {
+func ownMarks(m compare.BoardMethod, dataset int) []scorecards.Mark {
 	if m.Cells[dataset].Status == scorecards.NotApplicable {
 		return nil
 	}
@@ -141,10 +146,10 @@ func (m BoardMethod) ownMarks(dataset int) []scorecards.Mark {
 }
 
 // Remark says why the method is unranked, and which marks it has: on all datasets, or on some of those with these numbers.
-func (m BoardMethod) Remark(datasets ...int) string {
+func Remark(m compare.BoardMethod, datasets ...int) string {
 	var marks ordered.Groups[string, string]
 	for _, i := range datasets {
-		for _, mark := range m.ownMarks(i) {
+		for _, mark := range ownMarks(m, i) {
 			marks.Add(mark.Name, m.Cells[i].Dataset)
 		}
 	}
@@ -152,12 +157,13 @@ func (m BoardMethod) Remark(datasets ...int) string {
 	return strings.TrimPrefix(strings.Join(texts, "; "), "; ")
 }
 
-func (b *Board) footnotes(columns []int, ranges bool) (notes []document.Footnote) {
+func (b Board) footnotes(columns []int, ranges bool) (notes []document.Footnote) {
 	var kinds ordered.Groups[string, string]
 	seeds := 0
 	for _, i := range columns {
 		d := b.Datasets[i]
-		if seeds = max(seeds, d.Comparison.seeds()); d.Synthetic {
+		seeds = max(seeds, Comparison{d.Comparison}.seeds())
+		if d.Synthetic {
 			kinds.Add("Synthetic data", d.Name)
 		}
 		if d.Custom {
@@ -174,7 +180,7 @@ func (b *Board) footnotes(columns []int, ranges bool) (notes []document.Footnote
 		notes = append(notes, document.Footnote{Sign: rangeTitle, Text: "The rank range has the ranks that the study cannot rule out, with 95% confidence."})
 	}
 	for _, m := range b.Methods {
-		if label, remark := render.Signed(m.Method, m.Marks), m.Remark(columns...); remark != "" {
+		if label, remark := render.Signed(m.Method, m.Marks), Remark(m, columns...); remark != "" {
 			notes = append(notes, document.Footnote{Sign: label, Text: label + ": " + remark + "."})
 		}
 	}
@@ -182,12 +188,18 @@ func (b *Board) footnotes(columns []int, ranges bool) (notes []document.Footnote
 }
 
 // AddPairs adds which methods differ over all datasets.
-func (b *Board) AddPairs(doc *document.Document) {
-	AddSeparations(doc, "Differences in mean EER", b.Pairs, b.Labels())
+func (b Board) AddPairs(doc *document.Document) {
+	var ranked []string
+	for _, m := range b.Methods {
+		if m.Rank > 0 {
+			ranked = append(ranked, m.Method)
+		}
+	}
+	addSeparations(doc, "Differences in mean EER", b.Pairs, ranked, b.Labels())
 }
 
 // AddSweeps adds the values that each fold used, if any method is a sweep.
-func (b *Board) AddSweeps(doc *document.Document) {
+func (b Board) AddSweeps(doc *document.Document) {
 	table := &document.Table{Header: []string{"Method", "Dataset", "Seed", "Fold A", "Fold B"}}
 	for _, m := range b.Methods {
 		for _, c := range m.Cells {
@@ -205,7 +217,7 @@ func (b *Board) AddSweeps(doc *document.Document) {
 }
 
 // Notes has those of all datasets, each once.
-func (b *Board) Notes() []string {
+func (b Board) Notes() []string {
 	var notes ordered.Groups[string, string]
 	for _, d := range b.Datasets {
 		for _, note := range d.Notes {

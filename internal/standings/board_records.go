@@ -1,4 +1,4 @@
-package compare
+package standings
 
 import (
 	"strconv"
@@ -6,17 +6,18 @@ import (
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/render"
+	"github.com/keybench/keybench/scorecards/compare"
 )
 
 // records has a row for each method on each dataset under each seed, and one where it has no run.
-func (b *Board) records() *document.Table {
+func (b Board) records() *document.Table {
 	header := strings.Fields("method rank mean_rank protocol status reason eer eer_mean eer_sd eer_low eer_high seeds dataset_rank chosen run synthetic custom")
 	table := &document.Table{Header: append(header, render.OriginColumns...)}
 	for _, m := range b.Methods {
 		for i, c := range m.Cells {
 			d, runs := b.Datasets[i], c.Runs
 			if runs == nil {
-				runs = []CellRun{{}}
+				runs = []compare.CellRun{{}}
 			}
 			for _, run := range runs {
 				low, high := render.Bounds(c.Interval)
@@ -26,7 +27,7 @@ func (b *Board) records() *document.Table {
 					strings.Join(run.Chosen, "; "), run.Run, strconv.FormatBool(d.Synthetic), strconv.FormatBool(d.Custom),
 				}
 				seed := []uint64{run.Seed}[:min(1, len(c.Runs))]
-				table.Add(append(row, render.Origin(d.Name, d.Comparison.Dataset, seed, d.Comparison.merged.Method(m.Method).Plugin, c.Marks)...)...)
+				table.Add(append(row, render.Origin(d.Name, d.Comparison.Dataset, seed, d.Comparison.Card().Method(m.Method).Plugin, c.Marks)...)...)
 			}
 		}
 	}
