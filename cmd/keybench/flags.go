@@ -104,3 +104,20 @@ func nameNearestFlag(cmd *cobra.Command, err error) error {
 	}
 	return err
 }
+
+// explainArguments has a wrong number of arguments answered with how the command is used.
+func explainArguments(cmd *cobra.Command) {
+	for _, sub := range cmd.Commands() {
+		explainArguments(sub)
+	}
+	check := cmd.Args
+	if check == nil || cmd.ValidArgs != nil { // which names them itself
+		return
+	}
+	cmd.Args = func(cmd *cobra.Command, args []string) error {
+		if check(cmd, args) == nil {
+			return nil
+		}
+		return fmt.Errorf("the arguments %q do not fit: %s\nFor example:\n%s", args, cmd.UseLine(), cmd.Example)
+	}
+}

@@ -79,6 +79,7 @@ func execute(ctx context.Context, args []string, stdout, stderr io.Writer) int {
 		a.reproduceCommand(),
 	)
 	config.Watch(root)
+	explainArguments(root)
 	root.SetFlagErrorFunc(nameNearestFlag)
 	root.SetArgs(args)
 	root.SetOut(stdout)

@@ -51,6 +51,7 @@ func TestBadUsageNamesTheCauseAndWritesNothing(t *testing.T) {
 		"--cut 1":                                    "--cut 1",
 		"--metod oc-svm":                             "did you mean --method",
 		"--format xml":                               "xml",
+		"typing.csv":                                 "keybench run --data typing.csv",
 		"--resume":                                   "need --out",
 		"--shard 4/3 --out x":                        "I/N",
 	} {
