@@ -109,7 +109,8 @@ func (f *analyzeFlags) analyze(ctx context.Context, dir string) (*analysis.Analy
 		if err != nil {
 			return nil, err
 		}
-		return nil, fmt.Errorf("%s is a study: name one of its runs, such as %s", dir, filepath.Join(dir, study.Datasets[0].Cells[0].Run))
+		return nil, fmt.Errorf("%s is a study: name one of its runs, such as %s; each method's are listed by: %s",
+			dir, filepath.Join(dir, study.Datasets[0].Cells[0].Run), document.Command("keybench", "show", dir, "--format", "csv"))
 	}
 	runs, err := openFinishedRuns([]string{dir})
 	if err != nil {

@@ -153,7 +153,7 @@ func TestAStudyIsGatedAsAWhole(t *testing.T) {
 	study("reseeded", "random-forest,trees=20", "--data other.csv --seed 4 --seed 5")
 	study("bad", "euclidean", "")
 	u.exits(0, "gate", "--update", "baseline.json", "good")
-	mustContain(t, u.exits(0, "gate", "baseline.json", "reseeded").stdout, "8 compared", "keys-only on other, same-keyboard, laptop: control")
+	mustContain(t, u.exits(0, "gate", "baseline.json", "reseeded").stdout, "8 compared", "Dataset other", "means over the study's seeds", "keys-only on other, same-keyboard, laptop: control")
 	mustContain(t, u.exits(1, "gate", "baseline.json", "bad").stdout,
 		"forest on small, same-keyboard, laptop: EER went from", "median-vector on other, same-keyboard, laptop: missing from the new run")
 	mustContain(t, u.exits(2, "gate", "--update", "good", "good").stderr, "is a study")

@@ -3,6 +3,7 @@ package document
 import (
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -19,6 +20,17 @@ type Table struct {
 
 // Add appends a row.
 func (t *Table) Add(cells ...string) { t.Rows = append(t.Rows, cells) }
+
+// DropIfEmpty removes a column in which no row has anything. It goes before any cell is marked.
+func (t *Table) DropIfEmpty(column int) {
+	if slices.ContainsFunc(t.Rows, func(row []string) bool { return row[column] != "" }) {
+		return
+	}
+	t.Header = slices.Delete(t.Header, column, column+1)
+	for i, row := range t.Rows {
+		t.Rows[i] = slices.Delete(row, column, column+1)
+	}
+}
 
 // Numeric reports whether a column holds figures, which align to the right.
 func (t *Table) Numeric(column int) bool {

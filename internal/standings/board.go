@@ -179,6 +179,11 @@ func (b Board) footnotes(columns []int, ranges bool) (notes []document.Footnote)
 	if ranges {
 		notes = append(notes, document.Footnote{Sign: rangeTitle, Text: "The rank range has the ranks that the study cannot rule out, with 95% confidence."})
 	}
+	if slices.ContainsFunc(b.Methods, func(m compare.BoardMethod) bool {
+		return slices.ContainsFunc(columns, func(i int) bool { return len(ownMarks(m, i)) > 0 })
+	}) {
+		notes = append(notes, document.Footnote{Text: "A sign after a figure is for a mark that its method has on that dataset."})
+	}
 	for _, m := range b.Methods {
 		if label, remark := render.Signed(m.Method, m.Marks), Remark(m, columns...); remark != "" {
 			notes = append(notes, document.Footnote{Sign: label, Text: label + ": " + remark + "."})

@@ -45,15 +45,20 @@ func addSeparations(doc *document.Document, title string, pairs []compare.BoardP
 		addDifferences(doc, title, pairs, labels)
 		return
 	}
-	signs, legend := map[[2]string]string{}, ""
+	signs, legends := map[[2]string]string{}, map[string]string{}
 	for _, p := range pairs {
-		if slices.Index(methods, p.Method) > slices.Index(methods, p.Versus) {
-			signs[[2]string{p.Versus, p.Method}], legend = "-", ", and - where it is behind"
-		} else if signs[[2]string{p.Method, p.Versus}] = "."; p.Separated {
-			signs[[2]string{p.Method, p.Versus}] = "+"
+		switch pair := [2]string{p.Method, p.Versus}; {
+		case slices.Index(methods, p.Method) > slices.Index(methods, p.Versus):
+			signs[[2]string{p.Versus, p.Method}], legends["-"] = "-", ", - where it is behind"
+		case p.Separated:
+			signs[pair] = "+"
+		case p.Interval == nil:
+			signs[pair], legends["?"] = "?", ", ? where that cannot be tested"
+		default:
+			signs[pair] = "."
 		}
 	}
-	doc.Heading("%s: + where the row's method is ahead of the column's beyond chance%s", title, legend)
+	doc.Heading("%s: + where the row's method is ahead of the column's beyond chance%s", title, legends["-"]+legends["?"])
 	table := doc.Table("No.", "Method")
 	table.Compact = true
 	for i, method := range methods {

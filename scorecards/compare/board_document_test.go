@@ -41,3 +41,11 @@ func TestBoardInEachFormat(t *testing.T) {
 		t.Error("a dataset that the study lacks gives no error")
 	}
 }
+
+func TestAPairThatCannotBeTestedDoesNotReadAsLevel(t *testing.T) {
+	doc, _ := standings.Board{Board: boardOf("a 20!", "twin 20!", "b 30!", "c 31!", "d 32!", "e 33!", "crash x")}.Document()
+	var out strings.Builder
+	if err := doc.Write(&out, document.Markdown); err != nil || !strings.Contains(out.String(), "| 1 | a | . | + | + | + | + | ? |") {
+		t.Errorf("%v in\n%s", err, &out)
+	}
+}

@@ -109,7 +109,13 @@ func (r *Report) document() *document.Document {
 		}
 	}
 	for _, d := range r.study.Datasets {
+		if len(r.study.Datasets) > 1 {
+			doc.Heading("Dataset %s", d.Name)
+		}
 		render.About(doc, d.Card)
+	}
+	if slices.ContainsFunc(r.Results, func(e Entry) bool { return len(e.after.otherSeeds) > 0 }) {
+		doc.Paragraph("A random method's figures are means over the study's seeds. Its subjects and thresholds are the first seed's.")
 	}
 	for _, remark := range remarks {
 		section(remark.title, r.lines(remark.of))
@@ -193,6 +199,9 @@ func (r *Report) addTable(doc *document.Document, title string, keep func(Entry)
 			row = append(row, e.movement(named(name)))
 		}
 		tables[e.Protocol].Add(row...)
+	}
+	for _, table := range tables {
+		table.DropIfEmpty(1)
 	}
 }
 

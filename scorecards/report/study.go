@@ -104,7 +104,11 @@ func (s *studyPage) addMethods(to *section) {
 		if entered < 0 {
 			entered = slices.IndexFunc(m.Cells, func(c compare.Cell) bool { return c.Runs != nil })
 		}
-		cards = append(cards, s.methodCard(s.Datasets[entered].Comparison.Card(), m.Method, m.Summary, standings.Remark(m, s.board.AllDatasets()...)))
+		remark := standings.Remark(m, s.board.AllDatasets()...)
+		if i := slices.IndexFunc(m.Cells, func(c compare.Cell) bool { return c.Status == scorecards.Failed }); i >= 0 {
+			remark = strings.TrimPrefix(fmt.Sprintf("%s; failed on %s: %s", remark, m.Cells[i].Dataset, m.Cells[i].Reason), "; ")
+		}
+		cards = append(cards, s.methodCard(s.Datasets[entered].Comparison.Card(), m.Method, m.Summary, remark))
 	}
 	to.parts = append(to.parts, part{methods: cards})
 }
