@@ -80,10 +80,10 @@ type Dataset struct {
 	Fingerprint string
 }
 
-// Note counts something that was met in the data.
+// Note counts something that was met in the data or, with no count, remarks on the data as a whole.
 type Note struct {
 	What  string `json:"what"`
-	Count int    `json:"count"`
+	Count int    `json:"count,omitempty"`
 	// Dropped says that what is counted is not in the dataset.
 	Dropped bool `json:"dropped"`
 }

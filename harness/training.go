@@ -52,7 +52,8 @@ func (r *Run) loadTraining(ctx context.Context, data *Data) error {
 	}
 	note(kind+" of --train-data", len(data.Training.Subjects), false)
 	for _, n := range data.Training.Notes {
-		note(n.What+", in --train-data", n.Count, n.Dropped)
+		n.What += ", in --train-data"
+		data.Notes = append(data.Notes, n)
 	}
 	return nil
 }

@@ -118,3 +118,16 @@ func TestLayoutsThatNeedASourceSaySo(t *testing.T) {
 		}
 	}
 }
+
+func TestASourcesRemarkIsANoteWithoutACount(t *testing.T) {
+	t.Parallel()
+	u, rows := newUser(t), "User_ID,Password,Class,Keystroke Template Vector\n"
+	for i := range 16 {
+		rows += fmt.Sprintf("%d,ab,1,2000000 %d 1200000 %d\n", i/4, 2100000+1000*i, 2900000+1000*i)
+	}
+	data := u.write("typing.csv", rows)
+	mustContain(t, u.exits(0, "run", "--data", data, "--method", "manhattan").stdout, "In the data: its keyboards, one-hand and two-hands, are ways of typing.\n")
+	if got := u.exits(0, "data", "inspect", "--data", data, "--format", "json").stdout; !strings.Contains(got, "ways of typing") || strings.Contains(got, `"count"`) {
+		t.Errorf("got %s", got)
+	}
+}

@@ -29,9 +29,7 @@ func Read(ctx context.Context, source *launch.Process, request *wire.ReadRequest
 			}
 			if summary := reply.GetSummary(); summary != nil {
 				builder.Synthetic, builder.SessionsByTime, builder.SamplesByTime = summary.Synthetic, summary.SessionsByTime, summary.SamplesByTime
-				for _, note := range summary.Notes {
-					builder.Notes = append(builder.Notes, datasets.Note{What: note.What, Count: int(note.Count), Dropped: note.Dropped})
-				}
+				builder.Notes = unpackNotes(summary)
 				return nil
 			}
 			pieces, err := unpackRecordings(reply.GetRecordings())
@@ -44,6 +42,18 @@ func Read(ctx context.Context, source *launch.Process, request *wire.ReadRequest
 		}
 	})
 	return &builder, err
+}
+
+func unpackNotes(summary *wire.Summary) (notes []datasets.Note) {
+	for _, remark := range summary.Remarks {
+		notes = append(notes, datasets.Note{What: remark})
+	}
+	for _, note := range summary.Notes {
+		if note.Count > 0 {
+			notes = append(notes, datasets.Note{What: note.What, Count: int(note.Count), Dropped: note.Dropped})
+		}
+	}
+	return notes
 }
 
 func unpackRecordings(batch *wire.Recordings) ([]datasets.Recording, error) {

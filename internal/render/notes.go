@@ -1,8 +1,8 @@
 package render
 
 import (
-	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/keybench/keybench/internal/document"
 	"github.com/keybench/keybench/internal/ordered"
@@ -48,7 +48,10 @@ func dataNotes(card *scorecards.Scorecard) (notes []string) {
 		if note.Dropped {
 			where = "Left out of the data"
 		}
-		notes = append(notes, fmt.Sprintf("%s: %s: %s.", where, note.What, document.Count(note.Count)))
+		if note.Count > 0 {
+			note.What += ": " + document.Count(note.Count)
+		}
+		notes = append(notes, where+": "+strings.TrimSuffix(note.What, ".")+".")
 	}
 	return notes
 }

@@ -15,6 +15,8 @@ type Source struct {
 	Params  []Param
 	// Assets are the files and folders that the source reads besides the data, relative to its executable.
 	Assets []string
+	// Remarks go into the notes of every scorecard: what a reader of the figures must know of this data.
+	Remarks []string
 	// Read writes every recording to out. Its error tells the user what is wrong with the data or
 	// the parameters: it should name the file, line and cause, and never quote what was typed.
 	Read func(request Request, out Output) error
@@ -83,7 +85,7 @@ func (s sourceServer) Read(request *wire.ReadRequest, stream wire.Source_ReadSer
 	if err != nil {
 		return usersMistake(err)
 	}
-	out := &batcher{send: stream.Send, summary: &wire.Summary{}}
+	out := &batcher{send: stream.Send, summary: &wire.Summary{Remarks: s.source.Remarks}}
 	if err := s.source.Read(Request{Path: request.Path, Params: values}, out); err != nil {
 		return usersMistake(err)
 	}

@@ -1464,8 +1464,10 @@ type Summary struct {
 	SessionsByTime bool    `protobuf:"varint,2,opt,name=sessions_by_time,json=sessionsByTime,proto3" json:"sessions_by_time,omitempty"`
 	SamplesByTime  bool    `protobuf:"varint,3,opt,name=samples_by_time,json=samplesByTime,proto3" json:"samples_by_time,omitempty"`
 	Notes          []*Note `protobuf:"bytes,4,rep,name=notes,proto3" json:"notes,omitempty"`
-	unknownFields  protoimpl.UnknownFields
-	sizeCache      protoimpl.SizeCache
+	// What a reader of the figures must know of this data, with nothing to count.
+	Remarks       []string `protobuf:"bytes,5,rep,name=remarks,proto3" json:"remarks,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Summary) Reset() {
@@ -1522,6 +1524,13 @@ func (x *Summary) GetSamplesByTime() bool {
 func (x *Summary) GetNotes() []*Note {
 	if x != nil {
 		return x.Notes
+	}
+	return nil
+}
+
+func (x *Summary) GetRemarks() []string {
+	if x != nil {
+		return x.Remarks
 	}
 	return nil
 }
@@ -1714,12 +1723,13 @@ const file_keybench_proto_rawDesc = "" +
 	"\tkey_names\x18\x05 \x03(\tR\bkeyNames\x127\n" +
 	"\n" +
 	"keystrokes\x18\x06 \x01(\v2\x17.keybench.v1.KeystrokesR\n" +
-	"keystrokes\"\xa2\x01\n" +
+	"keystrokes\"\xbc\x01\n" +
 	"\aSummary\x12\x1c\n" +
 	"\tsynthetic\x18\x01 \x01(\bR\tsynthetic\x12(\n" +
 	"\x10sessions_by_time\x18\x02 \x01(\bR\x0esessionsByTime\x12&\n" +
 	"\x0fsamples_by_time\x18\x03 \x01(\bR\rsamplesByTime\x12'\n" +
-	"\x05notes\x18\x04 \x03(\v2\x11.keybench.v1.NoteR\x05notes\"J\n" +
+	"\x05notes\x18\x04 \x03(\v2\x11.keybench.v1.NoteR\x05notes\x12\x18\n" +
+	"\aremarks\x18\x05 \x03(\tR\aremarks\"J\n" +
 	"\x04Note\x12\x12\n" +
 	"\x04what\x18\x01 \x01(\tR\x04what\x12\x14\n" +
 	"\x05count\x18\x02 \x01(\x04R\x05count\x12\x18\n" +

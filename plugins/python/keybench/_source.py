@@ -45,6 +45,8 @@ class Source(Plugin, ABC):
     sessions_by_time: bool = False
     """Session labels carry no order, so their first presses decide it."""
     samples_by_time: bool = False
+    remarks: Sequence[str] = ()
+    """What a reader of the figures must know of this data. They go into the notes of every scorecard."""
 
     @abstractmethod
     def read(self, path: Path) -> Iterable[Recording]:

@@ -40,6 +40,7 @@ def read(plugin: type[Source], request: wire.ReadRequest) -> Iterator[wire.ReadR
             sessions_by_time=source.sessions_by_time,
             samples_by_time=source.samples_by_time,
             notes=notes,
+            remarks=[source.remarks] if isinstance(source.remarks, str) else source.remarks,
         )
     )
 

@@ -249,16 +249,18 @@ class SourceTraits(_message.Message):
     def __init__(self, contract: _Optional[int] = ...) -> None: ...
 
 class Summary(_message.Message):
-    __slots__ = ["notes", "samples_by_time", "sessions_by_time", "synthetic"]
+    __slots__ = ["notes", "remarks", "samples_by_time", "sessions_by_time", "synthetic"]
     NOTES_FIELD_NUMBER: _ClassVar[int]
+    REMARKS_FIELD_NUMBER: _ClassVar[int]
     SAMPLES_BY_TIME_FIELD_NUMBER: _ClassVar[int]
     SESSIONS_BY_TIME_FIELD_NUMBER: _ClassVar[int]
     SYNTHETIC_FIELD_NUMBER: _ClassVar[int]
     notes: _containers.RepeatedCompositeFieldContainer[Note]
+    remarks: _containers.RepeatedScalarFieldContainer[str]
     samples_by_time: bool
     sessions_by_time: bool
     synthetic: bool
-    def __init__(self, synthetic: bool = ..., sessions_by_time: bool = ..., samples_by_time: bool = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ...) -> None: ...
+    def __init__(self, synthetic: bool = ..., sessions_by_time: bool = ..., samples_by_time: bool = ..., notes: _Optional[_Iterable[_Union[Note, _Mapping]]] = ..., remarks: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class TrainRequest(_message.Message):
     __slots__ = ["attempts", "seed", "sessions", "typists"]

@@ -29,6 +29,7 @@ func Source() sdk.Source {
 		Name: "nislab", Version: "1",
 		Summary: "Five phrases, typed with one hand and with two (Syed Idrus, Cherrier, Rosenberger and Bours 2013)",
 		Params:  []sdk.Param{sdk.Int("phrase", 1, "which phrase to read, by its sheet").Between(1, 5)},
+		Remarks: []string{"its keyboards, one-hand and two-hands, are ways of typing"},
 		Read:    read,
 	}
 }
@@ -53,7 +54,6 @@ func read(request sdk.Request, out sdk.Output) error {
 	}
 	defer rows.Close()
 	out.Note(listing.LeftOut(1))
-	out.Note("ways of typing (one hand, two hands), which are not keyboards but stand in their place", len(keyboardOfClass))
 	return readEntries(rows, phrase, out)
 }
 

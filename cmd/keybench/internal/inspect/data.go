@@ -90,7 +90,11 @@ func (s dataSummary) document(partialChannels []string) *document.Document {
 	if len(s.Notes) > 0 {
 		table = doc.Table("Found", "Count", "Dropped")
 		for _, note := range s.Notes {
-			table.Add(note.What, document.Count(note.Count), yesOrNo(note.Dropped))
+			if note.Count == 0 {
+				table.Add(note.What, "", "")
+			} else {
+				table.Add(note.What, document.Count(note.Count), yesOrNo(note.Dropped))
+			}
 		}
 	}
 	if !slices.ContainsFunc(s.Notes, func(n datasets.Note) bool { return n.Dropped }) {
