@@ -31,16 +31,19 @@ type spelling struct {
 var spellings = sync.OnceValue(func() (all []spelling) {
 	names := strings.ReplaceAll(strings.Join(months, " "), " ", "|")
 	expand := strings.NewReplacer("<", `(?:^|\D)`, ">", `(?:\D|$)`, "{", `(?:^|\PL)`, "}", `(?:\PL|$)`, "Y", `((?:19|20)\d\d)`,
-		"N", `(\d\d?)`, "M", "("+names+")", "~", `[-/._, ]`, "T", `(?:st|nd|rd|th)?`)
+		"N", `(\d\d?)`, "M", "("+names+")", "~", `[-/._,' ]`, "T", `(?:st|nd|rd|th)?`)
 	for _, s := range [][2]string{
-		{`<Y~N~N>`, "ymd"}, {`<N~N~Y>`, "dmy mdy -"},
+		// The year of 01-02-2024_10-30 must not be taken with the time of day.
+		{`<N[-/.]N[-/.]Y(?:[^-/.\d]|$)`, "dmy mdy"}, {`^\D*(\d\d)~(\d\d)~Y>`, "dmy mdy"},
+		{`<Y~N~N>`, "ymd"}, {`<N~ ?N~ ?Y>`, "dmy mdy -"}, {`{M +N \d\d:\d\d:\d\d (?:\pL+ )?Y>`, "mdy"}, {`{(?:week|wk|k?w)~*N~+Y>`, "wy"},
 		{`<NT~*(?:of |de )?M~*(?:de )?Y>`, "dmy"}, {`{M~*NT~+Y>`, "mdy"}, {`<Y~*M~*N>`, "ymd"}, {`{M~*Y>`, "my"}, {`<Y~*M}`, "ym"},
 		{`<N~*M~*(\d\d)(?:[^\d:]|$)`, "dmy dmy ymd"}, {`{M~*N~+(\d\d)(?:[^\d:]|$)`, "mdy"},
 		{`{M-([12]\d)$`, "md md my"}, {`{M~*N>`, "md"}, {`(?:^|[^\pL\d])NT~*(?:of )?M}`, "dm"}, {`{M}`, "m"},
 		{`<(\d\d)(\d\d)Y>`, "dmy mdy -"}, {`<N\.N\.(\d\d)>`, "dmy mdy -"}, {`<N[-/]N[-/](\d\d)>`, "dmy mdy ymd"},
-		{`<N[-/.]Y>`, "my"}, {`{q([1-4])~+Y>`, "my"}, {`^(\d\d)(\d\d)(\d\d)$`, "dmy mdy ymd"},
+		{`^(\d\d)[_ ](\d\d)[_ ](\d\d)$`, "dmy mdy ymd"}, {`^N\.N\.$`, "dm"}, {`^N月N日`, "md"},
+		{`<N[-/.]Y>`, "my"}, {`{q([1-4])~+Y>`, "my"}, {sixDigits, "dmy mdy ymd"},
 		// These may be no dates at all, so the last convention reads them as two numbers.
-		{`^N/N$`, "dm md ab"}, {`^(\d\d)[-.](\d\d)$`, "dm md ab"},
+		{`^(?:(?:mon|tue|wed|thu|fri|sat|sun)\pL*,? )?N/N(?: \d\d?:.*)?$`, "dm md ab"}, {`^(\d\d)[-.](\d\d)$`, "dm md ab"},
 	} {
 		fields := strings.Fields(s[1])
 		all = append(all, spelling{regexp.MustCompile(expand.Replace(s[0])), [3]string{fields[0], fields[1%len(fields)], fields[2%len(fields)]}})
@@ -77,6 +80,9 @@ func parseDate(label string, convention int) (date, bool) {
 				number += 2000
 			}
 			value[field] = number
+		}
+		if week, ok := value['w']; ok {
+			value['m'], value['d'] = 1+(week-1)/5, 1+(week-1)%5 // which keeps the order
 		}
 		parsed := date{rest: label[:at[2]] + " " + label[at[len(at)-1]:], mayBeNumbers: s.fields[2] == "ab"}
 		if fields == "ab" {
@@ -131,9 +137,9 @@ func readDates(labels []string, chosen string) (readings []map[string]date) {
 	return readings
 }
 
-func isSixDigits(label string) bool {
-	return len(label) == 6 && strings.Trim(label, "0123456789") == ""
-}
+const sixDigits = `^(?:\pL+[-_ ])?(\d\d)(\d\d)(\d\d)$`
+
+var isSixDigits = regexp.MustCompile(sixDigits).MatchString
 
 func spread(dates map[string]date) int {
 	first, last := 1<<30, 0

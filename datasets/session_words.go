@@ -56,6 +56,9 @@ func (m *meanings) order(labels []string) (order []int, doubt error) {
 }
 
 func (m *meanings) find(labels []string) (order []int, doubt error) {
+	if order, ok := orderByValue(labels); ok {
+		return order, nil
+	}
 	readings, words := m.study()
 	readings = slices.DeleteFunc(slices.Clone(readings), func(dates map[string]date) bool {
 		return !slices.ContainsFunc(labels, func(label string) bool { _, ok := dates[label]; return ok })
@@ -79,6 +82,22 @@ func (m *meanings) find(labels []string) (order []int, doubt error) {
 	return order, doubt
 }
 
+// quantity is a number that natural order would misplace, such as -1, or a workbook's date and time. 1.10 may follow 1.9.
+var quantity = regexp.MustCompile(`^(-\d+(\.\d+)?|\d{5,}\.\d+|\d+\.\d{5,})$`)
+
+func orderByValue(labels []string) (order []int, ok bool) {
+	values := make([]float64, len(labels))
+	for i, label := range labels {
+		var err error
+		if values[i], err = strconv.ParseFloat(label, 64); err != nil {
+			return nil, false
+		}
+	}
+	order = indexesTo(len(labels))
+	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[i], values[j]) })
+	return order, slices.ContainsFunc(labels, quantity.MatchString)
+}
+
 // The kinds of word. Words of one kind have an order, and the opening and closing ones have one against any other.
 const (
 	opening = iota
@@ -92,20 +111,24 @@ const (
 
 // vocabulary lists each kind's words in order. Those in one string are alike.
 var vocabulary = map[int][]string{
-	opening: {"practice warmup", "baseline initial enroll enrol enrollment enrolment register registration signup"},
+	opening: {"practice warmup", "baseline initial enroll enrol enrollment enrolment reg register registration signup calibration"},
 	number: {
-		"zero", "first one", "second two", "third three", "fourth four", "fifth five", "sixth six",
+		"zero", "first one erste première primera", "second two zweite deuxième segunda", "third three dritte troisième tercera",
+		"fourth four vierte quatrième cuarta", "fifth five", "sixth six",
 		"seventh seven", "eighth eight", "ninth nine", "tenth ten", "eleventh eleven", "twelfth twelve",
 	},
 	phase: {
-		"pre before prior early earlier start begin beginning old vor vorher avant antes", "train training learn learning gallery reference template",
+		"pre before prior early earlier start begin beginning old vor vorher avant antes", "train trn training learn learning gallery ref reference template",
 		"mid middle during val valid validation dev",
-		"test testing probe query verify verification login eval evaluation auth authentication",
+		"test tst testing probe query verify verification login eval evaluation auth authenticate authentication",
 		"post after late later end new retest nach nachher après después", "followup delayed retention",
 	},
 	timeOfDay: {"morning am", "noon midday lunch", "afternoon pm", "evening", "night"},
-	weekday:   {"monday mon", "tuesday tue tues", "wednesday wed", "thursday thu thur thurs", "friday fri", "saturday sat", "sunday sun"},
-	closing:   {"final last"},
+	weekday: {
+		"monday mon montag lundi lunes", "tuesday tue tues dienstag mardi martes", "wednesday wed mittwoch mercredi miércoles",
+		"thursday thu thur thurs donnerstag jeudi jueves", "friday fri freitag vendredi viernes", "saturday sat samstag samedi sábado", "sunday sun sonntag dimanche domingo",
+	},
+	closing: {"final last"},
 }
 
 // word is a run of letters or digits in a label.
@@ -169,13 +192,20 @@ func orderByWords(texts, labels []string) (order []int, doubt error) {
 			shared[w.text]++
 		}
 	}
-	meaningful := false
+	meaningful, numbered := false, true
 	for i := range words {
 		// A word that every label has, such as "test" in pre-test and post-test, says nothing.
 		words[i] = slices.DeleteFunc(words[i], func(w word) bool { return shared[w.text] == len(texts) && w.kind != number })
 		meaningful = meaningful || slices.ContainsFunc(words[i], word.hasMeaning) || twelveHours.MatchString(strings.ToLower(texts[i]))
+		numbered = numbered && !slices.ContainsFunc(words[i], func(w word) bool { return w.kind != number })
 	}
 	if !meaningful {
+		if numbered { // so that S3 follows s2
+			texts = slices.Clone(texts)
+			for i, text := range texts {
+				texts[i] = strings.ToLower(text)
+			}
+		}
 		slices.SortStableFunc(order, func(i, j int) int { return CompareNatural(texts[i], texts[j]) })
 		return order, nil
 	}
@@ -207,21 +237,26 @@ func hasWordLike(text string, words []word) bool {
 	return slices.ContainsFunc(words, func(w word) bool { return w.kind == like.kind && w.rank == like.rank })
 }
 
+const hour, day = 60, 24 * 60
+
 var (
-	hoursIn = map[string]int{"hour": 1, "hr": 1, "day": 24, "week": 7 * 24, "wk": 7 * 24, "month": 30 * 24, "mo": 30 * 24, "year": 365 * 24, "yr": 365 * 24}
-	// duration is a number and a unit in either order, with no other number in the label.
-	duration = regexp.MustCompile(strings.ReplaceAll(`^(\D*?)(?:(\d{1,4})[-_ ]?(U)s?|(U)[-_ ]?(\d{1,4}))($|[^\pL\d]\D*$)`,
-		"U", strings.Join(slices.Sorted(maps.Keys(hoursIn)), "|")))
+	minutesIn = map[string]int{
+		"minute": 1, "min": 1, "hour": hour, "hr": hour, "h": hour, "day": day, "d": day, "week": 7 * day, "wk": 7 * day, "w": 7 * day,
+		"month": 30 * day, "mo": 30 * day, "year": 365 * day, "yr": 365 * day, "y": 365 * day,
+	}
+	// duration is a number and a unit, with no other number in the label. A unit of several letters may come first.
+	duration = regexp.MustCompile(strings.ReplaceAll(`^(\D*?)(?:(\d{1,4})[-_ ]?(U|[hdwy])s?|(U)[-_ ]?(\d{1,4}))($|[^\pL\d]\D*$)`,
+		"U", "minute|min|hour|hr|day|week|wk|month|mo|year|yr"))
 )
 
-// inOneUnit respells day3, 1week and month1 as hours, where the texts have several such units.
+// inOneUnit respells day3, 1week and month1 as minutes, where the texts have several such units.
 func inOneUnit(texts []string) []string {
 	respelled, units := slices.Clone(texts), map[int]bool{}
 	for i, text := range texts {
 		if part := duration.FindStringSubmatch(strings.ToLower(text)); part != nil {
 			count, _ := strconv.Atoi(part[2] + part[5])
-			hours := hoursIn[part[3]+part[4]]
-			respelled[i], units[hours] = part[1]+strconv.Itoa(count*hours)+part[6], true
+			minutes := minutesIn[part[3]+part[4]]
+			respelled[i], units[minutes] = part[1]+strconv.Itoa(count*minutes)+part[6], true
 		}
 	}
 	if len(units) < 2 {

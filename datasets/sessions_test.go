@@ -41,6 +41,9 @@ func TestSessionsGoByWhatTheirLabelsMean(t *testing.T) {
 		"first|second|third|fourth", "session one|session two|session three", "1st|2nd|10th", "morning|afternoon|evening", "Mon|Wed|Fri", "week1_fri|week2_mon",
 		"day1|day2|week1|month1", "baseline|1 wk|1mo|3mo", "after 3 days|after 1 week", "week1_day6|week2_day1", "Q4 2023|Q1 2024", "122623|010224|011624", "261223|020124|160124", "231226|240102", "240102|240103|240201",
 		"vorher|nachher", "gennaio|febbraio|marzo", "091512|101203", "100001|100002|100010", "101010|101011|101012", "202311|202312|202401",
+		"12-28-2023_10-05|01-02-2024_09-30|01-19-2024_08-15", "28_12_2023_10_05|02_01_2024_09_30", "28. 12. 2023|2. 1. 2024", "12_28_23|01_14_24", "log_122823|log_011424",
+		"Fri Dec 15 12:05:00 2023|Mon Jan  1 14:05:00 2024", "Dec 15 '23|Jan 1 '24", "week 50 2023|week 2 2024", "28.1.|3.2.", "Tue 28/01|Mon 03/02", "28/01 10:05|03/02 09:00",
+		"-2|-1|0|1", "45258.125|45258.25|45258.5|45259", "1.9|1.10", "s1|S2|s3|S10", "30min|1h|12h|1d|2w", "old1|old2|old10", "Montag|Dienstag", "ref1|ref2|probe1", "s1-2-2024-01-05|s1-1-2024-02-01",
 		"a|b|c", "s2|s10", "test1|test2|test10", "1/1|1/2|2/1|2/2", "1.1|1.2|2.1", "happy|neutral|sad", "1_1_1|1_2_1|2_1_1", "12345678|23456789",
 	} {
 		if got := orderOf(t, LabelOptions{}, sessionsFrom(0, 0, labels)); got != labels {
