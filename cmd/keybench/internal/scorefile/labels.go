@@ -15,11 +15,15 @@ var (
 	// A column with one of attackNames is empty in an ordinary trial.
 	attackNames = []string{attackColumn, "attack_type", "is_attack"}
 	// In a column with one of impostorNames, 1 or true marks an impostor.
-	impostorNames = []string{"impostor", "imposter", "is_impostor", "is_imposter"}
-	labelNames    = slices.Concat([]string{
-		"label", "labels", "true_label", "y_true", "y", "truth", "ground_truth", "class",
-		"genuine", "is_genuine", "target", "is_target", "same", "is_same", "mated", "is_mated",
-	}, impostorNames)
+	impostorNames = []string{"impostor", "imposter", "is_impostor", "is_imposter", "is_intruder", "is_fraud", "is_anomaly"}
+	// Beside a column with one of truthNames, the others hold decisions.
+	truthNames = []string{"true_label", "true_class", "y_true", "truth", "ground_truth", "gt", "actual"}
+	labelNames = slices.Concat([]string{
+		"label", "labels", "y", "class", "genuine", "is_genuine", "target", "is_target", "same", "is_same", "same_user", "mated", "is_mated", "is_match",
+	}, truthNames, impostorNames)
+	// Decisions that were taken for labels would give an EER of 0.
+	decisionNames = []string{"predicted", "prediction", "pred", "y_pred", "predicted_label", "pred_label", "predicted_class", "decision", "result", "outcome", "output", "verdict"}
+	methodNames   = []string{"method", "algorithm", "system", "classifier", "matcher", "detector"}
 )
 
 // label is the kind of a trial, as one cell gives it.
@@ -40,10 +44,10 @@ const (
 var labelWords = func() map[string]label {
 	words := map[string]label{}
 	for kind, list := range map[label]string{
-		flagSet:      "true yes",
-		flagClear:    "false no",
-		genuineWord:  "genuine gen target tgt client legitimate mated match same positive",
-		impostorWord: "impostor imposter imp nontarget nonmated nonmatch mismatch different negative",
+		flagSet:      "true t yes y wahr vrai verdadero",
+		flagClear:    "false f no n falsch faux falso",
+		genuineWord:  "genuine gen g target tgt client legitimate legit authentic owner mated match same positive pos",
+		impostorWord: "impostor imposter imp i nontarget illegitimate intruder zeroeffort nonmated nonmatch mismatch different diff negative neg",
 		attackWord:   "attack spoof",
 	} {
 		for word := range strings.FieldsSeq(list) {

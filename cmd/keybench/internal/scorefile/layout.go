@@ -37,6 +37,7 @@ func readPlain(path string) (*Trials, error) {
 func (s *survey) labelColumn() (*column, error) {
 	first, last := s.columns[0], s.columns[len(s.columns)-1]
 	for _, fits := range []func(*column) bool{
+		func(c *column) bool { return c.named(truthNames...) && c.bothKinds() },
 		func(c *column) bool { return c.named("label") && c.labelled() },
 		func(c *column) bool { return c.named(labelNames...) && c.labelled() },
 		func(c *column) bool { return c.worded() && c.bothKinds() },
@@ -47,7 +48,7 @@ func (s *survey) labelColumn() (*column, error) {
 		func(c *column) bool { return c.named(labelNames...) && c.flags()+c.words() > 0 }, // for its error
 		func(c *column) bool { return c.worded() && !s.fitsBobText() },
 	} {
-		found := s.where(fits)
+		found := s.where(func(c *column) bool { return fits(c) && !c.named(decisionNames...) })
 		if len(found) == 0 {
 			continue
 		} else if found[0].name == "" && found[0].numbers > 0 && s.fitsBobText() {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
@@ -115,8 +116,8 @@ func readList(path string, other label) (*list, error) {
 	var read chunks[float64]
 	marks := markReader{column: s.marks}
 	for rows.Next() {
-		if rows.Width() > 1 && table.IsSummary(string(rows.Cell(0))) {
-			return nil, rows.Errorf("this row is a total or an average: delete it")
+		if rows.Width() > 1 && isSummary(string(rows.Cell(0))) {
+			return nil, rows.Errorf("this row is a total or another figure, not a trial: delete it")
 		} else if s.ragged {
 			scores[0].number = rows.Width() - 1
 		}
@@ -132,6 +133,13 @@ func readList(path string, other label) (*list, error) {
 		return nil, s.errorf("this may be a score, or the number of scores that follow: put the word score above it, or in its place")
 	}
 	return l, rows.Err()
+}
+
+// isSummary also knows the figures that a script prints beside its scores.
+func isSummary(name string) bool {
+	return table.IsSummary(name) || len(name) <= len("threshold:") && slices.ContainsFunc([]string{"std", "eer", "auc", "threshold"}, func(word string) bool {
+		return strings.EqualFold(strings.TrimSuffix(name, ":"), word)
+	})
 }
 
 func startsWithCount(scores []float64) bool {

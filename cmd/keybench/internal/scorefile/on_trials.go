@@ -109,7 +109,7 @@ func ReadOnTrials(path string, split *harness.Split) error {
 	}
 	at.key = rows.Header().Index(attemptNames...)
 	want, marks := newWantedTrials(split), markReader{column: at.marks}
-	if err := want.read(&plainRows{Reader: rows, bobCSV: true}, at, split, &marks); err != nil {
+	if err := want.read(bobRows(rows), at, split, &marks); err != nil {
 		return err
 	}
 	if err := want.missing(split.Attempts.Subjects); err != nil {

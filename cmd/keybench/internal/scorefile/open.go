@@ -53,7 +53,9 @@ type plainRows struct {
 	// hasPoints says that a score with a decimal point has been read.
 	hasPoints bool
 	labels    []spelledLabel
-	err       error
+	// method is nil without such a column.
+	method *methodColumn
+	err    error
 }
 
 func openPlain(path string) (*plainRows, error) {
@@ -85,7 +87,7 @@ func openPlain(path string) (*plainRows, error) {
 func (p *plainRows) Next() bool {
 	for p.err == nil && p.Reader.Next() {
 		if p.bobCSV {
-			return true
+			return p.method == nil || p.sameMethod()
 		} else if first := p.Cell(0); bytes.HasPrefix(first, []byte{'#'}) || len(p.header) > 0 && string(first) == p.header[0] {
 			if row := p.cells(); isComment(row) || slices.Equal(row, p.header) {
 				continue
@@ -94,9 +96,39 @@ func (p *plainRows) Next() bool {
 		if p.width > 0 && p.Width() != p.width && !p.fits() {
 			p.err = p.Errorf("the row has %d cells, but the table has %d columns", p.Width(), p.width)
 		}
-		return p.err == nil
+		return p.err == nil && (p.method == nil || p.sameMethod())
 	}
 	return false
+}
+
+// bobRows are those under a header that the table's reader found.
+func bobRows(rows *table.Reader) *plainRows {
+	p := &plainRows{Reader: rows, bobCSV: true}
+	p.watchMethod(rows.Header())
+	return p
+}
+
+// methodColumn names whose scores a row has.
+type methodColumn struct {
+	number int
+	first  string
+}
+
+func (p *plainRows) watchMethod(header table.Header) {
+	if i := header.Index(methodNames...); i >= 0 {
+		p.method = &methodColumn{number: i}
+	}
+}
+
+// sameMethod refuses the scores of a second method, which would be pooled with the first's.
+func (p *plainRows) sameMethod() bool {
+	if cell := p.Cell(p.method.number); p.method.first == "" {
+		p.method.first = string(cell)
+	} else if len(cell) > 0 && string(cell) != p.method.first {
+		p.Fail(p.method.number, "names a second method: give each method's scores a file of their own, or delete the column")
+		return false
+	}
+	return true
 }
 
 // fits accepts empty cells at the end of a row, which a workbook does not store.

@@ -65,7 +65,7 @@ func readFile(path string) (*Trials, error) {
 		if err != nil {
 			return nil, err
 		}
-		return readBob(path, &plainRows{Reader: rows, bobCSV: true}, at)
+		return readBob(path, bobRows(rows), at)
 	}
 	noHeader, ok := errors.AsType[*table.NoHeaderError](err)
 	if !ok {

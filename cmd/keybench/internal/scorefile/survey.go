@@ -137,7 +137,9 @@ func (p *plainRows) findHeader() table.Header {
 				continue
 			}
 		}
-		if isTitle := len(row) > 2 && strings.Join(row[1:], "") == ""; len(row) == len(p.Header()) && !isTitle {
+		isTitle := len(row) > 2 && strings.Join(row[1:], "") == ""
+		splitElsewhere := len(row) > 1 && p.Separator() > ' ' && strings.IndexByte(strings.Join(row, ""), p.Separator()) >= 0
+		if len(row) == len(p.Header()) && !isTitle && !splitElsewhere {
 			return row
 		}
 	}
@@ -208,7 +210,7 @@ func mayHaveDecimalComma(rows *table.Reader) bool {
 		return rows.Width() == 1 && !bytes.Contains(rows.Raw(0), []byte{'.'})
 	}
 	whole, fraction := rows.Raw(0), rows.Raw(1)
-	return len(whole) > 0 && whole[len(whole)-1]-'0' <= 9 && len(fraction) > 0 && fraction[0]-'0' <= 9 && !bytes.Contains(fraction, []byte{'.'})
+	return len(whole) > 0 && whole[len(whole)-1]-'0' <= 9 && len(fraction) > 0 && fraction[0]-'0' <= 9 && !bytes.Contains(fraction, []byte{'.'}) && !bytes.Contains(whole, []byte{'.'})
 }
 
 func (s *survey) where(matches func(*column) bool) []*column {
@@ -266,6 +268,7 @@ func (s *survey) open() (*plainRows, error) {
 	if rows.header = s.header; s.skipFirst && rows.Next() && string(rows.Cell(0)) != "0" {
 		rows.header = rows.cells()
 	}
+	rows.watchMethod(s.header)
 	if !s.ragged {
 		rows.width = s.width
 	}
