@@ -87,7 +87,7 @@ func (o *oddTimes) recordingFault() string {
 	switch {
 	case o.holds < enoughKeystrokes:
 		return ""
-	case o.negative == o.holds:
+	case o.negative > 0 && o.negative+o.impossible == o.holds: // a swap can make the first release 0
 		return "every release of a recording comes before its press: are the two columns swapped there?"
 	case o.tiny == o.holds, o.huge == o.holds:
 		return "a recording's times are about a thousand times off what people type: they are probably in another unit than the rest"
@@ -128,6 +128,10 @@ func (d *Dataset) checkTimes() error {
 	const manySessions = 5000
 	if len(faulty) > 0 && (sessions < manySessions || 100*len(faulty) > sessions) {
 		return fmt.Errorf("%w (%d of %d sessions have such times)", firstFault, len(faulty), sessions)
+	}
+	// A logger's jitter makes only the odd one.
+	if whole.negative >= 10 && 50*whole.negative > whole.holds {
+		return fmt.Errorf("%d of %d releases come before their presses: are the two swapped in some rows, or does a point mark thousands, as in 1.068?", whole.negative, whole.holds)
 	}
 	for _, session := range faulty {
 		clear(session)

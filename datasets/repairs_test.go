@@ -138,8 +138,15 @@ func TestPartOfTheDataThatIsWrongIsRefused(t *testing.T) {
 		`session "1": a recording's times`:                     func(second []Recording) { scale(second[5:6], 1, 1000) },
 		`session "1": most releases come before`:               func(second []Recording) { swap(second[4:8]) },
 		`session "0": every release of a recording`:            func(second []Recording) { swap(second[:1]) },
-		`the subjects "S1" and "s1" differ`:                    func(second []Recording) { second[3].Subject = "s1" },
-		`the sessions "1" and "1.0" differ`:                    func(second []Recording) { second[4].Session = "1.0" },
+		`session "2": every release of a recording`:            func(second []Recording) { second[8].startAtZero(); swap(second[8:9]) },
+		`12 of 480 releases come before`: func(second []Recording) {
+			for _, r := range second {
+				r.Press[4], r.Release[4] = r.Release[4], r.Press[4]
+			}
+		},
+		`the subjects "S1" and "S1\u200b" differ`: func(second []Recording) { second[3].Subject += "\u200b" },
+		`the subjects "S1" and "s1" differ`:       func(second []Recording) { second[3].Subject = "s1" },
+		`the sessions "1" and "1.0" differ`:       func(second []Recording) { second[4].Session = "1.0" },
 		`subjects "S0" and "S1" have 4 recordings`: func(second []Recording) {
 			for i, r := range study(10)[:4] {
 				second[i] = r.copyAs("S1", "0").later(12 * aDay)

@@ -45,8 +45,14 @@ const SummaryRows = "rows of totals or averages"
 
 // IsSummary knows the label of the row that people add below a table of numbers.
 func IsSummary(label string) bool {
-	return slices.ContainsFunc([]string{"total", "sum", "average", "mean"}, func(word string) bool { return strings.EqualFold(label, word) })
+	if label == "" || label[len(label)-1]-'0' <= 9 { // as most ids end
+		return false
+	}
+	label = strings.ToLower(strings.TrimSuffix(label, ":"))
+	return slices.Contains(summaryWords, label) || strings.HasSuffix(label, " total") || strings.HasSuffix(label, " average")
 }
+
+var summaryWords = strings.Fields("total totals subtotal sum average avg mean median stdev gesamt gesamtergebnis summe mittelwert moyenne promedio")
 
 // NoHeaderError says that a file holds no table of the layout that was asked for.
 type NoHeaderError struct {

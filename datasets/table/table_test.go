@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -216,6 +217,24 @@ func scores(rows int) string {
 		fmt.Fprintf(&text, "s%03d,s%03d,p%d,%.6f\n", i/10000, i%997, i, float64(i*7919%10007)/97-50)
 	}
 	return text.String()
+}
+
+// Past some 30,000 lines, another goroutine splits the rows.
+func TestALongFileKeepsItsRowsAndLines(t *testing.T) {
+	const rows = 50_000
+	long := scores(rows)
+	got, err := read(write(t, "a.csv.gz", gzipped(long+"\n\"two\nlines\",,,7\n"+strings.TrimPrefix(long, "name,typist,probe,value\n"))))
+	if err != nil || len(got) != 2*rows+1 || got[rows] != "two\nlines=7" || !slices.Equal(got[:rows], got[rows+1:]) {
+		t.Errorf("%d rows, %v", len(got), err)
+	}
+	for end, want := range map[string]string{
+		"\n\"a\nb\",,,1\na,,,x\n" + long: `:50005: column "value" is not a number`,
+		"a,b\nc,d,e,1":                   ":50002: the row has 2 cells",
+		"c,d,e,1\na,b":                   ":50003: the file is cut short",
+		"\"a,b,c,1\nd\n":                 ":50002: a quote is never closed",
+	} {
+		refuse(t, write(t, "a.csv", long+end), want)
+	}
 }
 
 func TestRowsAllocateNothing(t *testing.T) {

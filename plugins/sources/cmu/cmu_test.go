@@ -21,6 +21,7 @@ func TestRead(t *testing.T) {
 		"commas":        {sourcetest.Folder(t, "a.csv", header+entry), ""},
 		"spaces":        {sourcetest.Folder(t, "a.txt", spaced), ""},
 		"both formats":  {sourcetest.Folder(t, "a.csv", header+entry, "a.txt", spaced), ""},
+		"row of zeros":  {sourcetest.Folder(t, "a.csv", header+entry+"s002,1,8,0,0,0,0,0,0,0\n"), ""},
 		"total row":     {sourcetest.Folder(t, "a.csv", header+entry+"Total,1,7,1,1,1,1,1,1,1\n"), ""},
 		"moved columns": {sourcetest.Folder(t, "a.csv", "DD.Shift.r.Return,DD.five.Shift.r,H.Return,H.Shift.r,H.five,rep,sessionIndex,subject\n0.3,0.1,0.0742,0.08,0.1491,7,1,s002\n"), ""},
 		"milliseconds":  {sourcetest.Folder(t, "a.csv", header+"s002,1,7,149.1,100,-49.1,80,300,220,74.2\n"), "unit=ms"},

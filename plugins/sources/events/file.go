@@ -38,6 +38,8 @@ type fileReader struct {
 	// cells are the label columns as last read, and rowLabels what they make.
 	cells     [labelCount][]string
 	rowLabels labels
+	// firstLabels are those of each subject's first row.
+	firstLabels map[string]labels
 
 	recordings  map[labels]*recording
 	current     *recording
@@ -78,7 +80,7 @@ func (r *fileReader) prepare() error {
 	r.openKeys()
 	r.rows.Verbatim(r.of[keyRole])
 	r.directions = newDirections(r.header, r.of[eventRole], r.format)
-	r.recordings, r.piece.Channels = map[labels]*recording{}, map[string][]float64{}
+	r.recordings, r.firstLabels, r.piece.Channels = map[labels]*recording{}, map[string]labels{}, map[string][]float64{}
 	for role := range r.rowLabels {
 		r.rowLabels[role], r.cells[role] = r.named[roles[role].name], make([]string, len(r.labels[role]))
 	}
@@ -145,6 +147,10 @@ func (r *fileReader) readKeystroke() (err error) {
 	var s stroke
 	if s.press, err = r.start.read(r.rows); err != nil {
 		return err
+	}
+	if cell := r.rows.Cell(r.end.column); len(cell) == 0 || cell[0] > '9' && (bytes.EqualFold(cell, []byte("nan")) || table.IsMissing(string(cell))) {
+		r.count.unreleased++
+		return nil
 	}
 	if s.release, err = r.end.read(r.rows); err != nil {
 		return err
@@ -224,6 +230,8 @@ func (r *fileReader) report() error {
 	switch {
 	case r.written == 0 && r.otherEvents > 0:
 		return fmt.Errorf("%s: no down and up events were found: add down=VALUE and up=VALUE, or event=COLUMN", r.file.Path)
+	case r.count.unreleased > r.written && !r.tryingUnit:
+		return fmt.Errorf("%s: most rows have nothing in the column %q", r.file.Path, r.header[r.end.column])
 	case unpaired > max(r.written, 10) && !r.tryingUnit:
 		return fmt.Errorf("%s: %d events have no partner, against %d whole keystrokes: check the unit, the columns, and which event is the press", r.file.Path, unpaired, r.written)
 	case r.written+r.filtered+unpaired+r.count.repeats == 0 && !r.keepSpans:
@@ -237,6 +245,7 @@ func (r *fileReader) report() error {
 	r.out.Drop("repeated events", r.count.loggedTwice)
 	r.out.Drop("up events with no down", r.count.orphanUps)
 	r.out.Drop("down events with no up", r.count.lostUps)
+	r.out.Drop("keystrokes with no release", r.count.unreleased)
 	r.out.Drop("events that are neither down nor up", r.otherEvents)
 	r.out.Note("rows with another "+r.format.OnlyColumn, r.filtered)
 	r.out.Note("keys released under another name, as after Shift", r.count.renamed)

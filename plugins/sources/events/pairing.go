@@ -48,12 +48,23 @@ type heldKey struct {
 }
 
 // tally counts what pairing met.
-type tally struct{ repeats, loggedTwice, orphanUps, lostUps, renamed int }
+type tally struct{ repeats, loggedTwice, orphanUps, lostUps, unreleased, renamed int }
 
 // pairer turns one recording's events, in time order, into keystrokes.
 type pairer struct {
 	held    []heldKey
 	presses int
+	// releasedFirst are the first few keys that came up before they went down, and reversed counts the first presses of those.
+	releasedFirst []string
+	reversed      int
+}
+
+// firstPresses is how many of a recording's show whether its downs and ups are swapped.
+const firstPresses = 8
+
+// isSwapped reports that the keys came up before they went down, as only the odd one does that was held when the log began.
+func (p *pairer) isSwapped() bool {
+	return p.reversed >= firstPresses/2 && 4*p.reversed >= 3*min(p.presses, firstPresses)
 }
 
 func (p *pairer) add(e event, done []stroke, count *tally) []stroke {
@@ -68,7 +79,9 @@ func (p *pairer) add(e event, done []stroke, count *tally) []stroke {
 	}
 	i := p.find(e)
 	if i < 0 {
-		count.orphanUps++
+		if count.orphanUps++; len(p.releasedFirst) < 2*firstPresses {
+			p.releasedFirst = append(p.releasedFirst, e.physical)
+		}
 		return done
 	}
 	s := p.held[i].stroke
@@ -94,7 +107,9 @@ func (p *pairer) press(e event, count *tally) {
 		p.held = slices.Delete(p.held, i, i+1)
 		count.lostUps++
 	}
-	p.presses++
+	if p.presses++; p.presses <= firstPresses && slices.Contains(p.releasedFirst, e.physical) {
+		p.reversed++
+	}
 	e.number = p.presses
 	p.held = append(p.held, heldKey{stroke: e.stroke, physical: e.physical, lastDown: e.press, lastNumber: p.presses})
 }

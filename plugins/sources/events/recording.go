@@ -24,9 +24,9 @@ type recording struct {
 	pairer
 	// pairedUntil is the time of the last event that was paired.
 	pairedUntil int64
-	// jumpLine is where the times first went back by over a second, or 0.
-	jumpLine int
-	waiting  bool
+	// line is the first, and jumpLine where the times first went back by over a second, or 0.
+	line, jumpLine int
+	waiting        bool
 }
 
 // recordingOf returns the recording with these labels, and notes that it has a row at this time.
@@ -34,8 +34,9 @@ func (r *fileReader) recordingOf(l labels, at int64) *recording {
 	rec := r.current
 	if rec == nil || rec.labels != l {
 		if rec = r.recordings[l]; rec == nil {
-			rec = &recording{span: span{labels: l, first: at, last: at}, pairedUntil: math.MinInt64}
+			rec = &recording{span: span{labels: l, first: at, last: at}, pairedUntil: math.MinInt64, line: r.rows.Line()}
 			r.recordings[l] = rec
+			r.checkBlanks(l)
 		}
 		r.current = rec
 	}
@@ -47,6 +48,21 @@ func (r *fileReader) recordingOf(l labels, at int64) *recording {
 	}
 	rec.first, rec.last = min(rec.first, at), max(rec.last, at)
 	return rec
+}
+
+// checkBlanks refuses a label that only some of a subject's rows have, as where a sheet gives it once for the rows below.
+// The others would make one recording. An export may have such labels from another source.
+func (r *fileReader) checkBlanks(l labels) {
+	first, seen := r.firstLabels[l[subjectRole]]
+	if !seen {
+		r.firstLabels[l[subjectRole]] = l
+		return
+	}
+	for role, label := range l {
+		if (label == "") != (first[role] == "") && !r.isExport() {
+			r.rows.Fail(r.labels[role][0], "is empty in some of this subject's rows and not in others: fill it in, or delete those rows")
+		}
+	}
 }
 
 func (r *fileReader) spans() (spans []span) {
@@ -100,6 +116,9 @@ func (r *fileReader) finish(rec *recording, final bool) (ready int, _ error) {
 			continue
 		}
 		rec.strokes, rec.pairedUntil = rec.add(e, rec.strokes, &r.count), e.press
+	}
+	if rec.isSwapped() && !r.tryingUnit {
+		return 0, fmt.Errorf("%s:%d: in the recording that starts here, the keys come up before they go down: are the two events swapped?", r.file.Path, rec.line)
 	}
 	if final {
 		r.count.lostUps += len(rec.held)

@@ -2,6 +2,7 @@ package wide
 
 import (
 	"fmt"
+	"slices"
 	"strconv"
 
 	"github.com/keybench/keybench/datasets/table"
@@ -55,6 +56,10 @@ func (r *reader) read(file table.File, named map[string]string) error {
 		labelled := sample()
 		if p.fill(&entry, rows, r.unit); rows.Err() != nil {
 			break
+		}
+		if !slices.ContainsFunc(entry.Keystrokes, func(k sdk.Keystroke) bool { return k.Press != 0 || k.Release != 0 }) {
+			r.out.Drop("entries whose times are all 0", 1)
+			continue
 		}
 		if err := r.write(entry, labelled, seen{file: &file, line: rows.Line()}); err != nil {
 			return err
