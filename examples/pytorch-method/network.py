@@ -59,7 +59,7 @@ class Network(keybench.Embedding):
     """A small convolutional network, trained to tell the background's typists apart."""
 
     version = "1"
-    needs = keybench.Needs(background_typists=10_000)
+    needs = keybench.Needs(background_typists=10_000)  # train pads them all at once, at 1 kB an attempt
     max_processes = 1 if DEVICE.type == "cuda" else 0
 
     epochs = keybench.param(30, "Passes over the background.", between=(1, 10_000))

@@ -87,7 +87,8 @@ def module_advice(error: ModuleNotFoundError) -> str:
     module = (error.name or "").partition(".")[0]
     if not module or not is_missing(module):  # only a part of it is missing, which installing would not mend
         return ""
-    install = "Install it with" if module in PACKAGES else "If that is a library of the same name, install it with"
+    unknown = f"If {module}.py is your own, add it to `assets`; if it is a library, install it with"
+    install = "Install it with" if module in PACKAGES else unknown
     return f"{sys.executable} has no module {module}. {install}: {install_command([module])}"
 
 
