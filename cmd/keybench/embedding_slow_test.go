@@ -3,6 +3,8 @@
 package main
 
 import (
+	"bytes"
+	"encoding/json"
 	"os"
 	"slices"
 	"testing"
@@ -61,5 +63,19 @@ func TestAuditFindsBatchNormInTrainingMode(t *testing.T) {
         self.net = torch.nn.Sequential(torch.nn.BatchNorm1d(20), torch.nn.Flatten(), torch.nn.Linear(60, 8)).`+mode+`()
     def embed(self, attempts): return self.net(attempts.padded(20).to("cpu").values)`)
 		expectAudit(t, script+",python="+pythontest.Torch(t), reason)
+	}
+}
+
+// The default score comes with the template. One that is inherited through an override has a call of its own.
+func TestScoresThatComeWithTheTemplateAreTheSame(t *testing.T) {
+	t.Parallel()
+	const embed = "\n    def embed(self, attempts): return np.where(attempts.features[:, :1] // 1 % 9, attempts.features, np.nan)"
+	var results [2][]byte
+	for i, body := range []string{embed, embed + "\n    def score(self, template, rows): return super().score(template, rows)"} {
+		u := newUser(t)
+		results[i], _ = json.Marshal(u.scorecard(0, "run", "--source", sentences, "--protocol", "all", "--method", embeddingScript(u, body)).Results)
+	}
+	if len(results[0]) < 1000 || !bytes.Equal(results[0], results[1]) {
+		t.Errorf("got %.2000s\nand %.2000s", results[0], results[1])
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
 
 	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/plugins/wire"
@@ -28,6 +29,10 @@ type Method struct {
 	rpc                   wire.MethodClient
 	timeout, trainTimeout time.Duration
 	features              int
+	// next is what Expect was told, until Enroll sends it. answered is that, if the answer came with the template.
+	next, answered *wire.ScoreRequest
+	answer         *wire.Scores
+	ignoresNext    bool
 }
 
 // NewMethod takes over a process. The first timeout bounds every call but Train, and 0 is no limit.
@@ -118,12 +123,24 @@ func (m *Method) SendProbes(ctx context.Context, chunks iter.Seq2[int, *wire.Att
 	}, m.rpc.Stock)
 }
 
+// Expect says which of the sent probes the next template will meet first, if the method may score them as it enrolls.
+func (m *Method) Expect(positions func() []uint32) {
+	if m.Traits.Embeds && !m.ignoresNext {
+		m.next = sentProbes(positions())
+	}
+}
+
+func sentProbes(positions []uint32) *wire.ScoreRequest {
+	return &wire.ScoreRequest{Probes: &wire.ScoreRequest_Stocked{Stocked: wire.Pack(positions)}}
+}
+
 // Enroll replaces the template. It reports whether the method made one, and its feature importances, if any.
 func (m *Method) Enroll(ctx context.Context, attempts *wire.Attempts, seed uint64) (enrolled bool, importances []float64, err error) {
-	reply, err := unary(ctx, m, "enroll", &wire.EnrollRequest{Attempts: attempts, Seed: seed}, m.rpc.Enroll)
-	if err != nil || reply.Refused {
+	reply, err := unary(ctx, m, "enroll", &wire.EnrollRequest{Attempts: attempts, Seed: seed, Next: m.next}, m.rpc.Enroll)
+	if m.next, m.answered, m.answer = nil, m.next, reply.GetNext(); err != nil || reply.Refused {
 		return false, nil, err
 	}
+	m.ignoresNext = m.ignoresNext || m.answered != nil && m.answer == nil
 	importances = wire.Unpack[float64](reply.Importances)
 	if n := len(importances); n > 0 && n != m.features {
 		return false, nil, m.Fail(fmt.Sprintf("enroll: it returned %d importances for %d features", n, m.features))
@@ -141,13 +158,15 @@ func (m *Method) Score(ctx context.Context, attempts *wire.Attempts) ([]float64,
 
 // ScoreSent is Score for the probes at these positions among those sent.
 func (m *Method) ScoreSent(ctx context.Context, positions []uint32) ([]float64, error) {
-	return m.score(ctx, len(positions), &wire.ScoreRequest{Probes: &wire.ScoreRequest_Stocked{Stocked: wire.Pack(positions)}})
+	return m.score(ctx, len(positions), sentProbes(positions))
 }
 
-func (m *Method) score(ctx context.Context, count int, request *wire.ScoreRequest) ([]float64, error) {
-	reply, err := unary(ctx, m, "score", request, m.rpc.Score)
-	if err != nil {
-		return nil, err
+func (m *Method) score(ctx context.Context, count int, request *wire.ScoreRequest) (_ []float64, err error) {
+	reply := m.answer
+	if m.answer = nil; reply == nil || !proto.Equal(request, m.answered) {
+		if reply, err = unary(ctx, m, "score", request, m.rpc.Score); err != nil {
+			return nil, err
+		}
 	}
 	if len(reply.Scores) != 8*count {
 		return nil, m.Fail(fmt.Sprintf("score: it returned %d scores for %d attempts", len(reply.Scores)/8, count))

@@ -46,9 +46,12 @@ func (w *Worker) sendProbes(ctx context.Context, job *protocols.Job) error {
 	return w.process.SendProbes(ctx, w.packer.Chunks(len(shuffled), w.keystrokesOf(shuffled)))
 }
 
-// scoreSent scores probes as they were typed.
-func (w *Worker) scoreSent(ctx context.Context, into *trials.Scored) error {
-	s, first := w.probes, int32(0)
+// want returns the positions of these trials' probes, in order. It and the slots hold until the next call.
+func (s *probes) want(into *trials.Scored) []uint32 {
+	for _, position := range s.wanted {
+		s.slots[position] = 0
+	}
+	first := int32(0)
 	s.wanted = s.wanted[:0]
 	for _, stream := range into.Streams {
 		i, _ := slices.BinarySearch(s.attempts, stream.Probe)
@@ -69,12 +72,13 @@ func (w *Worker) scoreSent(ctx context.Context, into *trials.Scored) error {
 			}
 		}
 	}
-	defer func() {
-		for _, position := range s.wanted {
-			s.slots[position] = 0
-		}
-	}()
-	if len(s.wanted) == 0 {
+	return s.wanted
+}
+
+// scoreSent scores probes as they were typed.
+func (w *Worker) scoreSent(ctx context.Context, into *trials.Scored) error {
+	s := w.probes
+	if len(s.want(into)) == 0 {
 		return nil
 	}
 	defer w.addCost(&w.cost.Scores, &w.cost.ScoreSeconds, len(s.wanted), time.Now())

@@ -63,6 +63,9 @@ func (w *Worker) Do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 	}
 	w.lastJob = job.Name
 	for _, template := range job.Templates {
+		if template.Enrollable() && job.Enrollment.Adaptation == nil && len(sets) > 0 && sets[0].NewAlteration == nil {
+			w.process.Expect(func() []uint32 { return w.probes.want(TrialsOf(job, record, 0, template.Subject)) })
+		}
 		enrolled, importances, err := w.Enroll(ctx, job.Enrollment, template)
 		if err != nil {
 			return nil, err

@@ -993,9 +993,11 @@ func (x *Folder) GetPath() string {
 }
 
 type EnrollRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	Attempts      *Attempts              `protobuf:"bytes,1,opt,name=attempts,proto3" json:"attempts,omitempty"`
-	Seed          uint64                 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	Attempts *Attempts              `protobuf:"bytes,1,opt,name=attempts,proto3" json:"attempts,omitempty"`
+	Seed     uint64                 `protobuf:"varint,2,opt,name=seed,proto3" json:"seed,omitempty"`
+	// What Score will be asked first. A plugin whose scoring is quick and cannot fail may answer at once, which saves that call.
+	Next          *ScoreRequest `protobuf:"bytes,3,opt,name=next,proto3" json:"next,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1044,12 +1046,20 @@ func (x *EnrollRequest) GetSeed() uint64 {
 	return 0
 }
 
+func (x *EnrollRequest) GetNext() *ScoreRequest {
+	if x != nil {
+		return x.Next
+	}
+	return nil
+}
+
 type Enrolled struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The method cannot make a template from these attempts.
 	Refused bool `protobuf:"varint,1,opt,name=refused,proto3" json:"refused,omitempty"`
 	// float64, one for each feature, or empty.
-	Importances   []byte `protobuf:"bytes,2,opt,name=importances,proto3" json:"importances,omitempty"`
+	Importances   []byte  `protobuf:"bytes,2,opt,name=importances,proto3" json:"importances,omitempty"`
+	Next          *Scores `protobuf:"bytes,3,opt,name=next,proto3" json:"next,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1094,6 +1104,13 @@ func (x *Enrolled) GetRefused() bool {
 func (x *Enrolled) GetImportances() []byte {
 	if x != nil {
 		return x.Importances
+	}
+	return nil
+}
+
+func (x *Enrolled) GetNext() *Scores {
+	if x != nil {
+		return x.Next
 	}
 	return nil
 }
@@ -1686,13 +1703,15 @@ const file_keybench_proto_rawDesc = "" +
 	"\bsessions\x18\x03 \x01(\fR\bsessions\x12\x12\n" +
 	"\x04seed\x18\x04 \x01(\x04R\x04seed\"\x1c\n" +
 	"\x06Folder\x12\x12\n" +
-	"\x04path\x18\x01 \x01(\tR\x04path\"V\n" +
+	"\x04path\x18\x01 \x01(\tR\x04path\"\x85\x01\n" +
 	"\rEnrollRequest\x121\n" +
 	"\battempts\x18\x01 \x01(\v2\x15.keybench.v1.AttemptsR\battempts\x12\x12\n" +
-	"\x04seed\x18\x02 \x01(\x04R\x04seed\"F\n" +
+	"\x04seed\x18\x02 \x01(\x04R\x04seed\x12-\n" +
+	"\x04next\x18\x03 \x01(\v2\x19.keybench.v1.ScoreRequestR\x04next\"o\n" +
 	"\bEnrolled\x12\x18\n" +
 	"\arefused\x18\x01 \x01(\bR\arefused\x12 \n" +
-	"\vimportances\x18\x02 \x01(\fR\vimportances\"i\n" +
+	"\vimportances\x18\x02 \x01(\fR\vimportances\x12'\n" +
+	"\x04next\x18\x03 \x01(\v2\x13.keybench.v1.ScoresR\x04next\"i\n" +
 	"\fScoreRequest\x12\x1a\n" +
 	"\astocked\x18\x01 \x01(\fH\x00R\astocked\x123\n" +
 	"\battempts\x18\x02 \x01(\v2\x15.keybench.v1.AttemptsH\x00R\battemptsB\b\n" +
@@ -1812,35 +1831,37 @@ var file_keybench_proto_depIdxs = []int32{
 	9,  // 9: keybench.v1.Attempts.keystrokes:type_name -> keybench.v1.Keystrokes
 	10, // 10: keybench.v1.TrainRequest.attempts:type_name -> keybench.v1.Attempts
 	10, // 11: keybench.v1.EnrollRequest.attempts:type_name -> keybench.v1.Attempts
-	10, // 12: keybench.v1.ScoreRequest.attempts:type_name -> keybench.v1.Attempts
-	25, // 13: keybench.v1.ReadRequest.parameters:type_name -> keybench.v1.ReadRequest.ParametersEntry
-	19, // 14: keybench.v1.ReadReply.recordings:type_name -> keybench.v1.Recordings
-	20, // 15: keybench.v1.ReadReply.summary:type_name -> keybench.v1.Summary
-	9,  // 16: keybench.v1.Recordings.keystrokes:type_name -> keybench.v1.Keystrokes
-	21, // 17: keybench.v1.Summary.notes:type_name -> keybench.v1.Note
-	2,  // 18: keybench.v1.Plugin.Describe:input_type -> keybench.v1.Empty
-	7,  // 19: keybench.v1.Method.Configure:input_type -> keybench.v1.Setup
-	11, // 20: keybench.v1.Method.Train:input_type -> keybench.v1.TrainRequest
-	12, // 21: keybench.v1.Method.Save:input_type -> keybench.v1.Folder
-	12, // 22: keybench.v1.Method.Load:input_type -> keybench.v1.Folder
-	10, // 23: keybench.v1.Method.Stock:input_type -> keybench.v1.Attempts
-	13, // 24: keybench.v1.Method.Enroll:input_type -> keybench.v1.EnrollRequest
-	15, // 25: keybench.v1.Method.Score:input_type -> keybench.v1.ScoreRequest
-	17, // 26: keybench.v1.Source.Read:input_type -> keybench.v1.ReadRequest
-	3,  // 27: keybench.v1.Plugin.Describe:output_type -> keybench.v1.Description
-	8,  // 28: keybench.v1.Method.Configure:output_type -> keybench.v1.Configured
-	2,  // 29: keybench.v1.Method.Train:output_type -> keybench.v1.Empty
-	2,  // 30: keybench.v1.Method.Save:output_type -> keybench.v1.Empty
-	2,  // 31: keybench.v1.Method.Load:output_type -> keybench.v1.Empty
-	2,  // 32: keybench.v1.Method.Stock:output_type -> keybench.v1.Empty
-	14, // 33: keybench.v1.Method.Enroll:output_type -> keybench.v1.Enrolled
-	16, // 34: keybench.v1.Method.Score:output_type -> keybench.v1.Scores
-	18, // 35: keybench.v1.Source.Read:output_type -> keybench.v1.ReadReply
-	27, // [27:36] is the sub-list for method output_type
-	18, // [18:27] is the sub-list for method input_type
-	18, // [18:18] is the sub-list for extension type_name
-	18, // [18:18] is the sub-list for extension extendee
-	0,  // [0:18] is the sub-list for field type_name
+	15, // 12: keybench.v1.EnrollRequest.next:type_name -> keybench.v1.ScoreRequest
+	16, // 13: keybench.v1.Enrolled.next:type_name -> keybench.v1.Scores
+	10, // 14: keybench.v1.ScoreRequest.attempts:type_name -> keybench.v1.Attempts
+	25, // 15: keybench.v1.ReadRequest.parameters:type_name -> keybench.v1.ReadRequest.ParametersEntry
+	19, // 16: keybench.v1.ReadReply.recordings:type_name -> keybench.v1.Recordings
+	20, // 17: keybench.v1.ReadReply.summary:type_name -> keybench.v1.Summary
+	9,  // 18: keybench.v1.Recordings.keystrokes:type_name -> keybench.v1.Keystrokes
+	21, // 19: keybench.v1.Summary.notes:type_name -> keybench.v1.Note
+	2,  // 20: keybench.v1.Plugin.Describe:input_type -> keybench.v1.Empty
+	7,  // 21: keybench.v1.Method.Configure:input_type -> keybench.v1.Setup
+	11, // 22: keybench.v1.Method.Train:input_type -> keybench.v1.TrainRequest
+	12, // 23: keybench.v1.Method.Save:input_type -> keybench.v1.Folder
+	12, // 24: keybench.v1.Method.Load:input_type -> keybench.v1.Folder
+	10, // 25: keybench.v1.Method.Stock:input_type -> keybench.v1.Attempts
+	13, // 26: keybench.v1.Method.Enroll:input_type -> keybench.v1.EnrollRequest
+	15, // 27: keybench.v1.Method.Score:input_type -> keybench.v1.ScoreRequest
+	17, // 28: keybench.v1.Source.Read:input_type -> keybench.v1.ReadRequest
+	3,  // 29: keybench.v1.Plugin.Describe:output_type -> keybench.v1.Description
+	8,  // 30: keybench.v1.Method.Configure:output_type -> keybench.v1.Configured
+	2,  // 31: keybench.v1.Method.Train:output_type -> keybench.v1.Empty
+	2,  // 32: keybench.v1.Method.Save:output_type -> keybench.v1.Empty
+	2,  // 33: keybench.v1.Method.Load:output_type -> keybench.v1.Empty
+	2,  // 34: keybench.v1.Method.Stock:output_type -> keybench.v1.Empty
+	14, // 35: keybench.v1.Method.Enroll:output_type -> keybench.v1.Enrolled
+	16, // 36: keybench.v1.Method.Score:output_type -> keybench.v1.Scores
+	18, // 37: keybench.v1.Source.Read:output_type -> keybench.v1.ReadReply
+	29, // [29:38] is the sub-list for method output_type
+	20, // [20:29] is the sub-list for method input_type
+	20, // [20:20] is the sub-list for extension type_name
+	20, // [20:20] is the sub-list for extension extendee
+	0,  // [0:20] is the sub-list for field type_name
 }
 
 func init() { file_keybench_proto_init() }

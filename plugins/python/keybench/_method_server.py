@@ -111,10 +111,13 @@ class MethodServer:
             self.template = self.method.enroll(enrollment)
         except CannotEnroll:
             return wire.Enrolled(refused=True)
-        weights = self.method.importances(self.template)
-        if weights is None:
-            return wire.Enrolled()
-        return wire.Enrolled(importances=one_each("importances", weights, len(self.setup.feature_names), "features"))
+        reply = wire.Enrolled()
+        if (weights := self.method.importances(self.template)) is not None:
+            reply.importances = one_each("importances", weights, len(self.setup.feature_names), "features")
+        # An author's step gets a call of its own, so that a fault is known to be that step's.
+        if request.HasField("next") and (self.plugin.enroll, self.plugin.score) == (Embedding.enroll, Embedding.score):
+            reply.next.CopyFrom(self.score(request.next))
+        return reply
 
     def score(self, request: wire.ScoreRequest) -> wire.Scores:
         positions = np.frombuffer(request.stocked, "<u4")

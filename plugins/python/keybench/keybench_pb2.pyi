@@ -62,20 +62,24 @@ class Empty(_message.Message):
     def __init__(self) -> None: ...
 
 class EnrollRequest(_message.Message):
-    __slots__ = ["attempts", "seed"]
+    __slots__ = ["attempts", "next", "seed"]
     ATTEMPTS_FIELD_NUMBER: _ClassVar[int]
+    NEXT_FIELD_NUMBER: _ClassVar[int]
     SEED_FIELD_NUMBER: _ClassVar[int]
     attempts: Attempts
+    next: ScoreRequest
     seed: int
-    def __init__(self, attempts: _Optional[_Union[Attempts, _Mapping]] = ..., seed: _Optional[int] = ...) -> None: ...
+    def __init__(self, attempts: _Optional[_Union[Attempts, _Mapping]] = ..., seed: _Optional[int] = ..., next: _Optional[_Union[ScoreRequest, _Mapping]] = ...) -> None: ...
 
 class Enrolled(_message.Message):
-    __slots__ = ["importances", "refused"]
+    __slots__ = ["importances", "next", "refused"]
     IMPORTANCES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_FIELD_NUMBER: _ClassVar[int]
     REFUSED_FIELD_NUMBER: _ClassVar[int]
     importances: bytes
+    next: Scores
     refused: bool
-    def __init__(self, refused: bool = ..., importances: _Optional[bytes] = ...) -> None: ...
+    def __init__(self, refused: bool = ..., importances: _Optional[bytes] = ..., next: _Optional[_Union[Scores, _Mapping]] = ...) -> None: ...
 
 class Folder(_message.Message):
     __slots__ = ["path"]
