@@ -132,11 +132,28 @@ func (e *FailureError) Error() string { return "the plugin failed: " + e.Reason 
 
 // TrialsOf loads the scored trials behind a planned result. It fails with a *FailureError if the plugin did.
 func TrialsOf(evidence Evidence, method int, planned protocols.Planned) (*trials.Scored, error) {
-	whole, err := scoresOf(evidence, method, planned.Set)
+	outcome, err := evidence.Outcome(method, planned.Set)
+	if err != nil {
+		return nil, err
+	} else if outcome.Failure != "" {
+		return nil, &FailureError{outcome.Failure}
+	}
+	return selectTrials(evidence, planned, outcome.Scored)
+}
+
+// SortedOf is TrialsOf, sorted within each of the result's models.
+func SortedOf(evidence Evidence, method int, planned protocols.Planned) (*metrics.Sorted, error) {
+	scored, err := TrialsOf(evidence, method, planned)
 	if err != nil {
 		return nil, err
 	}
-	return selectTrials(evidence, planned, whole)
+	return metrics.Sort(scored, evidence.Outline().Entrants[method].Models(planned)), nil
+}
+
+// BaseOf is SortedOf for the trials on which a result's thresholds are chosen.
+func BaseOf(evidence Evidence, method int, planned protocols.Planned) (*metrics.Sorted, error) {
+	planned.Protocol, planned.Set = "", planned.Thresholds // so that no protocol selects among them
+	return SortedOf(evidence, method, planned)
 }
 
 // ThresholdsOf chooses a planned result's thresholds on the trials that its protocol sets aside for that.
@@ -145,11 +162,11 @@ func ThresholdsOf(evidence Evidence, method int, planned protocols.Planned, choo
 	if planned.Thresholds == "" {
 		return givenThresholds(planned), nil
 	}
-	scored, err := scoresOf(evidence, method, planned.Thresholds)
+	base, err := BaseOf(evidence, method, planned)
 	if err != nil {
 		return nil, err
 	}
-	return metrics.Sort(scored, evidence.Outline().Entrants[method].Models(planned)).Thresholds(choose), nil
+	return base.Thresholds(choose), nil
 }
 
 func givenThresholds(planned protocols.Planned) trials.Thresholds {
@@ -157,16 +174,6 @@ func givenThresholds(planned protocols.Planned) trials.Thresholds {
 		return trials.Thresholds{math.NaN(), math.NaN()}
 	}
 	return planned.Threshold
-}
-
-func scoresOf(evidence Evidence, method int, set string) (*trials.Scored, error) {
-	outcome, err := evidence.Outcome(method, set)
-	if err != nil {
-		return nil, err
-	} else if outcome.Failure != "" {
-		return nil, &FailureError{outcome.Failure}
-	}
-	return outcome.Scored, nil
 }
 
 func selectTrials(evidence Evidence, planned protocols.Planned, whole *trials.Scored) (*trials.Scored, error) {

@@ -125,6 +125,16 @@ type Fold struct {
 	SubjectEERMean Figure   `json:"subject_eer_mean"`
 }
 
+// Used lists those of the fold's thresholds that are defined.
+func (f Fold) Used() (thresholds []float64) {
+	for _, threshold := range append([]Figure{f.Threshold}, f.Thresholds...) {
+		if threshold.Defined() {
+			thresholds = append(thresholds, threshold.Float())
+		}
+	}
+	return thresholds
+}
+
 // Keystrokes are medians.
 type Keystrokes struct {
 	Enroll int `json:"enroll"`

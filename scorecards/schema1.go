@@ -20,6 +20,27 @@ func (s *Scorecard) toSchema1() {
 	}
 }
 
+// Upgraded reads a run of schema 1 as a present one, whose two models are kept apart. That schema recorded only
+// which methods must train, so trains may name the plugins that do so where they can.
+func Upgraded(evidence Evidence, trains map[string]bool) Evidence {
+	outline := *evidence.Outline()
+	if outline.Schema != 1 {
+		return evidence
+	}
+	outline.Schema, outline.Entrants = Schema, slices.Clone(outline.Entrants)
+	for i, entrant := range outline.Entrants {
+		outline.Entrants[i].Trains = entrant.NeedsBackground || trains[entrant.Name]
+	}
+	return upgraded{evidence, &outline}
+}
+
+type upgraded struct {
+	Evidence
+	outline *Outline
+}
+
+func (u upgraded) Outline() *Outline { return u.outline }
+
 // notedInSchema1 are those of a method's marks that its ranking named.
 func notedInSchema1(method Method, marks []Mark) []Mark {
 	if method.SelfReported {

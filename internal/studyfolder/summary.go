@@ -11,7 +11,6 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/keybench/keybench/internal/runfolder"
-	"github.com/keybench/keybench/plugins/wire"
 	"github.com/keybench/keybench/protocols"
 	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
@@ -44,11 +43,10 @@ func (s *Summary) Status() scorecards.Status {
 // NeedsMoreSeeds is false where another seed could change nothing on the board.
 func (s *Summary) NeedsMoreSeeds() bool { return s.Random && s.Status() != scorecards.Failed }
 
-// storedSummary has the draws packed, since parsing them as numbers would take most of an unchanged study's time.
+// storedSummary holds for as long as its run has this stamp.
 type storedSummary struct {
 	Summary
 	Stamp string `json:"stamp"`
-	Draws []byte `json:"draws"`
 }
 
 // Summary reads a run's scores only if any of its files has changed since they were last read. It fails for an unfinished run.
@@ -62,12 +60,7 @@ func (f *Folder) Summary(ctx context.Context, run string) (*Summary, error) {
 		if summary, err = f.summarize(ctx, run); err != nil {
 			return nil, err
 		}
-		stored, draws := storedSummary{Summary: *summary, Stamp: stamp}, []float64{}
-		for _, draw := range summary.Sample.Draws {
-			draws = append(draws, draw.Float())
-		}
-		stored.Sample.Draws, stored.Draws = nil, wire.Pack(draws)
-		if err := f.Remember(Key(run), stored); err != nil {
+		if err := f.Remember(Key(run), storedSummary{*summary, stamp}); err != nil {
 			return nil, err
 		}
 	}
@@ -87,9 +80,6 @@ func (f *Folder) recallSummary(run string) (*Summary, string) {
 	stamp := Key(f.Protocol.Name, f.stamp(run))
 	if !f.Recall(Key(run), &stored) || stored.Stamp != stamp {
 		return nil, stamp
-	}
-	for _, draw := range wire.Unpack[float64](stored.Draws) {
-		stored.Sample.Draws = append(stored.Sample.Draws, scorecards.Of(draw))
 	}
 	return &stored.Summary, stamp
 }

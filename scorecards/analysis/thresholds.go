@@ -78,7 +78,7 @@ type measurement struct {
 }
 
 func measure(evidence scorecards.Evidence, of *scorecards.Result, options Options) (*Result, error) {
-	m := &measurement{evidence: evidence, Result: &Result{
+	m := &measurement{evidence: scorecards.Upgraded(evidence, nil), Result: &Result{
 		Method: of.Method, Keyboard: of.EnrollKeyboard, ProbeKeyboard: of.ProbeKeyboard, Variant: of.Variant, where: of.Case,
 		FARTarget: options.FAR, HeldOut: []HeldOut{}, Warnings: []string{}, Subjects: []Subject{},
 	}}
@@ -108,29 +108,19 @@ func (m *measurement) load() error {
 		return errors.New("the scorecard does not fit the stored scores: check the run with keybench verify")
 	}
 	entrant := outline.Entrants[method]
-	if outline.Schema == 1 { // it pooled two models, and did not record who trains
-		entrant.Trains = entrant.NeedsBackground
-	}
 	m.planned, m.Distances = outline.Results[i], entrant.Distances
 	if !entrant.SelfReported { // those of a score file are on the scorecard's own thresholds
 		m.Warnings = append(m.Warnings, m.planned.Warnings...)
 	}
-	sort := func(planned protocols.Planned) (*metrics.Sorted, error) {
-		scored, err := scorecards.TrialsOf(m.evidence, method, planned)
-		if err != nil {
-			return nil, err
-		}
-		return metrics.Sort(scored, entrant.Models(m.planned)), nil
-	}
 	var err error
-	if m.tried, err = sort(m.planned); err != nil {
+	if m.tried, err = scorecards.SortedOf(m.evidence, method, m.planned); err != nil {
 		return err
 	}
 	if set := m.planned.Thresholds; set == "" || set == m.planned.Set && !protocols.Named(m.planned.Protocol).SelectsTrials() {
 		m.base = m.tried
 		return nil
 	}
-	m.base, err = sort(protocols.Planned{Set: m.planned.Thresholds})
+	m.base, err = scorecards.BaseOf(m.evidence, method, m.planned)
 	return err
 }
 

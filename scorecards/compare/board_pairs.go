@@ -57,6 +57,6 @@ func overallDifference(a, b BoardMethod, methods int) Difference {
 	if len(ahead) == 0 {
 		return newDifference(stat.Mean(differences, nil), nil, nil, methods)
 	}
-	first, second := overDatasets(ahead), overDatasets(behind)
+	first, second := meanOf(ahead), meanOf(behind)
 	return newDifference(second.mean()-first.mean(), first, second, methods)
 }

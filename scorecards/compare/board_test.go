@@ -33,7 +33,7 @@ func boardOf(lines ...string) *compare.Board {
 			method := scorecards.Method{Label: fields[0], Control: fields[0] == "clock", Pretrained: strings.HasSuffix(field, "p")}
 			sample := &compare.Sample{Method: method, Results: []scorecards.Result{result}, EER: result.EER}
 			for draw := 0; strings.HasSuffix(field, "!") && draw < metrics.Resamples; draw++ {
-				sample.Draws, sample.Subjects, sample.RarerTrials = append(sample.Draws, scorecards.Of(percent*float64(99+draw%3)/10000)), 50, 10000
+				sample.Draws, sample.Subjects, sample.RarerTrials = append(sample.Draws, percent*float64(99+draw%3)/10000), 50, 10000
 			}
 			datasets[i].Samples = append(datasets[i].Samples, sample)
 		}

@@ -32,15 +32,13 @@ func overSeeds(samples []*Sample) *estimate {
 			return nil
 		}
 		e.bySeed, e.subjects = append(e.bySeed, s.EER.Float()), min(e.subjects, s.Subjects)
-		for i, eer := range s.Draws {
-			e.byDraw[i] += eer.Float() / float64(len(samples))
-		}
+		floats.AddScaled(e.byDraw, 1/float64(len(samples)), s.Draws)
 	}
 	return e
 }
 
-// overDatasets averages draw by draw and seed by seed, so that what datasets share, such as their people, is not taken for independent.
-func overDatasets(estimates []*estimate) *estimate {
+// meanOf averages over cases or datasets, draw by draw and seed by seed, so that what they share, such as their people, is not taken for independent.
+func meanOf(estimates []*estimate) *estimate {
 	if len(estimates) == 0 || slices.Contains(estimates, nil) {
 		return nil
 	}

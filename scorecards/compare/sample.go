@@ -2,17 +2,17 @@ package compare
 
 import (
 	"context"
+	"encoding/base64"
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"math"
 	"runtime"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/keybench/keybench/protocols"
-	"github.com/keybench/keybench/protocols/trials"
 	"github.com/keybench/keybench/scorecards"
 	"github.com/keybench/keybench/scorecards/metrics"
 )
@@ -35,9 +35,9 @@ type Sample struct {
 	Pooled bool `json:"pooled,omitempty"`
 
 	// EER is the mean over the ranked cases, and Draws that mean under each draw of subjects.
-	EER      scorecards.Figure   `json:"eer"`
-	Draws    []scorecards.Figure `json:"draws,omitempty"`
-	Interval *[2]float64         `json:"interval,omitempty"`
+	EER      scorecards.Figure `json:"eer"`
+	Draws    Draws             `json:"draws,omitempty"`
+	Interval *[2]float64       `json:"interval,omitempty"`
 	// Subjects are those of the smallest case. RarerTrials are summed over the cases.
 	Subjects    int `json:"subjects,omitempty"`
 	RarerTrials int `json:"rarer_trials,omitempty"`
@@ -130,9 +130,9 @@ func (r Run) measure(method int, planned protocols.Planned, claimed, result *sco
 	if claimed.Status == scorecards.Failed {
 		_, err = scorecards.ThresholdsOf(r.Evidence, method, planned, metrics.Curve.Threshold)
 	}
-	var scored *trials.Scored
+	var sorted *metrics.Sorted
 	if err == nil {
-		scored, err = scorecards.TrialsOf(r.Evidence, method, planned)
+		sorted, err = scorecards.SortedOf(r.Evidence, method, planned)
 	}
 	if failure, ok := errors.AsType[*scorecards.FailureError](err); ok {
 		result.Status, result.Reason = scorecards.Failed, failure.Reason
@@ -140,7 +140,6 @@ func (r Run) measure(method int, planned protocols.Planned, claimed, result *sco
 	} else if err != nil {
 		return nil, err
 	}
-	sorted := metrics.Sort(scored, entrant.Models(planned))
 	result.Warnings, result.EER = planned.Warnings, scorecards.Of(sorted.EER())
 	// Otherwise a method whose scores point the wrong way would just seem far behind.
 	if slices.Contains(claimed.Warnings, scorecards.BackwardsWarning) {
@@ -149,11 +148,10 @@ func (r Run) measure(method int, planned protocols.Planned, claimed, result *sco
 	return sorted, nil
 }
 
-// resampledCases adds up the EERs of a method's cases under each draw.
+// resampledCases are a method's cases under the same draws.
 type resampledCases struct {
-	eers        []float64
-	sum         metrics.Resampled
-	rarerTrials int
+	eers      []float64
+	estimates []*estimate
 	// own is the first case's interval as its run prints it.
 	own        *[2]float64
 	noInterval string
@@ -169,12 +167,9 @@ func (c *resampledCases) add(sorted *metrics.Sorted, outline *scorecards.Outline
 		c.noInterval = fmt.Sprintf("an interval needs %d subjects on each keyboard, and there are %d", metrics.MinSubjectsForInterval, drawn.Subjects)
 		return
 	}
-	if c.rarerTrials += sorted.RarerTrials(); c.sum.EERs != nil {
-		floats.Add(c.sum.EERs, drawn.EERs)
-		c.sum.Subjects = min(c.sum.Subjects, drawn.Subjects)
+	if c.estimates = append(c.estimates, &estimate{[]float64{sorted.EER()}, drawn.EERs, drawn.Subjects, sorted.RarerTrials()}); len(c.estimates) > 1 {
 		return
-	}
-	if c.sum = drawn; seed != outline.Seed || drawn.Subjects != len(outline.Subjects) {
+	} else if seed != outline.Seed || drawn.Subjects != len(outline.Subjects) {
 		drawn = sorted.Resample(outline.Seed)
 	}
 	if low, high, ok := sorted.Interval(drawn); ok {
@@ -183,13 +178,28 @@ func (c *resampledCases) add(sorted *metrics.Sorted, outline *scorecards.Outline
 }
 
 func (c *resampledCases) finish(s *Sample) {
-	if s.EER, s.NoInterval = scorecards.Of(stat.Mean(c.eers, nil)), c.noInterval; c.noInterval != "" {
-		return
+	s.EER, s.NoInterval = scorecards.Of(stat.Mean(c.eers, nil)), c.noInterval
+	if mean := meanOf(c.estimates); mean != nil && c.noInterval == "" {
+		if s.Draws, s.Subjects, s.RarerTrials, s.Interval = mean.byDraw, mean.subjects, mean.rarerTrials, c.own; len(c.eers) > 1 {
+			s.Interval = mean.interval()
+		}
 	}
-	for _, sum := range c.sum.EERs {
-		s.Draws = append(s.Draws, scorecards.Of(sum/float64(len(c.eers))))
+}
+
+// Draws are EERs, or NaN. Their text is packed, since parsing them as numbers would take most of an unchanged study's time.
+type Draws []float64
+
+// MarshalText implements encoding.TextMarshaler.
+func (d Draws) MarshalText() ([]byte, error) {
+	packed, err := binary.Append(nil, binary.LittleEndian, []float64(d))
+	return base64.StdEncoding.AppendEncode(nil, packed), err
+}
+
+// UnmarshalText implements encoding.TextUnmarshaler.
+func (d *Draws) UnmarshalText(text []byte) error {
+	packed, err := base64.StdEncoding.AppendDecode(nil, text)
+	if *d = make(Draws, len(packed)/8); err == nil {
+		_, err = binary.Decode(packed, binary.LittleEndian, []float64(*d))
 	}
-	if s.Subjects, s.RarerTrials, s.Interval = c.sum.Subjects, c.rarerTrials, c.own; len(c.eers) > 1 {
-		s.Interval = overSeeds([]*Sample{s}).interval()
-	}
+	return err
 }

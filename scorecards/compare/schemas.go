@@ -34,23 +34,11 @@ func inOneSchema(ctx context.Context, runs []Run) ([]Run, error) {
 		if err := run.checkOutline(); err != nil {
 			return nil, err
 		}
-		outline := *run.Evidence.Outline()
-		outline.Schema, outline.Entrants = scorecards.Schema, slices.Clone(outline.Entrants)
-		for j, entrant := range outline.Entrants {
-			outline.Entrants[j].Trains = entrant.NeedsBackground || trains[entrant.Name]
-		}
 		var err error
-		runs[i].Evidence = migrated{run.Evidence, &outline}
+		runs[i].Evidence = scorecards.Upgraded(run.Evidence, trains)
 		if runs[i].Card, err = scorecards.Compute(ctx, runs[i].Evidence); err != nil {
 			return nil, err
 		}
 	}
 	return runs, nil
 }
-
-type migrated struct {
-	scorecards.Evidence
-	outline *scorecards.Outline
-}
-
-func (m migrated) Outline() *scorecards.Outline { return m.outline }

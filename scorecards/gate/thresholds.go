@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/keybench/keybench/scorecards"
 )
 
@@ -26,13 +28,10 @@ func spellThresholds(thresholds []float64) string {
 // thresholds are those that are defined, as the method's user would set them.
 func (s side) thresholds() (all []float64) {
 	for _, fold := range s.Folds {
-		for _, t := range append([]scorecards.Figure{fold.Threshold}, fold.Thresholds...) {
-			if t.Defined() && s.method().Distances {
-				all = append(all, -t.Float())
-			} else if t.Defined() {
-				all = append(all, t.Float())
-			}
-		}
+		all = append(all, fold.Used()...)
+	}
+	if s.method().Distances {
+		floats.Scale(-1, all)
 	}
 	return all
 }

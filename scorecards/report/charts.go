@@ -99,13 +99,8 @@ func (r *runsPage) curves(results []*scorecards.Result, chart func([]plots.Serie
 
 func thresholdsOf(result *scorecards.Result, model int) (thresholds []float64) {
 	for fold, figures := range result.Folds {
-		if result.Models > 1 && fold != model {
-			continue
-		}
-		for _, threshold := range append(slices.Clip(figures.Thresholds), figures.Threshold) {
-			if threshold.Defined() {
-				thresholds = append(thresholds, threshold.Float())
-			}
+		if result.Models < 2 || fold == model {
+			thresholds = append(thresholds, figures.Used()...)
 		}
 	}
 	return thresholds

@@ -195,11 +195,7 @@ func sortedScores(evidence scorecards.Evidence, where scorecards.Case) (*metrics
 	if i < 0 {
 		return nil, fmt.Errorf("a run of the study has no result under %s: see `keybench verify`", render.CaseName(where))
 	}
-	scored, err := scorecards.TrialsOf(evidence, 0, outline.Results[i])
-	if err != nil {
-		return nil, err
-	}
-	return metrics.Sort(scored, outline.Entrants[0].Models(outline.Results[i])), nil
+	return scorecards.SortedOf(evidence, 0, outline.Results[i])
 }
 
 func (s *studyPage) addRepetition(doc *document.Document) {
