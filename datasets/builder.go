@@ -200,11 +200,7 @@ func (d *Dataset) sortKeys() {
 		}
 	}
 	slices.Sort(sorted)
-	indexes := make([]uint16, len(d.KeyNames))
-	for key, name := range d.KeyNames {
-		index, _ := slices.BinarySearch(sorted, name)
-		indexes[key] = uint16(index)
-	}
+	indexes := indexesIn(sorted, d.KeyNames)
 	for i := range d.Recordings {
 		for j, key := range d.Recordings[i].Keys {
 			d.Recordings[i].Keys[j] = indexes[key]

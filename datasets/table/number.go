@@ -36,38 +36,11 @@ func UnitNamed(name string) (Unit, bool) {
 // maxDigits is how many digits a time may have in microseconds, so that sums of a few cannot overflow.
 const maxDigits = 18
 
-var powersOfTen = [maxDigits + 1]int64{
-	1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12, 1e13, 1e14, 1e15, 1e16, 1e17, 1e18,
-}
-
-// plainDecimal reads the usual number, -12.345, as a whole number and how many of its digits are decimals.
-// "data inspect" of ten times the CMU data takes 18 % less CPU time with it than with strconv.ParseFloat.
-func plainDecimal(cell []byte) (digits int64, decimals int, negative, ok bool) {
-	if negative = len(cell) > 0 && cell[0] == '-'; negative {
-		cell = cell[1:]
-	}
-	point := -1
-	for i, c := range cell {
-		switch {
-		case c-'0' <= 9:
-			digits = digits*10 + int64(c-'0')
-		case c == '.' && point < 0:
-			point = i
-		default:
-			return 0, 0, false, false
-		}
-	}
-	if point < 0 {
-		return digits, 0, negative, len(cell) > 0 && len(cell) <= maxDigits
-	}
-	return digits, len(cell) - point - 1, negative, len(cell) > 1 && len(cell) <= maxDigits+1
-}
-
 // ParseTime turns a decimal number of some unit into microseconds, exactly, rounding half away from zero.
 func ParseTime(cell []byte, unit Unit) (int64, bool) {
 	digits, decimals, negative, ok := plainDecimal(cell)
 	if shift := int(unit) - decimals; ok && shift >= 0 && digits < powersOfTen[maxDigits-shift] {
-		return signed(digits*powersOfTen[shift], negative), true
+		return signed(int64(digits*powersOfTen[shift]), negative), true
 	}
 	return parseAnyTime(cell, unit)
 }
@@ -102,7 +75,7 @@ func parseAnyTime(cell []byte, unit Unit) (int64, bool) {
 	var micros int64
 	kept := len(whole) + shift
 	for i := range max(kept, 0) {
-		if micros >= powersOfTen[maxDigits-1] {
+		if micros >= int64(powersOfTen[maxDigits-1]) {
 			return 0, false
 		}
 		if micros *= 10; i < len(digits) {
@@ -119,7 +92,7 @@ func parseAnyTime(cell []byte, unit Unit) (int64, bool) {
 func (r *Reader) Time(i int, unit Unit) int64 {
 	digits, decimals, negative, ok := plainDecimal(r.Raw(i))
 	if shift := int(unit) - decimals; ok && shift >= 0 && digits < powersOfTen[maxDigits-shift] && r.admitsPoint(decimals) {
-		return signed(digits*powersOfTen[shift], negative)
+		return signed(int64(digits*powersOfTen[shift]), negative)
 	}
 	// No one groups the digits of whole seconds, and where semicolons part cells, points may group them.
 	mayGroup := ","
@@ -144,12 +117,9 @@ func (r *Reader) Time(i int, unit Unit) int64 {
 
 // Float returns cell i as a number. An empty cell, NA, N/A, null and None are NaN.
 func (r *Reader) Float(i int) float64 {
-	// Up to 2^53 both parts are exact, so their quotient is the nearest float.
 	raw := r.Raw(i)
-	if len(raw) <= maxDigits {
-		if digits, decimals, negative, ok := plainDecimal(raw); ok && digits <= 1<<53 && r.admitsPoint(decimals) {
-			return signed(float64(digits)/float64(powersOfTen[decimals]), negative)
-		}
+	if digits, decimals, negative, ok := plainDecimal(raw); ok && r.admitsPoint(decimals) {
+		return signed(quotient(digits, powersOfTen[decimals]), negative)
 	}
 	if r.admitsPoint(1) {
 		if x, err := strconv.ParseFloat(string(raw), 64); err == nil {

@@ -167,7 +167,6 @@ func (f *bobFile) parseClaim(claimed []byte, score float64) {
 }
 
 func (f *numbered) number(b batch) {
-	f.probes.preload(len(b.rows), func(i int) []byte { return b.text[b.rows[i].claimedEnd:b.rows[i].keyEnd] })
 	var start, claimed int32
 	for _, row := range b.rows {
 		probe := f.probes.number(b.text[row.claimedEnd:row.keyEnd])

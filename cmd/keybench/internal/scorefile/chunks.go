@@ -14,11 +14,3 @@ func (c *chunks[T]) add(value T) {
 	last := &c.parts[len(c.parts)-1]
 	*last, c.length = append(*last, value), c.length+1
 }
-
-func (c *chunks[T]) joined() []T {
-	all := make([]T, 0, c.length)
-	for _, part := range c.parts {
-		all = append(all, part...)
-	}
-	return all
-}

@@ -150,7 +150,7 @@ func (s *survey) readLabelled(labels, score *column) (*Trials, error) {
 	case impostor.length == 0 && attacks.length > 0:
 		return nil, s.errorf("%s marks no impostor trial, only attacks, which are not scored", labels)
 	}
-	t := anonymous(genuine.joined(), impostor.joined())
+	t := anonymous(slices.Concat(genuine.parts...), slices.Concat(impostor.parts...))
 	t.Marks, t.Notes = marks.marks, s.notes
 	t.noteAttacks(attacks.length)
 	return t, nil

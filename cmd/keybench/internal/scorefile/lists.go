@@ -128,7 +128,7 @@ func readList(path string, other label) (*list, error) {
 			return nil, tooManyTrials(rows.Reader)
 		}
 	}
-	l := &list{s, read.joined(), marks.marks}
+	l := &list{s, slices.Concat(read.parts...), marks.marks}
 	if rows.Err() == nil && s.header == nil && startsWithCount(l.scores) {
 		return nil, s.errorf("this may be a score, or the number of scores that follow: put the word score above it, or in its place")
 	}

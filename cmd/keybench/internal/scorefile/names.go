@@ -15,9 +15,6 @@ type names struct {
 	slots  []uint64
 	seed   maphash.Seed
 	latest int32
-	// hashes is room for preload, and loaded keeps its reads from being optimized away.
-	hashes []uint64
-	loaded uint64
 }
 
 func (n *names) at(number int32) string {
@@ -53,20 +50,6 @@ func (n *names) number(name []byte) int32 {
 	n.latest, n.ends = int32(len(n.ends)), append(n.ends, n.text.Len())
 	n.slots[i] = hash<<32 | uint64(len(n.ends))
 	return n.latest
-}
-
-// preload reads the slots of the coming names all at once. One by one, each would wait for memory.
-func (n *names) preload(count int, name func(i int) []byte) {
-	if len(n.slots) < 1<<19 {
-		return
-	}
-	n.hashes = n.hashes[:0]
-	for i := range count {
-		n.hashes = append(n.hashes, maphash.Bytes(n.seed, name(i))>>32)
-	}
-	for _, hash := range n.hashes {
-		n.loaded ^= n.slots[hash&uint64(len(n.slots)-1)]
-	}
 }
 
 func (n *names) grow() {

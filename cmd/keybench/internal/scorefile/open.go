@@ -49,10 +49,8 @@ type plainRows struct {
 	// bobCSV has no comments, and rows that the table's reader checks by itself.
 	bobCSV bool
 	// width, if set, is that of every row.
-	width int
-	// hasPoints says that a score with a decimal point has been read.
-	hasPoints bool
-	labels    []spelledLabel
+	width  int
+	labels []spelledLabel
 	// method is nil without such a column.
 	method *methodColumn
 	err    error
@@ -169,7 +167,7 @@ func splitsDecimals(row []string) bool {
 	return !slices.ContainsFunc(row, hasPoint) && decimalCommaBySpace.MatchString(strings.Join(row, "\x00"))
 }
 
-// parseNumber tells what a cell looks like. The scores themselves are read more strictly, by readScore.
+// parseNumber tells what a cell looks like. The scores themselves are read more strictly, by plainRows.score.
 func parseNumber(cell string) (float64, bool) {
 	x, err := strconv.ParseFloat(strings.Replace(cell, ",", ".", 1), 64)
 	return x, err == nil

@@ -88,12 +88,12 @@ func tooManyTrials(rows *table.Reader) error {
 	return rows.Errorf("there are more than the limit of %d trials", MaxTrials)
 }
 
-// readScore gives NaN for a failed trial.
-func readScore(rows *table.Reader, column int) float64 {
-	if cell := rows.Cell(column); string(cell) == "-" || string(cell) == "-nan" {
+// score gives NaN for a failed trial.
+func (p *plainRows) score(column int) float64 {
+	if cell := p.Cell(column); string(cell) == "-" || string(cell) == "-nan" {
 		return math.NaN()
 	}
-	if score := rows.Float(column); !math.IsInf(score, 0) {
+	if score := p.Float(column); !math.IsInf(score, 0) {
 		return score
 	}
 	return math.NaN()
