@@ -20,7 +20,7 @@ const trialsInMemory = 32 << 20
 // Compute derives the scorecard from the evidence.
 func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 	outline := evidence.Outline()
-	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}, random: make([]bool, len(outline.Entrants))}
+	c := &computation{evidence: evidence, outline: outline, bases: map[methodSet]base{}, random: map[int]bool{}, drew: map[int]bool{}}
 	card := &Scorecard{
 		Schema: Schema, Keybench: outline.Keybench, Dataset: outline.Dataset, Seed: outline.Seed, CustomSettings: outline.CustomSettings,
 		Custom:    IsCustom(outline.CustomSettings, outline.Protocols),
@@ -56,7 +56,9 @@ func Compute(ctx context.Context, evidence Evidence) (*Scorecard, error) {
 		}
 	}
 	for i := range card.Results {
-		card.Results[i].Deterministic = card.Results[i].Status == OK && !c.random[i%len(c.random)]
+		if r, method := &card.Results[i], i%len(outline.Entrants); r.Status == OK {
+			r.Deterministic, r.NoDraws = !c.random[method], c.random[method] && !c.drew[method]
+		}
 	}
 	if outline.Schema == 1 {
 		card.toSchema1()
@@ -94,8 +96,8 @@ type computation struct {
 	outline  *Outline
 	mutex    sync.Mutex
 	bases    map[methodSet]base
-	// random is for each method as a whole, since one process may score several sets.
-	random []bool
+	// random and drew are for each method as a whole, since one process may score several sets.
+	random, drew map[int]bool
 }
 
 func (c *computation) do(ctx context.Context, work workList) error {
@@ -146,6 +148,7 @@ func (c *computation) fill(key methodSet, rows []row) error {
 	}
 	c.mutex.Lock()
 	c.bases[key], c.random[key.method] = own, c.random[key.method] || !outcome.Deterministic
+	c.drew[key.method] = c.drew[key.method] || !outcome.Deterministic && !outcome.NoDraws
 	c.mutex.Unlock()
 
 	for _, r := range rows {

@@ -115,8 +115,8 @@ type Outcome struct {
 	Scored  *trials.Scored
 	// Importances are the mean over the templates that report any.
 	Importances []float64
-	// Deterministic says that the method was seen to draw no random numbers.
-	Deterministic bool
+	// Deterministic and NoDraws are as in a [Result], though both may be set.
+	Deterministic, NoDraws bool
 }
 
 // Audit is the verdict on a method.

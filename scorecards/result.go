@@ -41,6 +41,8 @@ type Result struct {
 	AuditReason string      `json:"audit_reason,omitempty"`
 	// Deterministic says that the method was seen to draw no random numbers, so that its seed changes nothing.
 	Deterministic bool `json:"deterministic,omitempty"`
+	// NoDraws says less: it used no generator that it was given, but may have read the run's seed.
+	NoDraws bool `json:"no_draws,omitempty"`
 	Figures
 }
 

@@ -23,8 +23,8 @@ import (
 type Method struct {
 	*launch.Process
 	Traits *wire.MethodTraits
-	// Random is set once it has given scores that a seed may have had a part in.
-	Random bool
+	// Random is set once it has given scores that a seed may have had a part in, and Drew if that may be another than the run's own.
+	Random, Drew bool
 
 	rpc                   wire.MethodClient
 	timeout, trainTimeout time.Duration
@@ -171,7 +171,7 @@ func (m *Method) score(ctx context.Context, count int, request *wire.ScoreReques
 	if len(reply.Scores) != 8*count {
 		return nil, m.Fail(fmt.Sprintf("score: it returned %d scores for %d attempts", len(reply.Scores)/8, count))
 	}
-	m.Random = m.Random || !reply.Deterministic
+	m.Random, m.Drew = m.Random || !reply.Deterministic, m.Drew || !reply.Deterministic && !reply.NoDraws
 	scores := wire.Unpack[float64](reply.Scores)
 	for i, score := range scores {
 		if math.IsInf(score, 0) || math.IsNaN(score) {

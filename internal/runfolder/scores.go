@@ -30,6 +30,8 @@ type JobRecord struct {
 	After string `json:"after,omitempty"`
 	// Deterministic says that no seed has had a part in the scores of its process so far.
 	Deterministic bool `json:"deterministic,omitempty"`
+	// NoDraws says the same of all but the run's own seed, whose use the plugin could not see.
+	NoDraws bool `json:"no_draws,omitempty"`
 	// Loaded says that the process did not train its model itself.
 	Loaded bool `json:"loaded,omitempty"`
 }
@@ -136,7 +138,7 @@ func (f *Folder) Outcome(method int, setName string) (*scorecards.Outcome, error
 		return nil, err
 	}
 	scored := &trials.Scored{Set: *set, Scores: make([]float64, 0, min(set.Len(), f.storedBytes(method, setName)/8))}
-	outcome, explained := &scorecards.Outcome{Scored: scored, Deterministic: true}, 0
+	outcome, explained := &scorecards.Outcome{Scored: scored, Deterministic: true, NoDraws: true}, 0
 	var damage error
 	for _, job := range f.Manifest.Jobs {
 		part := slices.Index(job.Sets, setName)
@@ -166,6 +168,7 @@ func (f *Folder) Outcome(method int, setName string) (*scorecards.Outcome, error
 			floats.Add(outcome.Importances, record.Importances)
 		}
 		outcome.Deterministic = outcome.Deterministic && record.Deterministic
+		outcome.NoDraws = outcome.NoDraws && (record.NoDraws || record.Deterministic)
 		explained += record.Explained
 	}
 	if damage != nil {

@@ -85,7 +85,8 @@ func (w *Worker) Do(ctx context.Context, job *protocols.Job) (*runfolder.JobReco
 			}
 		}
 	}
-	record.Cost, record.Deterministic, w.cost = w.cost, !w.process.Random, runfolder.Cost{}
+	record.Cost, w.cost = w.cost, runfolder.Cost{}
+	record.Deterministic, record.NoDraws = !w.process.Random, w.process.Random && !w.process.Drew
 	return record, nil
 }
 

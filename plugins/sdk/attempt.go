@@ -41,7 +41,7 @@ func (a *Attempt) Flight(i int) float64 { return float64(a.Press[i+1]-a.Release[
 func (a *Attempt) Rand() *rand.Rand {
 	content := fnv.New64a()
 	_, _ = content.Write(wire.Append(wire.Append(nil, a.Features), a.Press)) // a hash never fails
-	return rand.New(rand.NewPCG(a.seed, content.Sum64()))
+	return watchedRand(a.seed, content.Sum64())
 }
 
 func unpackAttempts(packed *wire.Attempts) ([]Attempt, error) {

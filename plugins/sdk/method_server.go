@@ -4,7 +4,7 @@ import (
 	"context"
 	"errors"
 	"io"
-	"math/rand/v2"
+	"os"
 	"path/filepath"
 	"runtime/debug"
 	"slices"
@@ -95,17 +95,24 @@ func (s *methodServer) Train(stream wire.Method_TrainServer) error {
 	if err != nil {
 		return err
 	}
-	if err := s.model.(Trainer).Train(background, newRand(seed)); err != nil {
+	if err := s.model.(Trainer).Train(background, watchedRand(seed, 0)); err != nil {
 		return err
 	}
 	return stream.SendAndClose(&wire.Empty{})
 }
 
 func (s *methodServer) Save(_ context.Context, folder *wire.Folder) (*wire.Empty, error) {
-	return &wire.Empty{}, s.model.(Saver).Save(folder.Path)
+	err := s.model.(Saver).Save(folder.Path)
+	if err == nil && drawn.Load() && !s.method.Deterministic {
+		err = os.WriteFile(filepath.Join(folder.Path, randomMark), nil, 0o666)
+	}
+	return &wire.Empty{}, err
 }
 
 func (s *methodServer) Load(_ context.Context, folder *wire.Folder) (*wire.Empty, error) {
+	if _, err := os.Stat(filepath.Join(folder.Path, randomMark)); err == nil {
+		drawn.Store(true)
+	}
 	return &wire.Empty{}, s.model.(Saver).Load(folder.Path)
 }
 
@@ -130,7 +137,7 @@ func (s *methodServer) Enroll(_ context.Context, request *wire.EnrollRequest) (*
 		return nil, err
 	}
 	s.templateSeed = s.seed(request.Seed)
-	s.template, err = s.model.Enroll(attempts, newRand(s.templateSeed))
+	s.template, err = s.model.Enroll(attempts, watchedRand(s.templateSeed, 0))
 	if errors.Is(err, ErrCannotEnroll) {
 		return &wire.Enrolled{Refused: true}, nil
 	} else if err != nil {
@@ -157,7 +164,7 @@ func (s *methodServer) Score(_ context.Context, request *wire.ScoreRequest) (*wi
 		s.probes[i].seed = s.templateSeed
 	}
 	scores, err := s.template.Score(s.probes)
-	return &wire.Scores{Scores: wire.Pack(scores), Deterministic: s.method.Deterministic}, err
+	return &wire.Scores{Scores: wire.Pack(scores), Deterministic: s.method.Deterministic, NoDraws: !drawn.Load()}, err
 }
 
 // seed makes a method's word that it is deterministic true.
@@ -181,5 +188,3 @@ func receiveAll[T any](stream grpc.ClientStreamingServer[T, wire.Empty], each fu
 		}
 	}
 }
-
-func newRand(seed uint64) *rand.Rand { return rand.New(rand.NewPCG(seed, 0)) }

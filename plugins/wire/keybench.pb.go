@@ -1204,6 +1204,8 @@ type Scores struct {
 	Scores []byte `protobuf:"bytes,1,opt,name=scores,proto3" json:"scores,omitempty"`
 	// No seed has had a part in anything that this process has done or loaded.
 	Deterministic bool `protobuf:"varint,2,opt,name=deterministic,proto3" json:"deterministic,omitempty"`
+	// The same, for an SDK that cannot see whether the method reads Setup.seed: no other seed has had a part.
+	NoDraws       bool `protobuf:"varint,3,opt,name=no_draws,json=noDraws,proto3" json:"no_draws,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1248,6 +1250,13 @@ func (x *Scores) GetScores() []byte {
 func (x *Scores) GetDeterministic() bool {
 	if x != nil {
 		return x.Deterministic
+	}
+	return false
+}
+
+func (x *Scores) GetNoDraws() bool {
+	if x != nil {
+		return x.NoDraws
 	}
 	return false
 }
@@ -1715,10 +1724,11 @@ const file_keybench_proto_rawDesc = "" +
 	"\fScoreRequest\x12\x1a\n" +
 	"\astocked\x18\x01 \x01(\fH\x00R\astocked\x123\n" +
 	"\battempts\x18\x02 \x01(\v2\x15.keybench.v1.AttemptsH\x00R\battemptsB\b\n" +
-	"\x06probes\"F\n" +
+	"\x06probes\"a\n" +
 	"\x06Scores\x12\x16\n" +
 	"\x06scores\x18\x01 \x01(\fR\x06scores\x12$\n" +
-	"\rdeterministic\x18\x02 \x01(\bR\rdeterministic\"\xaa\x01\n" +
+	"\rdeterministic\x18\x02 \x01(\bR\rdeterministic\x12\x19\n" +
+	"\bno_draws\x18\x03 \x01(\bR\anoDraws\"\xaa\x01\n" +
 	"\vReadRequest\x12\x12\n" +
 	"\x04path\x18\x01 \x01(\tR\x04path\x12H\n" +
 	"\n" +

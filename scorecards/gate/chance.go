@@ -31,9 +31,21 @@ const (
 // draws seldom move a figure so far even with ten subjects of five trials.
 var mostChance = map[string]float64{eer: 0.05, frrAtFAR: 0.3}
 
-// drawsRandomNumbers is true unless both sides were seen not to. Schema 1 did not look, so there the other side decides.
+// drawsRandomNumbers is true unless both sides were seen not to.
 func (e *Entry) drawsRandomNumbers() bool {
-	return slices.ContainsFunc([]side{e.before, e.after}, func(s side) bool { return !s.Deterministic && s.card.Schema > 1 })
+	return e.before.drawsBeside(e.after) || e.after.drawsBeside(e.before)
+}
+
+func (s side) drawsBeside(other side) bool {
+	switch {
+	case s.Deterministic || s.card.Schema == 1: // which did not look, so there the other side decides
+		return false
+	case !s.NoDraws:
+		return true
+	case len(s.otherSeeds) > 0: // they show whether it reads the run's seed
+		return slices.ContainsFunc(s.otherSeeds, func(r *scorecards.Result) bool { return r.EER != s.EER })
+	}
+	return s.card.Seed != other.card.Seed
 }
 
 // standardErrorsFor shares falseAlarms out among two figures of each set of scores that chance can move.

@@ -156,6 +156,21 @@ func TestOnlyRandomNumbersGetAnAllowance(t *testing.T) {
 	}
 }
 
+func TestAMethodThatDrewNothingGetsAnAllowanceOnlyUnderAnotherSeed(t *testing.T) {
+	t.Parallel()
+	s := simulation{subjects: 60, genuine: 10, noise: 0.2}
+	before := s.card(t)
+	s.seed = 1
+	after := s.card(t)
+	after.Results[0].EER = of(before.Results[0].EER.Float() + 0.006)
+	if before.Results[0].NoDraws, after.Results[0].NoDraws = true, true; mustJudge(t, "", before, after).Passed {
+		t.Error("it got one under the same seed")
+	}
+	if after.Seed = 1; !mustJudge(t, "", before, after).Passed {
+		t.Error("it got none, though it may read the run's seed")
+	}
+}
+
 func TestFewTrialsExcuseNoLargeLoss(t *testing.T) {
 	t.Parallel()
 	s := simulation{subjects: 10, genuine: 5, noise: 0.2}

@@ -216,12 +216,14 @@ class ScoreRequest(_message.Message):
     def __init__(self, stocked: _Optional[bytes] = ..., attempts: _Optional[_Union[Attempts, _Mapping]] = ...) -> None: ...
 
 class Scores(_message.Message):
-    __slots__ = ["deterministic", "scores"]
+    __slots__ = ["deterministic", "no_draws", "scores"]
     DETERMINISTIC_FIELD_NUMBER: _ClassVar[int]
+    NO_DRAWS_FIELD_NUMBER: _ClassVar[int]
     SCORES_FIELD_NUMBER: _ClassVar[int]
     deterministic: bool
+    no_draws: bool
     scores: bytes
-    def __init__(self, scores: _Optional[bytes] = ..., deterministic: bool = ...) -> None: ...
+    def __init__(self, scores: _Optional[bytes] = ..., deterministic: bool = ..., no_draws: bool = ...) -> None: ...
 
 class Setup(_message.Message):
     __slots__ = ["channels", "feature_names", "key_names", "parameters", "seed", "text"]
