@@ -86,8 +86,8 @@ func (m *method) trainedWith() (inputs runfolder.TrainingInputs) {
 		return *m.inherited
 	}
 	sums := map[string]string{}
-	for _, file := range m.Snapshot.Copies() {
-		if file.SHA256 != "" && filepath.Ext(file.Name) != ".py" {
+	for _, file := range m.Identity.Files {
+		if file.Name != filepath.Base(m.Snapshot.Entry) && path.Ext(file.Name) != ".py" {
 			inputs.Assets = append(inputs.Assets, fmt.Sprintf("the asset %s with the hash %.12s", file.Name, file.SHA256))
 			sums[path.Base(file.Name)] += fmt.Sprintf(" %.12s", file.SHA256)
 		}

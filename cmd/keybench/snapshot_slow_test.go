@@ -148,6 +148,14 @@ func TestAStudyFollowsTheLibraries(t *testing.T) {
 	}
 }
 
+func TestADeclaredFileThatIsOpenedFromTheWorkingFolderGetsItsOwnAdvice(t *testing.T) {
+	t.Parallel()
+	d := newDriver(t)
+	d.write("bo/config.json", "{}")
+	d.submit("bo/method.py", "    assets = ['config.json']\n    def configure(self, setup): open('config.json')")
+	d.start(fourTypists, words("--method bo/method.py")).exits(4).says("open Path(__file__).parent / 'config.json'")
+}
+
 func TestListingAPluginsFilesShowsItNoOtherSubmission(t *testing.T) {
 	eachConfinement(t, func(d *driver) {
 		d.submit("subs/rival.py", "    pass")

@@ -16,7 +16,7 @@ import (
 
 var (
 	declaresFiles = regexp.MustCompile(`\bassets\b|\bsys\.path\b|\bfrom\s+sys\b|\bimportlib\b|\b__import__\b|\baddsitedir\b|\brunpy\b`)
-	importLines   = regexp.MustCompile(`(?m)^.*\bimport\b(.*\\\r?\n)*.*$`)
+	importLines   = regexp.MustCompile(`(?m)^.*\b(import|import_module|__import__|assets)\b(.*[\\\[,]\r?\n)*.*$`)
 	serves        = regexp.MustCompile(`(?m)^[^#\n]*\bserve\(`)
 )
 
@@ -37,6 +37,7 @@ func standsAlone(entry, copied string) bool {
 	})
 }
 
+// importsIn gives the lines that import or declare, with those that continue them.
 func importsIn(text []byte) []byte { return bytes.Join(importLines.FindAll(text, -1), []byte("\n")) }
 
 // mentions reports whether the text has a file's name up to the first dot, as a word.
@@ -112,7 +113,7 @@ func IsPluginScript(path string) bool {
 	return bytes.Contains(text, []byte("keybench")) && serves.Match(text)
 }
 
-// withoutOtherPlugins leaves out other submissions' scripts and folders, unless the entry file or one of its modules imports them.
+// withoutOtherPlugins leaves out other submissions' scripts and folders, unless the entry file or one of its modules imports or declares them.
 func (t *taker) withoutOtherPlugins(paths []string) []string {
 	imported := map[string]bool{}
 	for pending := []string{t.Entry}; len(pending) > 0; pending = pending[1:] {
@@ -124,7 +125,10 @@ func (t *taker) withoutOtherPlugins(paths []string) []string {
 			}
 		}
 	}
-	return slices.DeleteFunc(paths, func(path string) bool { return !imported[path] && slices.ContainsFunc(scriptsIn(path), IsPluginScript) })
+	return slices.DeleteFunc(paths, func(path string) bool {
+		entries := []string{path, filepath.Join(path, "method.py"), filepath.Join(path, filepath.Base(path)+".py")}
+		return !imported[path] && slices.ContainsFunc(entries, IsPluginScript)
+	})
 }
 
 // scriptsIn lists a script itself, or those at the top of a folder.

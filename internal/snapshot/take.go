@@ -148,7 +148,7 @@ func (l *listing) add(path, name string, parents []os.FileInfo) error {
 	case err != nil && len(parents) > 0: // a link to nothing
 		return nil
 	case err != nil:
-		return declarationError(name, errors.New("does not exist"))
+		return declarationError(name, errors.New("does not exist: name it by a path from the plugin's folder"))
 	case len(l.files) >= maxFiles:
 		return errors.New("it declares over 100,000 files: pack them into fewer")
 	case info.Mode().IsRegular():

@@ -20,13 +20,15 @@ type File struct {
 	State string
 }
 
-// Files lists what a plugin can read of the environment at a prefix, but for bytecode and the scripts that spell the prefix.
+// Files lists what a plugin can read of the environment at a prefix, but for caches and the scripts that spell the prefix.
 func Files(prefix string) (files []File) {
 	const largestScript = 32 << 10
 	installed := installedFiles(prefix)
 	for _, part := range parts(prefix) {
 		_ = filepath.WalkDir(part, func(path string, entry fs.DirEntry, err error) error {
-			if err != nil || entry.IsDir() || path == part || filepath.Ext(path) == ".pyc" || strings.HasSuffix(path, ".dist-info"+string(filepath.Separator)+"RECORD") {
+			if err == nil && entry.IsDir() && entry.Name() == "__pycache__" {
+				return fs.SkipDir
+			} else if err != nil || entry.IsDir() || path == part || strings.HasSuffix(path, ".dist-info"+string(filepath.Separator)+"RECORD") {
 				return nil // what cannot be listed cannot be read by the plugin
 			}
 			info, err := entry.Info()

@@ -120,6 +120,9 @@ def access_advice(error: OSError) -> str:
         )
     if not denied and error.errno not in (errno.ENOENT, None):
         return ""
+    for name in file, os.path.basename(file):
+        if not os.path.isabs(name) and Path(sys.argv[0]).parent.joinpath(name).is_file():
+            return f"cannot open {file!r}: a plugin runs from a copy, so open Path(__file__).parent / {name!r}"
     if not os.path.isabs(file):
         return f"there is no {file!r} in the empty working folder: add it to `assets`, and find the file from __file__"
     return (
