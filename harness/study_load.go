@@ -69,7 +69,7 @@ func (o *OpenStudy) load(ctx context.Context, c *column) (_ *Run, err error) {
 	})
 	r := &Run{settings: c.settings, options: Options{Catalog: o.options.Catalog, Out: o.folder.Dir, Hidden: hidden}}
 	defer r.Close()
-	if r.options.Snapshots, err = o.snapshotOf(ctx, c.source); err != nil {
+	if r.options.Snapshots, err = o.snapshotOf(c.source); err != nil {
 		return nil, err
 	}
 	if err := r.loadAndPlan(ctx, o.protocols); err != nil {

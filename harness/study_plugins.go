@@ -101,7 +101,8 @@ func (o *OpenStudy) recall(key string, p *studyPlugin) (known bool) {
 		p.record, known = o.study.Fixed.Plugins[key]
 		return known
 	}
-	return o.folder.Recall(o.recordKey(p), &p.record) && p.record.Origin.Unchanged(o.folder.Dir)
+	return o.folder.Recall(o.recordKey(p), &p.record) && p.record.Origin.Unchanged(o.folder.Dir) &&
+		(!p.program.External || snapshot.IsStored(o.folder.SnapshotsPath(), p.program, p.record.Origin.Hash)) // copies may be deleted before a study is passed on
 }
 
 func (o *OpenStudy) take(ctx context.Context, p *studyPlugin) error {
@@ -138,7 +139,7 @@ func (o *OpenStudy) storePlugins() error {
 }
 
 // snapshotOf returns none for a built-in, or for a plugin that does not start.
-func (o *OpenStudy) snapshotOf(ctx context.Context, p *studyPlugin) (_ []*snapshot.Snapshot, err error) {
+func (o *OpenStudy) snapshotOf(p *studyPlugin) (_ []*snapshot.Snapshot, err error) {
 	if !p.program.External || p.failed != nil {
 		return nil, nil
 	}
@@ -146,22 +147,8 @@ func (o *OpenStudy) snapshotOf(ctx context.Context, p *studyPlugin) (_ []*snapsh
 	defer p.mutex.Unlock()
 	if p.snapshot == nil {
 		if p.snapshot, err = snapshot.Open(o.folder.SnapshotsPath(), p.program, p.record.Origin.Hash); p.snapshot == nil && err == nil {
-			p.snapshot, err = o.retake(ctx, p)
+			err = errors.New("the study's copy of " + p.program.Path + " was removed meanwhile: give the command again")
 		}
 	}
 	return []*snapshot.Snapshot{p.snapshot}, err
-}
-
-// retake is for a copy that has been deleted, as it may be before a study is passed on.
-func (o *OpenStudy) retake(ctx context.Context, p *studyPlugin) (*snapshot.Snapshot, error) {
-	taken, process, err := snapshot.Take(ctx, p.program, o.snapshotOptions())
-	if err != nil {
-		return nil, err
-	}
-	defer taken.Close()
-	process.Close()
-	if hash, _ := taken.Hash(); hash != p.record.Origin.Hash {
-		return nil, errors.New(p.program.Path + " has changed meanwhile: give the command again")
-	}
-	return taken.Store(o.folder.SnapshotsPath())
 }

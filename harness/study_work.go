@@ -203,7 +203,7 @@ func (w *studyWork) start(ctx context.Context, run string, c *column, s *setting
 		}
 	}
 	var err error
-	if options.Snapshots, err = w.snapshotOf(ctx, s.plugin); err != nil {
+	if options.Snapshots, err = w.snapshotOf(s.plugin); err != nil {
 		return nil, err
 	}
 	r, err := Prepare(ctx, settings, options)

@@ -68,6 +68,8 @@ func TestAStudyNoticesEachEditOfAPlugin(t *testing.T) {
 	if copies := d.glob("study/plugins/*"); len(copies) != 1 || len(d.glob("study/runs/*/plugins")) > 0 {
 		t.Errorf("the plugin is stored in %v", copies)
 	}
+	d.must(os.RemoveAll(d.path("study/plugins")))
+	d.study(0, line+" --source "+smallData).made(t, 3)
 	d.write("mine/README", "")
 	d.study(0, line).made(t, 0)
 

@@ -55,10 +55,16 @@ func (s *Snapshot) Store(parent string) (*Snapshot, error) {
 	return stored, nil
 }
 
+// IsStored reports whether Store has put this program with this hash under parent.
+func IsStored(parent string, original launch.Program, hash string) bool {
+	_, err := os.Stat(filepath.Join(parent, storedName(original, hash)))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 // Open returns what Store has put under parent of this program with this hash, or nil.
 func Open(parent string, original launch.Program, hash string) (*Snapshot, error) {
 	s := &Snapshot{Original: original, dir: filepath.Join(fspath.Real(parent), storedName(original, hash))}
-	if _, err := os.Stat(s.dir); errors.Is(err, fs.ErrNotExist) {
+	if !IsStored(parent, original, hash) {
 		return nil, nil
 	}
 	text, err := os.ReadFile(filepath.Join(s.dir, contentsFile))
