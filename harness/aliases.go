@@ -15,6 +15,9 @@ type (
 	Installed = plugin.Installed
 	// Snapshot is a fixed copy of a plugin's files.
 	Snapshot = snapshot.Snapshot
+	// Program is a plugin's executable or script, and LaunchOptions say how it is started.
+	Program       = launch.Program
+	LaunchOptions = launch.Options
 	// Failure is a plugin's fault, with what it printed.
 	Failure = launch.Failure
 	// Folder is an open run folder. It is the evidence that scorecards, comparisons and reports are computed from.

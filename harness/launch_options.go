@@ -7,7 +7,7 @@ import (
 )
 
 // LaunchOptions are those for a plugin that must see none of the hidden paths.
-func (s Settings) LaunchOptions(hidden ...string) launch.Options {
+func (s Settings) LaunchOptions(hidden ...string) LaunchOptions {
 	options := launch.Options{Env: s.Env, Timeout: s.Timeout, AllowRead: s.AllowRead, Unconfined: s.NoSandbox}
 	if s.Sandbox {
 		options.Sandbox = &launch.Sandbox{MemoryBytes: s.SandboxMemory, GPUs: s.SandboxGPUs}

@@ -9,7 +9,6 @@ import (
 
 	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/client"
-	"github.com/keybench/keybench/internal/launch"
 	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/snapshot"
 	"github.com/keybench/keybench/plugins/params"
@@ -24,7 +23,7 @@ type Data struct {
 	Training *datasets.Dataset
 	Source   scorecards.Plugin
 	// Program is the source's. Spec repeats it from any folder, and Versions are those of its interpreter and libraries.
-	Program  launch.Program
+	Program  Program
 	Spec     params.Spec
 	Versions map[string]string
 }
