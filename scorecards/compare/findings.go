@@ -38,8 +38,12 @@ func (c *Comparison) findings(ranked []Standing) []string {
 	return findings
 }
 
-// anyOf lists names as in "a, b or c".
+// anyOf lists names as in "a, b or c", and counts the last of many.
 func anyOf(names []string) string {
+	const mostNamed = 10
+	if len(names) > mostNamed+1 {
+		names = append(names[:mostNamed:mostNamed], fmt.Sprintf("%d others", len(names)-mostNamed))
+	}
 	last := len(names) - 1
 	if last == 0 {
 		return names[0]
