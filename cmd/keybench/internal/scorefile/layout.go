@@ -113,9 +113,6 @@ func (s *survey) scoreBeside(labels *column) (*column, error) {
 }
 
 func (s *survey) readLabelled(labels, score *column) (*Trials, error) {
-	if labels.labels[flagClear] > 0 && labels.labels[flagMinus] > 0 {
-		return nil, s.errorf("%s has both 0 and -1: mark genuine trials with 1, and impostors with one of those", labels)
-	}
 	rows, err := s.open()
 	if err != nil {
 		return nil, err
@@ -129,9 +126,11 @@ func (s *survey) readLabelled(labels, score *column) (*Trials, error) {
 		lists[flagSet], lists[flagClear], lists[flagMinus] = &impostor, &genuine, &genuine
 	}
 	marks, attackType := markReader{column: s.marks}, s.header.Index(attackNames...)
+	var seen [labelCount]bool
 	for rows.Next() {
-		list := lists[rows.label(labels.number)]
-		if inAttackRow(rows.Reader, attackType) {
+		kind := rows.label(labels.number)
+		list := lists[kind]
+		if seen[kind] = true; inAttackRow(rows.Reader, attackType) {
 			list = &attacks
 		}
 		if list == nil {
@@ -145,6 +144,8 @@ func (s *survey) readLabelled(labels, score *column) (*Trials, error) {
 	switch {
 	case rows.Err() != nil:
 		return nil, rows.Err()
+	case seen[flagClear] && seen[flagMinus]:
+		return nil, s.errorf("%s has both 0 and -1: mark genuine trials with 1, and impostors with one of those", labels)
 	case genuine.length == 0:
 		return nil, s.errorf("%s marks no trial as genuine", labels)
 	case impostor.length == 0 && attacks.length > 0:

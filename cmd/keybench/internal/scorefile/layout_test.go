@@ -168,6 +168,7 @@ func TestDoubtfulFilesAreRefused(t *testing.T) {
 		both("1 {S} {U}", "0 {S} {U}"):                                 "counts as in a histogram",
 		both("1 {S}", "2 {S}"):                                         "no column tells genuine trials from impostors",
 		both("1 {S}", "0 {S}") + "-1 0.5\n":                            "both 0 and -1",
+		strings.Repeat("1 0.5\n0 0.2\n", surveyRows) + "-1 0.5\n":      "both 0 and -1",
 		both("1 {S}", "0 {S}") + "l 0.5\n":                             ":61: column 1 is not a label",
 		both("1 {S}", "0 {S}") + "0.5\n":                               ":61: the row has 1 cells",
 		both("1 e{U} p{N}", "0 e{U} p{N}"):                             "no column holds scores",

@@ -75,13 +75,22 @@ func surveyFile(path string) (*survey, error) {
 			s.narrowest = len(row)
 		}
 		if s.add(row); s.rows >= surveyRows {
-			labelled = s.where((*column).labelled)
+			labelled = s.unsettledLabels()
 		}
 	}
 	if err := rows.Err(); err != nil {
 		return nil, err
 	}
 	return s, s.finish(rows)
+}
+
+// unsettledLabels returns the columns that may be labels, or none if one alone has both kinds and cannot be ids.
+func (s *survey) unsettledLabels() []*column {
+	found := s.where((*column).labelled)
+	if len(found) == 1 && found[0].bothKinds() && (found[0].worded() || s.width < 4) {
+		return nil
+	}
+	return found
 }
 
 // kindOfRow sums up the row's labels, and whether bob's text would make it genuine. It is not ok if one is no label.
