@@ -38,6 +38,7 @@ func TestSource(t *testing.T) {
 	script := writePlugin(t, imports+`
 class Mine(keybench.Source):
     sessions_by_time = True
+    remarks = ["made up"]
     mode = keybench.param("")
 
     def read(self, path):
@@ -77,7 +78,7 @@ class Mine(keybench.Source):
 		},
 	})
 	expect(t, replies[1].GetSummary(), &wire.Summary{
-		SessionsByTime: true, Notes: []*wire.Note{{What: "bad rows", Count: 3, Dropped: true}, {What: "repeats", Count: 4}},
+		SessionsByTime: true, Remarks: []string{"made up"}, Notes: []*wire.Note{{What: "bad rows", Count: 3, Dropped: true}, {What: "repeats", Count: 4}},
 	})
 
 	keys := map[string]bool{}
