@@ -77,15 +77,16 @@ func (m *Method) launchOptions(log string, slot Slot) (options launch.Options, e
 // StartAhead has the process that Start will want for this log load its libraries meanwhile. Start meets any error again.
 func (m *Method) StartAhead(ctx context.Context, log string, slot Slot) {
 	options, err := m.launchOptions(log, slot)
+	if err != nil {
+		return
+	}
 	ahead := make(chan *launch.Process)
 	if _, started := m.ahead.LoadOrStore(log, ahead); started {
 		return
 	}
 	go func() {
 		defer close(ahead)
-		if err != nil {
-			return
-		} else if process, err := m.Snapshot.Start(ctx, options); err == nil {
+		if process, err := m.Snapshot.Start(ctx, options); err == nil {
 			select {
 			case ahead <- process:
 			case <-ctx.Done():
@@ -102,15 +103,17 @@ func (m *Method) Start(ctx context.Context, background *protocols.Background, lo
 	}
 	start := time.Now()
 	options, err := m.launchOptions(log, slot)
+	if err != nil {
+		return nil, err
+	}
 	var process *launch.Process
 	if ahead, started := m.ahead.LoadAndDelete(log); started {
 		process = <-ahead.(chan *launch.Process)
 	}
-	if process == nil && err == nil {
-		process, err = m.Snapshot.Start(ctx, options)
-	}
 	if process == nil {
-		return nil, err
+		if process, err = m.Snapshot.Start(ctx, options); err != nil {
+			return nil, err
+		}
 	}
 	w := &Worker{method: m, data: background.Data, packer: NewPacker(m.Attempts, process.Description.GetMethod())}
 	if w.process, err = client.NewMethod(process, options.Timeout, m.TrainTimeout); err == nil {
