@@ -54,10 +54,10 @@ func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 		{"meu-mobile/MEU-Mobile.csv", "same-keyboard", nil, 0.0425},
 		{"monaco/keypad.csv", "same-keyboard", nil, 0.0952},
 		{"monaco/mobile.csv", "same-keyboard", nil, 0.0480},
-		{"monaco/free_text.csv", "same-keyboard", []string{dither}, 0.0412},
-		{"aalto", "same-keyboard", []string{dither}, 0.0240},
-		{"aalto-1200/keystrokes.csv.gz", "same-keyboard", []string{dither}, 0.0269},
-		{"bb-mas/desktop.csv.gz", "same-keyboard", nil, 0.1471},
+		{"monaco/free_text.csv", "same-keyboard", []string{dither}, 0.0388},
+		{"aalto", "same-keyboard", []string{dither}, 0.0198},
+		{"aalto-1200/keystrokes.csv.gz", "same-keyboard", []string{dither}, 0.0217},
+		{"bb-mas/desktop.csv.gz", "same-keyboard", nil, 0.1312},
 	} {
 		t.Run(c.data+" "+c.protocol, func(t *testing.T) {
 			args := []string{"run", "--data", shared(t, "data/"+c.data), "--protocol", c.protocol, "--method", "likelihood-ratio"}
@@ -72,7 +72,7 @@ func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 	t.Run("typenet, as in docs/reproductions.md", func(t *testing.T) {
 		card := newUser(t).scorecard(0, "run", "--data", shared(t, "data/aalto-1200/keystrokes.csv.gz"), "--protocol", "typenet", "--method", "likelihood-ratio")
 		five := card.Select(func(r *scorecards.Result) bool { return r.Variant == "5" })[0]
-		withinATenth(t, five.More["subject_eer_nearest"].Float(), 0.0175)
+		withinATenth(t, five.More["subject_eer_nearest"].Float(), 0.0101)
 	})
 	t.Run("one hand against two", func(t *testing.T) {
 		book, sum := shared(t, "data/greyc-nislab/GREYC-NISLABKeystrokeBenchmarkDatasetSyed.xlsx"), 0.0

@@ -57,18 +57,9 @@ func (t term) refit(levels []int32, residuals, weights []float64) {
 	}
 }
 
-// effects predicts one measure: an overall distribution, changed by an effect for each factor.
-type effects struct {
-	overall student
-	byLevel [group][]effect
-}
-
-// effect is a level's part in a value's center, in the logarithm of its spread, and in the variance of a prediction.
-type effect struct{ center, logSpread, variance float64 }
-
-// fit finds the effects on the center by robust backfitting, then those on the spread.
-func (d *design) fit(values []float64, shrinkage [factors]float64) effects {
-	e, overall, same := effects{overall: student{0, 1}}, newTerm(1, overallShrinkage), make([]int32, len(values))
+// fit sets measure m's lane of the profile. It finds the effects on the center by robust backfitting, then those on the spread.
+func (d *design) fit(p *profile, m int, values []float64, shrinkage [factors]float64) {
+	spread, overall, same := 1.0, newTerm(1, overallShrinkage), make([]int32, len(values))
 	var centers [factors]term
 	for f := range centers {
 		centers[f] = newTerm(d.sizes[f], shrinkage[f])
@@ -89,35 +80,24 @@ func (d *design) fit(values []float64, shrinkage [factors]float64) effects {
 				inflation, variance = inflation*(1+float64(w*share)), variance+float64(uncertainty*share)
 			}
 			errs[i] = residuals[i] * inflation / math.Sqrt(variance)
-			weights[i] = d.weights[i] * robustWeight(errs[i]/e.overall.spread)
+			weights[i] = d.weights[i] * robustWeight(errs[i]/spread)
 			squares += float64(weights[i] * errs[i] * errs[i])
 		}
-		e.overall = student{overall.means[0], shrunkSpread(squares, count-1, 1, priorWeight)}
+		spread = shrunkSpread(squares, count-1, 1, priorWeight)
 	}
+	p.overall.set(m, overall.means[0], math.Log(spread), 1)
 
 	usual := 0.0
 	for i, err := range errs {
-		errs[i] = math.Log(math.Abs(err)/e.overall.spread + leastDeviation)
+		errs[i] = math.Log(math.Abs(err)/spread + leastDeviation)
 		usual += d.weights[i] * errs[i] / count
 	}
 	floats.AddConst(-usual, errs)
-	for f := range e.byLevel {
+	for f, effects := range p.effects {
 		logSpreads := newTerm(d.sizes[f], spreadShrinkage)
 		logSpreads.refit(d.levels[f], errs, d.weights)
-		e.byLevel[f] = make([]effect, d.sizes[f])
 		for level, logSpread := range logSpreads.means {
-			e.byLevel[f][level] = effect{centers[f].means[level], logSpread, uncertainty / centers[f].counts[level]}
+			effects[level].set(m, centers[f].means[level], logSpread, uncertainty/centers[f].counts[level])
 		}
 	}
-	return e
-}
-
-// predict gives the distribution of a value with these levels.
-func (e *effects) predict(levels digraph) student {
-	center, logSpread, variance := e.overall.center, 0.0, 1.0
-	for f, level := range levels {
-		by := &e.byLevel[f][level]
-		center, logSpread, variance = center+by.center, logSpread+by.logSpread, variance+by.variance
-	}
-	return student{center, e.overall.spread * math.Exp(logSpread) * math.Sqrt(variance)}
 }

@@ -86,9 +86,9 @@ func textMeasures(channels []string) []measure {
 	return append([]measure{
 		{hold, 1, holdAt, typicalHold, 0.55},
 		{nextHold, 1, nextHoldAt, typicalHold, 0.55},
-		{pressToPress, 1, pressToPressAt, typicalGap, 0.2},
+		{pressToPress, 1, pressToPressAt, typicalGap, 0.4},
 		{flight, 1, flightAt, typicalFlight, 0.6},
-		{releaseToRelease, 1, releaseToReleaseAt, typicalGap, 0.2},
+		{releaseToRelease, 1, releaseToReleaseAt, typicalGap, 0.4},
 	}, channelMeasures(channels, 1, 0.5)...)
 }
 

@@ -29,7 +29,7 @@ func Method() sdk.Method {
 			sdk.Float("half_life", 0.15, "passwords: share of the enrollment, counted back from its end, over which an attempt's weight halves").
 				Between(0, 1000),
 			sdk.Float("contrast", 3, "passwords: weight of the kernel regression against the background").Between(0, 1000),
-			sdk.Int("cohort", 192, "running text: most background typists whom the subject is compared with").Between(0, 1000),
+			sdk.Int("cohort", 96, "running text: most background typists whose profiles the subject's is compared with").Between(0, 1000),
 		},
 		Needs:         sdk.Needs{Background: sdk.BackgroundOptional, BackgroundTypists: backgroundTypists, BackgroundLimit: backgroundLimit},
 		Deterministic: true, EnrollsOnOne: true, TunedOn: tunedOn,
@@ -74,7 +74,7 @@ func (m *model) Train(background []sdk.LabeledAttempt, _ *rand.Rand) (err error)
 	if s.isPassword(typists[0]) {
 		m.trained, err = learnPassword(s, typists)
 	} else {
-		m.trained = learnText(s, typists)
+		m.trained, err = learnText(s, typists)
 	}
 	return err
 }

@@ -94,9 +94,9 @@ func TestAnUnseenPairFallsBackOnItsKeys(t *testing.T) {
 	var passages []passage
 	for i := range 400 {
 		first := uint16(i % 2)
-		passages = append(passages, passage{[]int32{text.vocabulary.number(first, uint16(2+i/2%20))}, ones(1), [][]float64{{1 - 2*float64(first)}}})
+		passages = append(passages, passage{digraphs: []int32{text.vocabulary.number(first, uint16(2+i/2%20))}, weights: ones(1), residuals: [][]float64{{1 - 2*float64(first)}}})
 	}
-	person := text.learnProfile(passages, make([]int32, len(passages)), personShrinkage)
+	person := text.learnProfile([][]passage{passages}, personShrinkage)
 	predict := func(first, second uint16) student {
 		p := person.predict(text.vocabulary.digraphs[text.vocabulary.number(first, second)])
 		return student{float64(p.center[0]), math.Pow(float64(p.height[0]), -4)}

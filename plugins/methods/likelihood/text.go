@@ -11,14 +11,18 @@ import (
 )
 
 const (
-	// cohortVariance is added to the sum of squares of the cohort's fits, so that a cohort of one has a spread.
-	cohortVariance = 0.1
+	// cohortVariance is added to the sum of squares of the cohort's scores, so that a cohort of one has a spread.
+	cohortVariance = 0.05
 	// softness is how far below the cohort's best, in spreads, a typist still counts toward its soft maximum.
-	softness = 0.6
+	softness = 0.5
+	// gapWeight and summaryWeight are those leads' parts in the score, where that of the holds is 1.
+	gapWeight, summaryWeight = 1.2, 1
+	// summaryTypists is the size of background at which summaries get half their weight.
+	summaryTypists = 20
 	// lengthPower evens out the scores of short and long attempts, so that one threshold suits both.
 	lengthPower = 0.2
-	// farthest, in spreads, keeps the square of a wild value within a float32.
-	farthest = 1e4
+	// pooledAttempts are enough to find the center and the spread of everyone's values.
+	pooledAttempts = 1000
 )
 
 // textPopulation is how people type running text. Values are standardized by pooled, then by
@@ -27,12 +31,18 @@ type textPopulation struct {
 	measures   []measure
 	vocabulary *vocabulary
 	pooled     []student
-	// everyone is nil without a background.
-	everyone *table
 	// cohort is some of the background's typists, or else one average typist.
 	cohort    *table
 	probes    *sdk.Embedder[*textProbe]
 	workspace workspace
+
+	// The rest needs a background.
+	typists float64
+	// typed says how often the background has each digraph.
+	typed        []float64
+	everyone     *table
+	summarizer   *summarizer
+	discriminant *discriminant
 }
 
 func newTextPopulation(s settings, describe func(measure) student) *textPopulation {
@@ -44,25 +54,39 @@ func newTextPopulation(s settings, describe func(measure) student) *textPopulati
 	return t
 }
 
-func learnText(s settings, typists [][]sdk.Attempt) *textPopulation {
-	all := slices.Concat(typists...)
-	t := newTextPopulation(s, func(m measure) student { return m.pooled(all) })
-	var passages []passage
-	var groups []int32
-	for typist, attempts := range typists {
-		for i := range attempts {
-			passages, groups = append(passages, t.standardize(&attempts[i])), append(groups, int32(typist))
+func learnText(s settings, background [][]sdk.Attempt) (t *textPopulation, err error) {
+	all := slices.Concat(background...)
+	t = newTextPopulation(s, func(m measure) student { return m.pooled(thin(all, pooledAttempts)) })
+	typists := make([][]passage, len(background))
+	for i, attempts := range background {
+		typists[i] = t.read(attempts)
+	}
+	t.everyone = t.newTable(t.learnProfile(typists, everyoneShrinkage))
+	t.typists, t.typed = float64(len(typists)), make([]float64, len(t.vocabulary.digraphs))
+	for _, passages := range typists {
+		for i, text := range passages {
+			passages[i].residuals = t.residuals(text)
+			for _, number := range text.digraphs {
+				t.typed[number]++
+			}
 		}
 	}
-	t.everyone = t.newTable(t.learnProfile(passages, groups, everyoneShrinkage))
+
 	var cohort []*profile
-	for _, attempts := range thin(typists, s.cohort) {
-		cohort = append(cohort, t.learnPerson(attempts))
+	for _, passages := range thin(typists, s.cohort) {
+		cohort = append(cohort, t.learnPerson(passages))
 	}
 	if cohort != nil {
 		t.cohort = t.newTable(cohort...)
 	}
-	return t
+
+	t.summarizer = newSummarizer(t.measures, t.vocabulary, t.typed)
+	summaries := make([][][]float64, len(typists))
+	for i, passages := range typists {
+		summaries[i] = t.summarizer.summarizeEach(passages)
+	}
+	t.discriminant, err = learnDiscriminant(summaries)
+	return t, err
 }
 
 // assumeText stands in for a background, from what is typical of typing.
@@ -70,67 +94,50 @@ func assumeText(s settings, enrollment []sdk.Attempt) *textPopulation {
 	return newTextPopulation(s, func(m measure) student { return m.assumed(enrollment) })
 }
 
-// standardize leaves in an attempt's values what the population does not explain.
-func (t *textPopulation) standardize(a *sdk.Attempt) passage {
-	n := len(a.Keys) - 1
-	text := passage{make([]int32, n), make([]float64, n), make([][]float64, len(t.measures))}
-	copies := make(map[int32]int, n)
-	for i := range n {
-		text.digraphs[i] = t.vocabulary.number(a.Keys[i], a.Keys[i+1])
-		copies[text.digraphs[i]]++
-	}
-	for i, number := range text.digraphs {
-		text.weights[i] = 1 / (1 + float64(repeatCost*float64(copies[number]-1)))
-	}
-	for m := range t.measures {
-		text.values[m] = t.measures[m].appendValues(make([]float64, 0, n), a)
-		for i, x := range text.values[m] {
-			text.values[m][i] = min(max(t.pooled[m].standardize(x), -farthest), farthest)
-		}
-	}
-	if t.everyone != nil {
-		for i, place := range t.everyone.locate(nil, text.digraphs) {
-			usual := &t.everyone.predictions[place]
-			for m, values := range text.values {
-				values[i] = float64(usual.standardize(m, float32(values[i])))
-			}
-		}
-	}
-	return text
+func (t *textPopulation) learnPerson(passages []passage) *profile {
+	return t.learnProfile(slices.Collect(slices.Chunk(passages, 1)), personShrinkage)
 }
 
-func (t *textPopulation) learnPerson(attempts []sdk.Attempt) *profile {
-	passages, groups := make([]passage, len(attempts)), make([]int32, len(attempts))
-	for i := range attempts {
-		passages[i], groups[i] = t.standardize(&attempts[i]), int32(i)
+// point projects the passages' mean summary. It is empty without a background.
+func (t *textPopulation) point(passages ...passage) []float64 {
+	if t.discriminant == nil {
+		return nil
 	}
-	return t.learnProfile(passages, groups, personShrinkage)
+	return t.discriminant.project(meanRow(t.summarizer.summarizeEach(passages)))
 }
 
 func (t *textPopulation) enroll(attempts []sdk.Attempt) (sdk.Template, error) {
-	subject := t.newTable(t.learnPerson(attempts))
-	return t.probes.Template(func(p *textProbe) float64 { return p.cohort.standardize(t.fits(subject, p)[0]) }), nil
+	passages := t.read(attempts)
+	subject, point := t.newTable(t.learnPerson(passages)), t.point(passages...)
+	return t.probes.Template(func(p *textProbe) float64 {
+		holds, gaps := t.fits(subject, p)
+		return p.holds.standardize(holds[0]) + p.gaps.standardize(gaps[0]) + p.cosine.standardize(floats.Dot(point, p.point))
+	}), nil
 }
 
 // embed does the part of scoring that is the same for every subject.
 func (t *textPopulation) embed(attempts []sdk.Attempt) ([]*textProbe, error) {
 	probes := make([]*textProbe, len(attempts))
-	for i := range attempts {
-		p := t.newProbe(t.standardize(&attempts[i]))
-		p.cohort = summarizeCohort(t.fits(t.cohort, p))
-		p.cohort.spread *= math.Pow(float64(len(p.digraphs)), lengthPower)
+	for i, text := range t.read(attempts) {
+		p, weight := t.newProbe(text), math.Pow(float64(len(text.digraphs)), -lengthPower)
+		holds, gaps := t.fits(t.cohort, p)
+		p.holds, p.gaps, p.cosine = toBeat(holds, weight), toBeat(gaps, weight*gapWeight), student{0, 1}
+		if p.point = t.point(text); p.point != nil {
+			p.cosine = toBeat(t.discriminant.cosines(p.point), weight*summaryWeight*t.typists/(t.typists+summaryTypists))
+		}
 		probes[i] = p
 	}
 	return probes, nil
 }
 
-// summarizeCohort gives a soft maximum of the fits, which it overwrites, and their spread.
-func summarizeCohort(fits []float64) student {
-	mean, squares, n := columns.Mean(fits), cohortVariance, float64(len(fits))
-	for _, fit := range fits {
-		squares += float64((fit - mean) * (fit - mean))
+// toBeat gives a soft maximum of other people's scores, which it overwrites, and the unit of a lead over it:
+// their spread, over the weight.
+func toBeat(scores []float64, weight float64) student {
+	mean, squares, n := columns.Mean(scores), cohortVariance, float64(len(scores))
+	for _, score := range scores {
+		squares += float64((score - mean) * (score - mean))
 	}
 	spread := math.Sqrt(squares / n)
-	floats.Scale(1/(softness*spread), fits)
-	return student{softness * spread * (floats.LogSumExp(fits) - math.Log(n)), spread}
+	floats.Scale(1/(softness*spread), scores)
+	return student{softness * spread * (floats.LogSumExp(scores) - math.Log(n)), spread / weight}
 }

@@ -9,11 +9,11 @@ import (
 
 // shiftWeights are the numbers of values at which an attempt that is quicker or slower as a whole
 // gets half the benefit of a shift of each measure.
-var shiftWeights = [...]float32{hold: 10, nextHold: 10, channel: 50, pressToPress: 20, flight: 20, releaseToRelease: 20}
+var shiftWeights = [...]float32{hold: 6, nextHold: 6, channel: 50, pressToPress: 14, flight: 14, releaseToRelease: 14}
 
 const (
 	// stretchWeight is the same for one that is more or less even as a whole.
-	stretchWeight = 50
+	stretchWeight = 120
 	// A shift s costs shiftCost * s² / (1 + shiftLimit * s²) times its weight. The cost is bounded,
 	// because another kind of text or another keyboard can move all of a person's times a long way.
 	shiftCost, shiftLimit = 0.6, 1.5
@@ -21,6 +21,8 @@ const (
 	outlierScale = 1.8
 	// otherKeysWeight is for the gaps around keys that type no character, which often hold a pause for thought.
 	otherKeysWeight = 0.6
+	// A digraph that the background lacks has unknownWeight. It is halfway to 1 at knownCount copies for each typist.
+	unknownWeight, knownCount = 0.4, 0.2
 
 	// A value earns the density power score, 4 (p^¼ - ⅕ ∫ p^1¼), which unlike log p has a floor.
 	// For Student's t with scoreDegrees, p^¼ is height / (1 + z²/7), and the second term is powerOffset * height.
@@ -33,16 +35,18 @@ type textProbe struct {
 	observations []observation
 	// weight and shiftWeight are the sums of the observations'.
 	weight, shiftWeight lanes
-	// cohort is the fit that a subject must beat, and the unit of their lead.
-	cohort student
+	// point is the attempt's projected summary.
+	point []float64
+	// These are what a subject must beat in the two fits and in the cosine of the points, and the units of their leads.
+	holds, gaps, cosine student
 }
 
 func (t *textPopulation) newProbe(text passage) *textProbe {
 	p := &textProbe{digraphs: text.digraphs, observations: make([]observation, len(text.digraphs))}
-	for m, values := range text.values {
+	for m, values := range text.residuals {
 		median := columns.Median(slices.Clone(values))
 		for i, x := range values {
-			o, w := &p.observations[i], text.weights[i]
+			o, w := &p.observations[i], text.weights[i]*t.familiarity(text.digraphs[i])
 			if t.measures[m].isGap() && t.vocabulary.digraphs[text.digraphs[i]][movement] == otherKeys {
 				w *= otherKeysWeight
 			}
@@ -54,42 +58,64 @@ func (t *textPopulation) newProbe(text passage) *textProbe {
 	return p
 }
 
+// familiarity is a digraph's weight by how well the background shows what is usual for it. It is 1 without a background.
+func (t *textPopulation) familiarity(digraph int32) float64 {
+	typed, half := 0.0, float64(knownCount*t.typists)
+	if int(digraph) < len(t.typed) {
+		typed = t.typed[digraph]
+	}
+	return 1 - (1-unknownWeight)*half/max(typed+half, knownCount)
+}
+
 // workspace is room for fits, which runs millions of times.
 type workspace struct {
-	fits   []float64
-	places []int32
+	holds, gaps []float64
+	places      []int32
 	moments
 	shift, width, powers lanes
 }
 
-// fits says how well each of the table's profiles predicts a probe. The next call overwrites the result.
-func (t *textPopulation) fits(people *table, p *textProbe) []float64 {
+// fits says how well each of the table's profiles predicts a probe's holds, with its channels, and its gaps.
+// The next call overwrites the result.
+func (t *textPopulation) fits(people *table, p *textProbe) (holds, gaps []float64) {
 	w := &t.workspace
-	w.fits, w.places = w.fits[:0], people.locate(w.places, p.digraphs)
+	w.holds, w.gaps, w.places = w.holds[:0], w.gaps[:0], people.locate(w.places, p.digraphs)
 	for i := range people.profiles {
-		w.fits = append(w.fits, t.fit(people.predictions[i:], p))
+		var holds, gaps float32
+		fit := t.fit(people.predictions[i:], p)
+		for m := range t.measures {
+			if weighted := float32(float32(t.measures[m].weight) * fit[m]); t.measures[m].isGap() {
+				gaps += weighted
+			} else {
+				holds += weighted
+			}
+		}
+		n := float32(len(p.digraphs))
+		w.holds, w.gaps = append(w.holds, float64(holds/n)), append(w.gaps, float64(gaps/n))
 	}
-	return w.fits
+	return w.holds, w.gaps
 }
 
-// fit is the weighted score of a probe's measures, for each digraph. It allows for a shift and a stretch
-// that all of a measure's values share. Without that, a tired day would count once for each key.
-func (t *textPopulation) fit(predictions []prediction, p *textProbe) float64 {
-	w, fit := &t.workspace, float32(0)
+// fit is the score of each of a probe's measures. It allows for a shift and a stretch that all of a
+// measure's values share. Without that, a tired day would count once for each key.
+func (t *textPopulation) fit(predictions []prediction, p *textProbe) (fit lanes) {
+	w := &t.workspace
 	sumMoments(&w.moments, p.observations, predictions, w.places)
 	for m := range t.measures {
 		prior := shiftWeights[t.measures[m].kind]
 		shift := w.sum[m] / (p.shiftWeight[m] + prior)
 		squares := max(0, w.squares[m]+float32(shift*(float32(shift*p.shiftWeight[m])-2*w.sum[m])))
 		w.shift[m], w.width[m] = shift, scoreDegrees*(squares+stretchWeight)/(p.weight[m]+stretchWeight)
-		fit -= float32(t.measures[m].weight) * prior * shiftCost * shift * shift / (1 + float32(shiftLimit*shift*shift))
+		fit[m] = -prior * shiftCost * shift * shift / (1 + float32(shiftLimit*shift*shift))
 	}
 	sumPowers(&w.powers, &w.shift, &w.width, p.observations, predictions, w.places)
 	for m := range t.measures {
 		score := 4 * (float32(w.powers[m]*w.width[m]) - float32(powerOffset*w.heights[m]))
-		fit += float32(t.measures[m].weight) * score / sqrt32(sqrt32(sqrt32(w.width[m]/scoreDegrees)))
+		fit[m] += score / eighthRoot(w.width[m]/scoreDegrees)
 	}
-	return float64(fit) / float64(len(p.digraphs))
+	return fit
 }
+
+func eighthRoot(x float32) float32 { return sqrt32(sqrt32(sqrt32(x))) }
 
 func sqrt32(x float32) float32 { return float32(math.Sqrt(float64(x))) }
