@@ -15,8 +15,9 @@ type (
 	Installed = plugin.Installed
 	// Snapshot is a fixed copy of a plugin's files.
 	Snapshot = snapshot.Snapshot
-	// Program is a plugin's executable or script, and LaunchOptions say how it is started.
-	Program       = launch.Program
+	// Program is a plugin's executable or script.
+	Program = launch.Program
+	// LaunchOptions say how one is started.
 	LaunchOptions = launch.Options
 	// Failure is a plugin's fault, with what it printed.
 	Failure = launch.Failure

@@ -50,11 +50,11 @@ func TestAFileOfScoresJoinsTheBoard(t *testing.T) {
 
 	rows := strings.SplitAfter(scores, "\n")
 	for want, text := range map[string]string{
-		"lacks 1 of the trials":                         strings.Join(slices.Delete(slices.Clone(rows), 5, 6), ""),
-		"holds.csv:3: attempt":                          rows[0] + rows[1] + rows[1],
+		"lacks 1 of the trials":                      strings.Join(slices.Delete(slices.Clone(rows), 5, 6), ""),
+		"holds.csv:3: attempt":                       rows[0] + rows[1] + rows[1],
 		`holds.csv:2: the data has no subject "who"`: rows[0] + "who,1,1\n",
-		`holds.csv:2: attempt "0" is not tried`:         rows[0] + strings.Split(rows[1], ",")[0] + ",0,1\n",
-		"there is no score":                             u.read("trials.csv"),
+		`holds.csv:2: attempt "0" is not tried`:      rows[0] + strings.Split(rows[1], ",")[0] + ",0,1\n",
+		"there is no score":                          u.read("trials.csv"),
 	} {
 		u.write("holds.csv", text)
 		mustContain(t, u.exits(exitBadInput, strings.Fields("study "+line)...).stderr, want)

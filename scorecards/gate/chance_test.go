@@ -147,27 +147,19 @@ func TestOnlyRandomNumbersGetAnAllowance(t *testing.T) {
 		t.Error("scores from a file got one")
 	}
 	after.Methods[0].SelfReported = false
+	if before.Results[0].NoDraws, after.Results[0].NoDraws = true, true; mustJudge(t, "", before, after).Passed {
+		t.Error("a method that drew nothing got one under the same seed")
+	}
+	if after.Seed = 1; !mustJudge(t, "", before, after).Passed {
+		t.Error("it got none under another seed, which it may have read")
+	}
+	before.Results[0].NoDraws, after.Results[0].NoDraws = false, false
 	if before.Results[0].Deterministic, after.Results[0].Deterministic = true, true; mustJudge(t, "", before, after).Passed {
 		t.Error("a method that draws none got one")
 	}
 	s.gain = -0.5
 	if before.Results[0].Deterministic = false; mustJudge(t, "", before, s.card(t)).Passed {
 		t.Error("a real loss passed")
-	}
-}
-
-func TestAMethodThatDrewNothingGetsAnAllowanceOnlyUnderAnotherSeed(t *testing.T) {
-	t.Parallel()
-	s := simulation{subjects: 60, genuine: 10, noise: 0.2}
-	before := s.card(t)
-	s.seed = 1
-	after := s.card(t)
-	after.Results[0].EER = of(before.Results[0].EER.Float() + 0.006)
-	if before.Results[0].NoDraws, after.Results[0].NoDraws = true, true; mustJudge(t, "", before, after).Passed {
-		t.Error("it got one under the same seed")
-	}
-	if after.Seed = 1; !mustJudge(t, "", before, after).Passed {
-		t.Error("it got none, though it may read the run's seed")
 	}
 }
 
