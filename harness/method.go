@@ -70,7 +70,7 @@ func (m *method) requestDigest() string {
 
 // closeFirst waits only for an external method, whose memory the next one may need.
 func (r *Run) closeFirst(m *method) {
-	if m == nil || m.first == nil {
+	if m == nil || m.first == nil || r.options.cell != nil && m.first.Process == r.options.cell.plugin.describer {
 		return
 	}
 	if r.closing.Go(m.first.Close); m.Program.External {

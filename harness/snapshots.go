@@ -60,8 +60,12 @@ func (r *Run) storedSourceHash() string {
 
 // openPlugin starts a plugin from the caller's snapshot of it, the run folder's, or a new one.
 func (r *Run) openPlugin(ctx context.Context, request plugin.Request, storedHash string, options snapshot.Options) (*plugin.Plugin, *launch.Process, error) {
-	if c := r.options.cell; c != nil && c.failed != nil {
-		return &plugin.Plugin{Request: request, Snapshot: c.failed.Snapshot, Identity: c.failed.Identity, Failure: c.failed.Failure}, nil, nil
+	if c := r.options.cell; c != nil && c.plugin.failed != nil {
+		failed := c.plugin.failed
+		return &plugin.Plugin{Request: request, Snapshot: failed.Snapshot, Identity: failed.Identity, Failure: failed.Failure}, nil, nil
+	} else if c != nil && c.plugin.describer != nil {
+		p := &plugin.Plugin{Request: request, Snapshot: c.plugin.snapshot}
+		return p, c.plugin.describer, p.Describe(c.plugin.describer)
 	}
 	fixed, err := r.storedSnapshot(request, storedHash)
 	if err != nil {

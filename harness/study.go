@@ -167,7 +167,9 @@ func (o *OpenStudy) Dir() string { return o.folder.Dir }
 // Close ends the study's processes, removes its temporary files and releases the folder. It may be called twice.
 func (o *OpenStudy) Close() {
 	for _, p := range o.plugins {
-		p.snapshot.Close()
+		if p.snapshot.Close(); p.describer != nil {
+			p.describer.Close()
+		}
 	}
 	if o.folder != nil {
 		o.folder.Close()

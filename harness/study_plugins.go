@@ -34,6 +34,8 @@ type studyPlugin struct {
 	mutex sync.Mutex
 	// snapshot is nil until it is needed, unless it is new.
 	snapshot *snapshot.Snapshot
+	// describer is the process that described a built-in method, if one was started. Each of its runs checks its settings on it in turn.
+	describer *launch.Process
 }
 
 // pluginRecord is what the folder remembers of a plugin.
@@ -113,8 +115,12 @@ func (o *OpenStudy) take(ctx context.Context, p *studyPlugin) error {
 		p.failed = opened
 		return nil
 	}
-	process.Close()
-	p.snapshot, p.description = opened.Snapshot, opened.Description
+	p.snapshot, p.description = opened.Snapshot, proto.CloneOf(opened.Description) // runs write to the describer's
+	if p.program.External || p.description.GetMethod() == nil {
+		process.Close()
+	} else {
+		p.describer = process
+	}
 	p.record.Description, err = proto.Marshal(p.description)
 	return err
 }

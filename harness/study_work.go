@@ -13,7 +13,6 @@ import (
 
 	"github.com/keybench/keybench/harness/internal/work"
 	"github.com/keybench/keybench/internal/launch"
-	"github.com/keybench/keybench/internal/plugin"
 	"github.com/keybench/keybench/internal/runfolder"
 	"github.com/keybench/keybench/internal/studyfolder"
 	"github.com/keybench/keybench/plugins/params"
@@ -22,9 +21,8 @@ import (
 
 // cell is what a run takes from its study.
 type cell struct {
-	plan *protocols.Plan
-	// failed is the method, if it is known not to start.
-	failed *plugin.Plugin
+	plan   *protocols.Plan
+	plugin *studyPlugin
 }
 
 // share lists a shard's settings on one dataset, each with its task. A task is one setting on one dataset under all
@@ -195,7 +193,7 @@ func (w *studyWork) start(ctx context.Context, run string, c *column, s *setting
 	settings, options := c.settings, w.options.Options
 	settings.Methods, settings.Seed = []params.Spec{s.spec}, seed
 	options.Out, options.Join, options.Hidden, options.Progress = w.folder.Path(run), true, w.hidden(), nil
-	options.Data, options.Attempts, options.cell = c.loaded.Data, c.loaded.attempts, &cell{c.loaded.plan, s.plugin.failed}
+	options.Data, options.Attempts, options.cell = c.loaded.Data, c.loaded.attempts, &cell{c.loaded.plan, s.plugin}
 	options.Catalog = options.Catalog.WithGone(settings.Methods)
 	options.OnFailure = func(_ string, failure *launch.Failure) {
 		if w.options.OnFailure != nil && s.plugin.failed == nil { // which has been reported
@@ -205,6 +203,10 @@ func (w *studyWork) start(ctx context.Context, run string, c *column, s *setting
 	var err error
 	if options.Snapshots, err = w.snapshotOf(s.plugin); err != nil {
 		return nil, err
+	}
+	if s.plugin.describer != nil {
+		s.plugin.mutex.Lock()
+		defer s.plugin.mutex.Unlock()
 	}
 	r, err := Prepare(ctx, settings, options)
 	if _, damaged := errors.AsType[*runfolder.DamageError](err); damaged {

@@ -89,7 +89,7 @@ func doBatch(ctx context.Context, slot *slot) error {
 func (m *Method) batches(shard Shard) (batches []schedule.Batch[assignment], err error) {
 	jobs, audits, err := m.pending(shard)
 	for i, t := range jobs {
-		if i == 0 || t.job.Background != jobs[i-1].job.Background {
+		if i == 0 || !m.sharesProcess(t.job.Background, jobs[i-1].job.Background) {
 			batches = append(batches, schedule.Batch[assignment]{SlowStart: m.Trains(t.job.Background) || m.Description.GetMethod().GetEmbeds()})
 		}
 		last := &batches[len(batches)-1]
@@ -102,6 +102,13 @@ func (m *Method) batches(shard Shard) (batches []schedule.Batch[assignment], err
 		return nil, err
 	}
 	return batches, m.Folder.RemoveScorecard()
+}
+
+// sharesProcess reports whether the jobs of two backgrounds go in one batch. A built-in that never trains is sent neither
+// background, so a second process would only serve to use another core, and in a study other runs do that.
+func (m *Method) sharesProcess(a, b *protocols.Background) bool {
+	inStudy, listed := m.Family != "", m.Folder.Outline().Entrants[m.Number]
+	return a == b || inStudy && !listed.External && !listed.Trains && !listed.Audited && a.Data == b.Data
 }
 
 func (t auditTask) do(ctx context.Context, m *Method, slot *slot) error {
