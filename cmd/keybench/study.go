@@ -154,10 +154,15 @@ func (a *app) finishStudy(ctx context.Context, open *harness.OpenStudy, f *study
 	if err := a.printBoard(result.Board, f.output); err != nil {
 		return err
 	}
-	for _, protocol := range f.settings.Protocols {
-		if protocol.Name != result.Board.Protocol {
-			a.say("for the board under %s: %s", protocol.Name, document.Command("keybench", "show", f.out, "--protocol", protocol.Name))
+	chosen, _ := protocols.Choose(f.settings.Protocols) // the study has checked them
+	var others []string
+	for _, protocol := range chosen {
+		if len(f.settings.Protocols) > 0 && protocol.Name != result.Board.Protocol {
+			others = append(others, protocol.Name)
 		}
+	}
+	if len(others) > 0 {
+		a.say("for the board under %s: %s", strings.Join(others, ", "), document.Command("keybench", "show", f.out, "--protocol", others[0]))
 	}
 	a.say("runs made: %d; reused: %d", result.Made, result.Reused)
 	return exitCodeOf(result.Failed, result.FailedAudit)

@@ -143,6 +143,7 @@ func TestShowRanksAStudyOnAnotherOfItsProtocols(t *testing.T) {
 	u := newUser(t)
 	line := "--source abm,subjects=6,keystrokes=200 --method manhattan --protocol cross-keyboard "
 	mustContain(t, u.study(0, line+"--protocol same-keyboard --out both").stderr, "keybench show both --protocol cross-keyboard")
+	mustContain(t, u.study(0, "--source "+studyPassword+" --method manhattan --protocol all --out all").stderr, "keybench show all --protocol cross-keyboard")
 	var shown studied
 	if err := json.Unmarshal([]byte(u.exits(0, "show", "both", "--protocol", "cross-keyboard", "--format", "json").stdout), &shown.Board); err != nil {
 		t.Fatal(err)
