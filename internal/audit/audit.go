@@ -38,7 +38,7 @@ func Background(ctx context.Context, m *worker.Method, background *protocols.Bac
 	if len(templates) == 0 {
 		return runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditNotRun}}, err
 	}
-	w, err := m.Start(ctx, background, LogName(background), slot)
+	w, err := m.Start(ctx, background, logName(background), slot)
 	if err != nil {
 		return runfolder.AuditRecord{}, err
 	}
@@ -54,8 +54,7 @@ func Background(ctx context.Context, m *worker.Method, background *protocols.Bac
 	return runfolder.AuditRecord{Audit: scorecards.Audit{Status: scorecards.AuditPassed}}, nil
 }
 
-// LogName is that of the processes that audit a background.
-func LogName(background *protocols.Background) string { return "audit-" + background.Name }
+func logName(background *protocols.Background) string { return "audit-" + background.Name }
 
 // rescore enrolls the template alone, and scores some of its probes, from all its sets, one at a time in a new order.
 func rescore(ctx context.Context, m *worker.Method, w *worker.Worker, s *scoredTemplate) (matches bool, err error) {
@@ -101,7 +100,7 @@ type probe struct {
 // explainMismatch repeats the original calls in another fresh process. If they give the stored
 // scores, it was the other calls that made the difference.
 func explainMismatch(ctx context.Context, m *worker.Method, slot worker.Slot, s *scoredTemplate) (runfolder.AuditRecord, error) {
-	w, err := m.Start(ctx, s.job().Background, LogName(s.job().Background), slot)
+	w, err := m.Start(ctx, s.job().Background, logName(s.job().Background), slot)
 	if err != nil {
 		return runfolder.AuditRecord{}, err
 	}

@@ -38,9 +38,7 @@ type Method struct {
 	// trainingOnMuch is held by a training on a large background.
 	trainingOnMuch sync.Mutex
 	// digests has a func() string for each *protocols.Background.
-	digests sync.Map
-	// ahead has a chan *launch.Process for each log of StartAhead.
-	ahead      sync.Map
+	digests    sync.Map
 	mutex      sync.Mutex
 	thresholds map[string]trials.Thresholds
 }
@@ -67,53 +65,19 @@ type TrainingError struct{ error }
 
 func (e TrainingError) Unwrap() error { return e.error }
 
-func (m *Method) launchOptions(log string, slot Slot) (options launch.Options, err error) {
-	options = m.Launch
-	options.Threads = slot.Threads()
-	options.Log, err = m.Folder.LogPath(m.Number, log)
-	return options, err
-}
-
-// StartAhead has the process that Start will want for this log load its libraries meanwhile. Start meets any error again.
-func (m *Method) StartAhead(ctx context.Context, log string, slot Slot) {
-	options, err := m.launchOptions(log, slot)
-	if err != nil {
-		return
-	}
-	ahead := make(chan *launch.Process)
-	if _, started := m.ahead.LoadOrStore(log, ahead); started {
-		return
-	}
-	go func() {
-		defer close(ahead)
-		if process, err := m.Snapshot.Start(ctx, options); err == nil {
-			select {
-			case ahead <- process:
-			case <-ctx.Done():
-				process.Close()
-			}
-		}
-	}()
-}
-
 // Start gives a process that is set up and trained. Its log has this name, which no other shard may use.
 func (m *Method) Start(ctx context.Context, background *protocols.Background, log string, slot Slot) (_ *Worker, err error) {
 	if m.Failure != nil {
 		return nil, m.Failure
 	}
-	start := time.Now()
-	options, err := m.launchOptions(log, slot)
-	if err != nil {
+	options, start := m.Launch, time.Now()
+	options.Threads = slot.Threads()
+	if options.Log, err = m.Folder.LogPath(m.Number, log); err != nil {
 		return nil, err
 	}
-	var process *launch.Process
-	if ahead, started := m.ahead.LoadAndDelete(log); started {
-		process = <-ahead.(chan *launch.Process)
-	}
-	if process == nil {
-		if process, err = m.Snapshot.Start(ctx, options); err != nil {
-			return nil, err
-		}
+	process, err := m.Snapshot.Start(ctx, options)
+	if err != nil {
+		return nil, err
 	}
 	w := &Worker{method: m, data: background.Data, packer: NewPacker(m.Attempts, process.Description.GetMethod())}
 	if w.process, err = client.NewMethod(process, options.Timeout, m.TrainTimeout); err == nil {

@@ -18,12 +18,6 @@ type Worker[T any] struct {
 // Threads is the process's share of the cores.
 func (w *Worker[T]) Threads() int { return max(1, runtime.GOMAXPROCS(0)/w.atOnce) }
 
-// SlotIsFree reports whether one more process could work now.
-func (w *Worker[T]) SlotIsFree() (free bool) {
-	w.scheduler.update(func() { free = w.scheduler.busy < w.scheduler.Slots })
-	return free
-}
-
 // Next takes a task of the batch, if one is left.
 func (w *Worker[T]) Next() (task T, ok bool) {
 	w.scheduler.update(func() {

@@ -129,10 +129,6 @@ func (t jobTask) do(ctx context.Context, m *Method, slot *slot) error {
 		return t.fail(m, slot, err)
 	}
 	defer w.Close()
-	// A network's one process leaves a core free now, and its libraries take long to load.
-	if m.TrainsEmbedding(t.job.Background) && m.Folder.Outline().Entrants[m.Number].Audited && m.Description.GetMethod().GetMaxProcesses() == 0 && slot.SlotIsFree() {
-		m.StartAhead(ctx, audit.LogName(t.job.Background), slot)
-	}
 	for ok := true; ok; t, ok = nextJob(slot) {
 		record, err := w.Do(ctx, t.job)
 		if err != nil {
