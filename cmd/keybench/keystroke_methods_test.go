@@ -48,12 +48,12 @@ func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 		want           float64
 	}{
 		{cmu, "cmu-2009", nil, 0.0424},
-		{cmu, "same-keyboard", []string{dither}, 0.0466},
-		{cmu, "enrollment-size,sizes=5", nil, 0.1545},
-		{"mobikey", "same-keyboard", nil, 0.0836},
-		{"meu-mobile/MEU-Mobile.csv", "same-keyboard", nil, 0.0425},
-		{"monaco/keypad.csv", "same-keyboard", nil, 0.0952},
-		{"monaco/mobile.csv", "same-keyboard", nil, 0.0480},
+		{cmu, "same-keyboard", []string{dither}, 0.0478},
+		{cmu, "enrollment-size,sizes=5", nil, 0.1506},
+		{"mobikey", "same-keyboard", nil, 0.0777},
+		{"meu-mobile/MEU-Mobile.csv", "same-keyboard", nil, 0.0437},
+		{"monaco/keypad.csv", "same-keyboard", nil, 0.0857},
+		{"monaco/mobile.csv", "same-keyboard", nil, 0.0440},
 		{"monaco/free_text.csv", "same-keyboard", []string{dither}, 0.0388},
 		{"aalto", "same-keyboard", []string{dither}, 0.0198},
 		{"aalto-1200/keystrokes.csv.gz", "same-keyboard", []string{dither}, 0.0217},
@@ -81,7 +81,7 @@ func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 				"--protocol", "cross-keyboard", "--method", "likelihood-ratio")
 			sum += card.Results[0].Folds[1].EER.Float() + card.Results[1].Folds[1].EER.Float()
 		}
-		withinATenth(t, sum/10, 0.3154)
+		withinATenth(t, sum/10, 0.2864)
 	})
 }
 

@@ -1,75 +1,52 @@
 package likelihood
 
-import (
-	"math"
-
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
-)
+import "gonum.org/v1/gonum/mat"
 
 const (
-	// Under changed conditions, these shares of a person's level and pattern are taken to last,
-	lastingLevel, lastingPattern = 0.8, 0.3
-	// and this share of the correlations among everyone's values.
-	lastingCorrelation = 0.4
-	// The change has an unknown size. At one standard deviation it moves warped gaps and holds by
-	// this much: who types quicker lets keys overlap, and holds them longer.
-	gapChange, holdChange = 0.4, -0.16
-	// The log ratio under changed conditions enters the score with this weight and at this cost,
-	changedWeight, changedCost = 0.1, 0.5
-	// through a soft maximum this wide.
-	changedSoftness = 0.25
+	// levelVariance is that of a shift of all holds, or of all gaps, where a single value's is 1.
+	levelVariance = 1.5
+	// These weigh the log ratio and the contrast under changed conditions, as shares of their usual weights,
+	changedRatio, changedContrast = 0.32, 0.6
+	// and these the traits.
+	firmnessCost, roughnessWeight, hesitationWeight, unevennessWeight = 0.29, 0.14, 0.1, 0.05
+	// The hypothesis costs changedCost, and the share of the enrollment that is missing, since the forecast
+	// already allows for change.
+	changedCost = 0.2
 )
 
 // changedConditions is a second hypothesis: that the subject typed the attempt, but with one hand in
-// place of two, say, or on another keyboard. It is a Gaussian over the normalized holds and
-// press-to-press times. It decides the order of attempts that all fit the usual model badly.
+// place of two, say, or on another keyboard. It decides the order of attempts that all fit the usual model badly.
+// Its densities take a row's first columns: the holds and the press-to-press times.
 type changedConditions struct {
-	blocks []block
-	// covariance gives the other columns no correlations, which leaves them out of the ratio.
-	covariance mat.Cholesky
+	blocks   []block
+	everyone *density
 }
 
 func newChangedConditions(blocks []block, everyone []student, correlations *mat.SymDense) (*changedConditions, error) {
-	c, change := &changedConditions{}, make([]float64, len(everyone))
-	for _, b := range blocks {
-		if size, used := map[kind]float64{hold: holdChange, pressToPress: gapChange}[b.kind]; used {
-			c.blocks = append(c.blocks, b)
-			for j := b.from; j < b.to; j++ {
-				change[j] = size / (everyone[j].spread * tailStart)
-			}
-		}
-	}
-	covariance := plusIdentity(lastingCorrelation*normalizedVariance, correlations, (1-lastingCorrelation)*normalizedVariance)
-	for i := range change {
-		for j := range i {
-			if change[i] == 0 || change[j] == 0 {
-				covariance.SetSym(i, j, 0)
-			}
-		}
-	}
-	covariance.SymRankOne(covariance, 1, mat.NewVecDense(len(change), change))
-	if !c.covariance.Factorize(covariance) {
-		return nil, errSingular
-	}
-	return c, nil
+	width := max(1, blockOf(blocks, hold).to, blockOf(blocks, pressToPress).to)
+	d, err := newDensity(everyone[:width], correlations.SliceSym(0, width).(*mat.SymDense))
+	return &changedConditions{blocks, d}, err
 }
 
-// enroll takes the subject's centers, and gives a function that raises a score to what this hypothesis
-// allows. The centers and the function's row are normalized by everyone's marginals.
-func (c *changedConditions) enroll(centers []float64) (func(score float64, row []float64) float64, error) {
-	expected, origin := make([]float64, len(centers)), make([]float64, len(centers))
+// enroll gives the function that scores a probe under this hypothesis.
+func (c *changedConditions) enroll(marginals []student, correlations *mat.SymDense, own traits, missing float64) (
+	func(probe *passwordProbe, contrast float64) float64, error,
+) {
+	width := len(c.everyone.marginals)
+	covariance := plusIdentity(1, correlations.SliceSym(0, width).(*mat.SymDense), 0)
 	for _, b := range c.blocks {
-		level, pattern := b.split(centers, origin)
-		floats.ScaleTo(b.of(expected), lastingPattern, pattern)
-		floats.AddConst(float64(lastingLevel*level), b.of(expected))
+		for i := b.from; i < min(b.to, width); i++ {
+			for j := b.from; j <= i; j++ {
+				covariance.SetSym(i, j, covariance.At(i, j)+levelVariance)
+			}
+		}
 	}
-	var solved mat.VecDense
-	err := c.covariance.SolveVecTo(&solved, mat.NewVecDense(len(expected), expected))
-	weights := solved.RawVector().Data
-	offset := floats.Dot(weights, expected) / 2
-	return func(score float64, row []float64) float64 {
-		changed := float64(changedWeight*(floats.Dot(weights, row)-offset)) - changedCost
-		return max(score, changed) + float64(changedSoftness*math.Log1p(math.Exp(-math.Abs(score-changed)/changedSoftness)))
+	subject, err := newDensity(marginals[:width], covariance)
+	return func(probe *passwordProbe, contrast float64) float64 {
+		firmer := own[firmness] - probe.traits[firmness]
+		return float64(changedRatio*subject.logRatio(probe.row, probe.changedLogDensity)) + float64(changedContrast*contrast) -
+			float64(firmnessCost*firmer*firmer) + float64(roughnessWeight*own[roughness]*probe.traits[roughness]) +
+			float64(hesitationWeight*own[hesitation]*probe.traits[hesitation]) + float64(unevennessWeight*own[unevenness]*probe.traits[unevenness]) -
+			changedCost - missing
 	}, err
 }

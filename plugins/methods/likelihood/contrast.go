@@ -13,7 +13,7 @@ const (
 	// ridge is the regression's penalty.
 	ridge = 0.2
 	// bandwidth is the distance over which the kernel falls by e, as a share of the background's mean distance.
-	bandwidth = 0.7
+	bandwidth = 1
 )
 
 // contrast is kernel ridge regression toward 1 on the subject's attempts and 0 on other people's.

@@ -93,6 +93,11 @@ func newDensity(marginals []student, correlations *mat.SymDense) (*density, erro
 	return d, d.whitener.InverseTri(&lower)
 }
 
+// logRatio is the logarithm of the density at a row, less another's, for each value.
+func (d *density) logRatio(row []float64, other float64) float64 {
+	return (d.logAt(row) - other) / float64(len(d.marginals))
+}
+
 // logAt is the logarithm of the density at a row.
 func (d *density) logAt(row []float64) float64 {
 	stretch := newLogSum()

@@ -17,6 +17,14 @@ type block struct {
 
 func (b block) of(row []float64) []float64 { return row[b.from:b.to] }
 
+// blockOf is empty for a measure that was left out.
+func blockOf(blocks []block, k kind) block {
+	if i := slices.IndexFunc(blocks, func(b block) bool { return b.kind == k }); i >= 0 {
+		return blocks[i]
+	}
+	return block{}
+}
+
 // split takes the difference of two rows apart: the block's mean, and the pattern around that.
 func (b block) split(row, origin []float64) (level float64, pattern []float64) {
 	pattern = floats.SubTo(make([]float64, b.to-b.from), b.of(row), b.of(origin))
@@ -71,6 +79,9 @@ const faintPattern = 0.1
 func patternOf(blocks []block, row, origin, spreads []float64) []float64 {
 	patterns := make([]float64, 0, len(row))
 	for _, b := range blocks {
+		if b.weight == 0 {
+			continue
+		}
 		_, pattern := b.split(row, origin)
 		for j, spread := range b.of(spreads) {
 			pattern[j] = asinh(pattern[j] / spread)

@@ -75,9 +75,9 @@ var (
 
 func passwordMeasures(channels []string) []measure {
 	return append([]measure{
-		{hold, 0, holdAt, typicalHold, 0.6},
+		{hold, 0, holdAt, typicalHold, 0.9},
 		{pressToPress, 1, pressToPressAt, typicalGap, 0},
-		{flight, 1, flightAt, typicalFlight, 0.3},
+		{flight, 1, flightAt, typicalFlight, 0},
 	}, channelMeasures(channels, 0, 0.15)...)
 }
 

@@ -16,11 +16,13 @@ const (
 	// borrowedRows is how many attempts the population's correlations are worth to a subject's.
 	borrowedRows = 150
 	// independentRows is how many attempts without correlations join the background's.
-	independentRows = 50
+	independentRows = 200
 	// shortestHalfLife, in attempts, keeps a small enrollment from resting on its last one or two.
 	shortestHalfLife = 8
 	// furtherPractice, in logarithms of the attempts made, is how far past the background's a probe is expected to be.
 	furtherPractice = 0.5
+	// separationWeight is that trait's part in the score after a short enrollment.
+	separationWeight = 0.42
 )
 
 // passwordPopulation is how people type one short text. An attempt is a row: each measure's values in turn.
@@ -42,14 +44,19 @@ type passwordPopulation struct {
 	forecasts map[int]*forecast
 	others    *contrast
 	changed   *changedConditions
+	rivals    *rivals
+	traits    *traitMeter
 	probes    *sdk.Embedder[*passwordProbe]
 }
 
 // passwordProbe is the part of scoring an attempt that is the same for every subject.
 type passwordProbe struct {
-	row, normalized, pattern []float64
-	logDensity               float64
-	kernels                  kernelRow
+	row, pattern []float64
+	// The log densities are everyone's.
+	logDensity, changedLogDensity float64
+	rivals                        student
+	traits                        traits
+	kernels                       kernelRow
 }
 
 func (s settings) blocksOf(a *sdk.Attempt) []block {
@@ -112,6 +119,10 @@ func learnPassword(s settings, background [][]sdk.Attempt) (*passwordPopulation,
 	if p.changed, err = newChangedConditions(p.blocks, marginals, total); err != nil {
 		return nil, err
 	}
+	if p.rivals, err = newRivals(p.everyone, all, p.centers, p.spreads, p.correlations); err != nil {
+		return nil, err
+	}
+	p.traits = newTraitMeter(p.blocks, p.usual, all)
 	p.others, err = newContrast(all, marginals, p.spreads, p.correlations)
 	return p, err
 }
@@ -163,29 +174,33 @@ func (p *passwordPopulation) enroll(attempts []sdk.Attempt) (sdk.Template, error
 	}
 	return sdk.ScoreEach(func(a *sdk.Attempt) float64 {
 		row := p.row(a)
-		return (subject.logAt(row) - p.everyone.logAt(row)) / float64(len(row))
+		return subject.logRatio(row, p.everyone.logAt(row))
 	}), nil
 }
 
 func (p *passwordPopulation) enrollAgainstBackground(rows [][]float64, marginals []student, correlations *mat.SymDense) (sdk.Template, error) {
 	forecast, early := p.forecastAfter(len(rows)), centersOf(marginals)
 	centers, pattern := forecast.centers(early), patternOf(p.blocks, early, forecast.early, p.spreads)
-	// These two make up for a short enrollment, and add nothing to a whole one.
+	// What is scaled by this makes up for a short enrollment, and adds nothing to a whole one.
 	missing := max(0, 1-float64(len(rows))/p.practice.horizon)
-	floats.Scale(missing, pattern)
 	floats.AddScaled(centers, missing*furtherPractice, p.practice.slopes)
 	for j, center := range centers {
 		marginals[j].center = center
 	}
 	subject, densityErr := newDensity(marginals, correlations)
 	resemblance, contrastErr := p.others.enroll(rows)
-	orChanged, changedErr := p.changed.enroll(normalizeRow(centers, p.everyone.marginals))
+	own := p.traits.measure(rows...)
+	changed, changedErr := p.changed.enroll(marginals, correlations, own, missing)
 	if errors.Join(densityErr, contrastErr, changedErr) != nil {
 		return nil, sdk.ErrCannotEnroll
 	}
+	offset := p.rivals.offset(subject)
 	return p.probes.Template(func(probe *passwordProbe) float64 {
-		logRatio := (subject.logAt(probe.row) - probe.logDensity) / float64(len(probe.row))
-		return orChanged(logRatio+float64(p.contrast*resemblance(probe.kernels))+floats.Dot(pattern, probe.pattern), probe.normalized)
+		contrast := float64(p.contrast * resemblance(probe.kernels))
+		lasting := floats.Dot(pattern, probe.pattern) + float64(separationWeight*own[separation]*probe.traits[separation])
+		ratio := subject.logRatio(probe.row, probe.logDensity)
+		score := ratio + probe.rivals.standardize(ratio) + contrast + offset + float64(missing*lasting)
+		return max(score, changed(probe, contrast))
 	}), nil
 }
 
@@ -193,9 +208,10 @@ func (p *passwordPopulation) enrollAgainstBackground(rows [][]float64, marginals
 func (p *passwordPopulation) embed(attempts []sdk.Attempt) ([]*passwordProbe, error) {
 	probes := make([]*passwordProbe, len(attempts))
 	for i, row := range p.rows(attempts) {
+		logDensity := p.everyone.logAt(row)
 		probes[i] = &passwordProbe{
-			row: row, normalized: normalizeRow(row, p.everyone.marginals), pattern: patternOf(p.blocks, row, p.usual, p.spreads),
-			logDensity: p.everyone.logAt(row), kernels: p.others.locate(row),
+			row: row, pattern: patternOf(p.blocks, row, p.usual, p.spreads), traits: p.traits.measure(row), kernels: p.others.locate(row),
+			logDensity: logDensity, changedLogDensity: p.changed.everyone.logAt(row), rivals: p.rivals.at(row, logDensity),
 		}
 	}
 	return probes, nil

@@ -6,15 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/keybench/keybench/plugins/methods/internal/columns"
 	"github.com/keybench/keybench/plugins/sdk"
 )
 
 const (
-	// cohortVariance is added to the sum of squares of the cohort's scores, so that a cohort of one has a spread.
-	cohortVariance = 0.05
-	// softness is how far below the cohort's best, in spreads, a typist still counts toward its soft maximum.
-	softness = 0.5
 	// gapWeight and summaryWeight are those leads' parts in the score, where that of the holds is 1.
 	gapWeight, summaryWeight = 1.2, 1
 	// summaryTypists is the size of background at which summaries get half their weight.
@@ -128,16 +123,4 @@ func (t *textPopulation) embed(attempts []sdk.Attempt) ([]*textProbe, error) {
 		probes[i] = p
 	}
 	return probes, nil
-}
-
-// toBeat gives a soft maximum of other people's scores, which it overwrites, and the unit of a lead over it:
-// their spread, over the weight.
-func toBeat(scores []float64, weight float64) student {
-	mean, squares, n := columns.Mean(scores), cohortVariance, float64(len(scores))
-	for _, score := range scores {
-		squares += float64((score - mean) * (score - mean))
-	}
-	spread := math.Sqrt(squares / n)
-	floats.Scale(1/(softness*spread), scores)
-	return student{softness * spread * (floats.LogSumExp(scores) - math.Log(n)), spread / weight}
 }
