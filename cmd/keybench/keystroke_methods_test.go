@@ -49,11 +49,11 @@ func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 	}{
 		{cmu, "cmu-2009", nil, 0.0424},
 		{cmu, "same-keyboard", []string{dither}, 0.0478},
-		{cmu, "enrollment-size,sizes=5", nil, 0.1506},
-		{"mobikey", "same-keyboard", nil, 0.0777},
+		{cmu, "enrollment-size,sizes=5", nil, 0.1509},
+		{"mobikey", "same-keyboard", nil, 0.0771},
 		{"meu-mobile/MEU-Mobile.csv", "same-keyboard", nil, 0.0437},
-		{"monaco/keypad.csv", "same-keyboard", nil, 0.0857},
-		{"monaco/mobile.csv", "same-keyboard", nil, 0.0440},
+		{"monaco/keypad.csv", "same-keyboard", nil, 0.0876},
+		{"monaco/mobile.csv", "same-keyboard", nil, 0.0447},
 		{"monaco/free_text.csv", "same-keyboard", []string{dither}, 0.0388},
 		{"aalto", "same-keyboard", []string{dither}, 0.0198},
 		{"aalto-1200/keystrokes.csv.gz", "same-keyboard", []string{dither}, 0.0217},
@@ -81,7 +81,7 @@ func TestLikelihoodRatioIsWithinATenthOfItsDocumentedFigures(t *testing.T) {
 				"--protocol", "cross-keyboard", "--method", "likelihood-ratio")
 			sum += card.Results[0].Folds[1].EER.Float() + card.Results[1].Folds[1].EER.Float()
 		}
-		withinATenth(t, sum/10, 0.2864)
+		withinATenth(t, sum/10, 0.2875)
 	})
 }
 

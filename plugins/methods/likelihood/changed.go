@@ -7,8 +7,10 @@ const (
 	levelVariance = 1.5
 	// These weigh the log ratio and the contrast under changed conditions, as shares of their usual weights,
 	changedRatio, changedContrast = 0.32, 0.6
-	// and these the traits.
-	firmnessCost, roughnessWeight, hesitationWeight, unevennessWeight = 0.29, 0.14, 0.1, 0.05
+	// and these the likeness of three traits.
+	roughnessWeight, hesitationWeight, unevennessWeight = 0.14, 0.1, 0.05
+	// Firmness costs by the square of its change, and earns by its own square, since few others share a rare one.
+	firmnessCost, rarityWeight = 0.29, 0.06
 	// The hypothesis costs changedCost, and the share of the enrollment that is missing, since the forecast
 	// already allows for change.
 	changedCost = 0.2
@@ -43,10 +45,15 @@ func (c *changedConditions) enroll(marginals []student, correlations *mat.SymDen
 	}
 	subject, err := newDensity(marginals[:width], covariance)
 	return func(probe *passwordProbe, contrast float64) float64 {
-		firmer := own[firmness] - probe.traits[firmness]
-		return float64(changedRatio*subject.logRatio(probe.row, probe.changedLogDensity)) + float64(changedContrast*contrast) -
-			float64(firmnessCost*firmer*firmer) + float64(roughnessWeight*own[roughness]*probe.traits[roughness]) +
-			float64(hesitationWeight*own[hesitation]*probe.traits[hesitation]) + float64(unevennessWeight*own[unevenness]*probe.traits[unevenness]) -
-			changedCost - missing
+		ratio := subject.logRatio(probe.row, probe.changedLogDensity)
+		return float64(changedRatio*ratio) + float64(changedContrast*contrast) + likeness(own, probe.traits) - changedCost - missing
 	}, err
+}
+
+func likeness(own, probe traits) float64 {
+	change := probe[firmness] - own[firmness]
+	return float64(rarityWeight*probe[firmness]*probe[firmness]) - float64(firmnessCost*change*change) +
+		float64(roughnessWeight*own[roughness]*probe[roughness]) +
+		float64(hesitationWeight*own[hesitation]*probe[hesitation]) +
+		float64(unevennessWeight*own[unevenness]*probe[unevenness])
 }

@@ -33,6 +33,9 @@ func (b block) split(row, origin []float64) (level float64, pattern []float64) {
 	return level, pattern
 }
 
+// doubtShare is the share of a forecast's mean squared error on the background that joins a variance.
+const doubtShare = 0.3
+
 // forecast tells, from the centers of a short enrollment, where a person's will be in the long run.
 // A novice's speed lasts in part, and their rhythm much less.
 type forecast struct {
@@ -41,6 +44,8 @@ type forecast struct {
 	early, late []float64
 	// levels and patterns are the shares of a person's difference from others that last, for each block.
 	levels, patterns []float64
+	// doubts join the variances of the gaps. Wider holds gain nothing.
+	doubts []float64
 }
 
 // learnForecast regresses each typist's late centers on their early ones. Where the two are the same, it changes nothing.
@@ -57,6 +62,15 @@ func learnForecast(blocks []block, early, late [][]float64, spreads []float64) *
 			patternXY, patternXX = patternXY+floats.Dot(xs, ys), patternXX+floats.Dot(xs, xs)
 		}
 		f.levels, f.patterns = append(f.levels, levelXY/levelXX), append(f.patterns, patternXY/patternXX)
+	}
+	f.doubts = make([]float64, len(spreads))
+	for i := range early {
+		errs := floats.SubTo(make([]float64, len(spreads)), f.centers(early[i]), late[i])
+		for _, b := range blocks {
+			if b.isGap() {
+				floats.AddScaled(b.of(f.doubts), doubtShare/float64(len(early)), floats.MulTo(b.of(errs), b.of(errs), b.of(errs)))
+			}
+		}
 	}
 	return f
 }

@@ -155,4 +155,8 @@ func TestAForecastKeepsWhatLasts(t *testing.T) {
 	blocks, spreads := []block{{to: 2}}, []float64{0.1, 0.1}
 	tryout.Near(t, learnForecast(blocks, early, late, spreads).centers([]float64{9, 5}), []float64{4, 5}, 1e-3)
 	tryout.Near(t, learnForecast(blocks, early, early, spreads).centers([]float64{9, 5}), []float64{9, 5}, 1e-12)
+
+	// A rhythm that the early attempts do not foretell widens the gaps.
+	blocks[0].kind, late = flight, [][]float64{{1, -1}, {-1, 1}}
+	tryout.Near(t, learnForecast(blocks, [][]float64{{0, 0}, {0, 0}}, late, spreads).doubts, []float64{doubtShare, doubtShare}, 1e-12)
 }

@@ -184,8 +184,8 @@ func (p *passwordPopulation) enrollAgainstBackground(rows [][]float64, marginals
 	// What is scaled by this makes up for a short enrollment, and adds nothing to a whole one.
 	missing := max(0, 1-float64(len(rows))/p.practice.horizon)
 	floats.AddScaled(centers, missing*furtherPractice, p.practice.slopes)
-	for j, center := range centers {
-		marginals[j].center = center
+	for j, m := range marginals {
+		marginals[j] = student{centers[j], math.Sqrt(float64(m.spread*m.spread) + forecast.doubts[j])}
 	}
 	subject, densityErr := newDensity(marginals, correlations)
 	resemblance, contrastErr := p.others.enroll(rows)

@@ -17,6 +17,8 @@ const (
 	// A shift s costs shiftCost * s² / (1 + shiftLimit * s²) times its weight. The cost is bounded,
 	// because another kind of text or another keyboard can move all of a person's times a long way.
 	shiftCost, shiftLimit = 0.6, 1.5
+	// Without a background nothing else heeds the levels, so that the shifts' weights are this many times as large.
+	loneShiftFactor = 8
 	// outlierScale converts a distance from the attempt's median into spreads, for robustWeight.
 	outlierScale = 1.8
 	// otherKeysWeight is for the gaps around keys that type no character, which often hold a pause for thought.
@@ -99,10 +101,13 @@ func (t *textPopulation) fits(people *table, p *textProbe) (holds, gaps []float6
 // fit is the score of each of a probe's measures. It allows for a shift and a stretch that all of a
 // measure's values share. Without that, a tired day would count once for each key.
 func (t *textPopulation) fit(predictions []prediction, p *textProbe) (fit lanes) {
-	w := &t.workspace
+	w, factor := &t.workspace, float32(1)
+	if t.everyone == nil {
+		factor = loneShiftFactor
+	}
 	sumMoments(&w.moments, p.observations, predictions, w.places)
 	for m := range t.measures {
-		prior := shiftWeights[t.measures[m].kind]
+		prior := float32(factor * shiftWeights[t.measures[m].kind])
 		shift := w.sum[m] / (p.shiftWeight[m] + prior)
 		squares := max(0, w.squares[m]+float32(shift*(float32(shift*p.shiftWeight[m])-2*w.sum[m])))
 		w.shift[m], w.width[m] = shift, scoreDegrees*(squares+stretchWeight)/(p.weight[m]+stretchWeight)

@@ -15,11 +15,11 @@ const (
 	firmness = iota
 	// roughness is how much a hold differs from the next.
 	roughness
-	// hesitation is the length of the two longest gaps, against the rest.
+	// hesitation is the length of the three longest gaps, against the rest.
 	hesitation
 	// unevenness is how much the gaps differ.
 	unevenness
-	// separation is the length of the shortest flights. It is low where keys overlap.
+	// separation is the length of the shortest third of the flights. It is low where keys overlap.
 	separation
 	traitCount
 )
@@ -62,7 +62,7 @@ func (t *traitMeter) raw(rows [][]float64) [][]float64 {
 		if gaps := slices.Sorted(slices.Values(t.gaps.of(row))); len(gaps) > 0 {
 			tempo := columns.Mean(gaps)
 			raw[i][firmness], raw[i][unevenness] = float64(holdsPerGap*tempo), columns.MeanDeviation(gaps)
-			raw[i][hesitation] = columns.Mean(gaps[max(0, len(gaps)-2):]) - tempo/2
+			raw[i][hesitation] = columns.Mean(gaps[max(0, len(gaps)-3):]) - tempo/2
 		}
 		if len(t.holds.of(row)) > 0 {
 			level, pattern := t.holds.split(row, t.usual)

@@ -13,7 +13,7 @@ func TestTraits(t *testing.T) {
 	raw := func(blocks []block) []float64 {
 		return newTraitMeter(blocks, make([]float64, len(row)), [][]float64{row}).raw([][]float64{row})[0]
 	}
-	want := traits{firmness: 1.5 + 3*holdsPerGap, roughness: math.Log(0.75 + leastRoughness), hesitation: 2.5, unevenness: 4.0 / 3, separation: -1}
+	want := traits{firmness: 1.5 + 3*holdsPerGap, roughness: math.Log(0.75 + leastRoughness), hesitation: 1.5, unevenness: 4.0 / 3, separation: -1}
 	tryout.Near(t, raw(blocks), want[:], 1e-12)
 	// Holds are left out where a logger gave them all one length.
 	want[firmness], want[roughness] = 3*holdsPerGap, 0
