@@ -40,7 +40,7 @@ var spellings = sync.OnceValue(func() (all []spelling) {
 		{`<N~*M~*(\d\d)(?:[^\d:]|$)`, "dmy dmy ymd"}, {`{M~*N~+(\d\d)(?:[^\d:]|$)`, "mdy"},
 		{`{M-([12]\d)$`, "md md my"}, {`{M~*N>`, "md"}, {`(?:^|[^\pL\d])NT~*(?:of )?M}`, "dm"}, {`{M}`, "m"},
 		{`<(\d\d)(\d\d)Y>`, "dmy mdy -"}, {`<N\.N\.(\d\d)>`, "dmy mdy -"}, {`<N[-/]N[-/](\d\d)>`, "dmy mdy ymd"},
-		{`^(\d\d)[_ ](\d\d)[_ ](\d\d)$`, "dmy mdy ymd"}, {`^N\.N\.$`, "dm"}, {`^N月N日`, "md"},
+		{`^N\.N\.$`, "dm"}, {`^N月N日`, "md"},
 		{`<N[-/.]Y>`, "my"}, {`{q([1-4])~+Y>`, "my"}, {sixDigits, "dmy mdy ymd"},
 		// These may be no dates at all, so the last convention reads them as two numbers.
 		{`^(?:(?:mon|tue|wed|thu|fri|sat|sun)\pL*,? )?N/N(?: \d\d?:.*)?$`, "dm md ab"}, {`^(\d\d)[-.](\d\d)$`, "dm md ab"},
@@ -82,7 +82,7 @@ func parseDate(label string, convention int) (date, bool) {
 			value[field] = number
 		}
 		if week, ok := value['w']; ok {
-			value['m'], value['d'] = 1+(week-1)/5, 1+(week-1)%5 // which keeps the order
+			value['m'], value['d'] = 1+week/5, 1+week%5 // which keeps the order
 		}
 		parsed := date{rest: label[:at[2]] + " " + label[at[len(at)-1]:], mayBeNumbers: s.fields[2] == "ab"}
 		if fields == "ab" {
@@ -126,9 +126,12 @@ func readDates(labels []string, chosen string) (readings []map[string]date) {
 	}
 	const longStudy = 5 * daysInYear
 	usualStudy := longStudy
-	// Six digits are as often a serial number or a time of day, and most can be read in two ways.
+	// Six digits are as often a serial number, a time of day or three counters, and most can be read in two ways.
 	if slices.ContainsFunc(labels, isSixDigits) {
-		readings = slices.DeleteFunc(readings, func(dates map[string]date) bool { return len(dates) < len(labels) || spread(dates) > longStudy })
+		const earliest = 2002 * daysInYear // a counter would start in the year 00 or 01
+		readings = slices.DeleteFunc(readings, func(dates map[string]date) bool {
+			return spread(dates) > longStudy || slices.ContainsFunc(labels, func(label string) bool { return dates[label].day < earliest })
+		})
 		usualStudy = daysInYear - 1
 	}
 	if slices.ContainsFunc(readings, func(dates map[string]date) bool { return spread(dates) <= usualStudy }) {
@@ -137,7 +140,7 @@ func readDates(labels []string, chosen string) (readings []map[string]date) {
 	return readings
 }
 
-const sixDigits = `^(?:\pL+[-_ ])?(\d\d)(\d\d)(\d\d)$`
+const sixDigits = `^(?:\pL+[-_ ])?(\d\d)[_ ]?(\d\d)[_ ]?(\d\d)$`
 
 var isSixDigits = regexp.MustCompile(sixDigits).MatchString
 

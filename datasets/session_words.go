@@ -82,8 +82,8 @@ func (m *meanings) find(labels []string) (order []int, doubt error) {
 	return order, doubt
 }
 
-// quantity is a number that natural order would misplace, such as -1, or a workbook's date and time. 1.10 may follow 1.9.
-var quantity = regexp.MustCompile(`^(-\d+(\.\d+)?|\d{5,}\.\d+|\d+\.\d{5,})$`)
+// quantity is a number that natural order would misplace, such as -1, or a workbook's date and time. 1.10 may follow 1.9, also after a date.
+var quantity = regexp.MustCompile(`^(-\d+(\.\d+)?|(\d{5}|\d{9,})\.\d+|\d+\.\d{5,})$`)
 
 func orderByValue(labels []string) (order []int, ok bool) {
 	values := make([]float64, len(labels))
@@ -184,7 +184,11 @@ func wordsOf(label string) (words []word) {
 
 // orderByWords orders texts by their first differing word. Errors name them by their labels.
 func orderByWords(texts, labels []string) (order []int, doubt error) {
-	order, texts = indexesTo(len(texts)), inOneUnit(texts)
+	order = indexesTo(len(texts))
+	if i := slices.IndexFunc(texts, minutesOrMonths.MatchString); i >= 0 && slices.ContainsFunc(texts, duration.MatchString) {
+		return order, fmt.Errorf("%q may be in minutes or in months", labels[i])
+	}
+	texts = inOneUnit(texts)
 	words, shared := make([][]word, len(texts)), map[string]int{}
 	for i, text := range texts {
 		words[i] = wordsOf(text)
@@ -245,8 +249,11 @@ var (
 		"month": 30 * day, "mo": 30 * day, "year": 365 * day, "yr": 365 * day, "y": 365 * day,
 	}
 	// duration is a number and a unit, with no other number in the label. A unit of several letters may come first.
-	duration = regexp.MustCompile(strings.ReplaceAll(`^(\D*?)(?:(\d{1,4})[-_ ]?(U|[hdwy])s?|(U)[-_ ]?(\d{1,4}))($|[^\pL\d]\D*$)`,
+	duration = regexp.MustCompile(strings.ReplaceAll(`(?i)^(\D*?)(?:(\d{1,4})[-_ ]?(U|[hdwy])s?|(U)[-_ ]?(\d{1,4}))($|[^\pL\d]\D*$)`,
 		"U", "minute|min|hour|hr|day|week|wk|month|mo|year|yr"))
+	minutesOrMonths = regexp.MustCompile(`^\D*\d+m$`)
+	// Beside a lettered label such as 1a, 1d and 1h are no durations.
+	lettered = regexp.MustCompile(`(?i)\d[a-c]$`)
 )
 
 // inOneUnit respells day3, 1week and month1 as minutes, where the texts have several such units.
@@ -259,7 +266,7 @@ func inOneUnit(texts []string) []string {
 			respelled[i], units[minutes] = part[1]+strconv.Itoa(count*minutes)+part[6], true
 		}
 	}
-	if len(units) < 2 {
+	if len(units) < 2 || slices.ContainsFunc(texts, lettered.MatchString) {
 		return texts
 	}
 	return respelled

@@ -44,6 +44,8 @@ func TestSessionsGoByWhatTheirLabelsMean(t *testing.T) {
 		"12-28-2023_10-05|01-02-2024_09-30|01-19-2024_08-15", "28_12_2023_10_05|02_01_2024_09_30", "28. 12. 2023|2. 1. 2024", "12_28_23|01_14_24", "log_122823|log_011424",
 		"Fri Dec 15 12:05:00 2023|Mon Jan  1 14:05:00 2024", "Dec 15 '23|Jan 1 '24", "week 50 2023|week 2 2024", "28.1.|3.2.", "Tue 28/01|Mon 03/02", "28/01 10:05|03/02 09:00",
 		"-2|-1|0|1", "45258.125|45258.25|45258.5|45259", "1.9|1.10", "s1|S2|s3|S10", "30min|1h|12h|1d|2w", "old1|old2|old10", "Montag|Dienstag", "ref1|ref2|probe1", "s1-2-2024-01-05|s1-1-2024-02-01",
+		"1a|1b|1d|1h|2a", "20240101.1|20240101.9|20240101.10", "1704067200.125|1704067200.5", "week0_2024|week1_2024", "1m|3m|12m",
+		"01_01_01|01_01_02|01_02_01|01_02_02", "s_010101|s_010102|s_010201", "13_01_01|13_01_02|13_02_01|20_01_01|20_01_02",
 		"a|b|c", "s2|s10", "test1|test2|test10", "1/1|1/2|2/1|2/2", "1.1|1.2|2.1", "happy|neutral|sad", "1_1_1|1_2_1|2_1_1", "12345678|23456789",
 	} {
 		if got := orderOf(t, LabelOptions{}, sessionsFrom(0, 0, labels)); got != labels {
@@ -55,7 +57,7 @@ func TestSessionsGoByWhatTheirLabelsMean(t *testing.T) {
 func TestSessionLabelsInDoubtNeedTimesOrTheUser(t *testing.T) {
 	for _, labels := range []string{
 		"02/01/2024|01/02/2024", "Nov|Dec|Jan", "Dec 26|Jan 2", "12/26|01/02", "Fri|Mon", "pre|task|post", "train|gallery", "1_train|2_train|1_test|2_test",
-		"12/26/2023|1/2/2024|extra", "morning1|evening1|morning2|evening2",
+		"12/26/2023|1/2/2024|extra", "morning1|evening1|morning2|evening2", "1d|1w|1m|3m",
 	} {
 		if got := orderOf(t, LabelOptions{}, sessionsFrom(0, 0, labels)); !strings.Contains(got, "order=name") {
 			t.Errorf("%s: got %s", labels, got)
