@@ -18,6 +18,8 @@ type oddTimes struct {
 	holds, gaps int
 	// Each keystroke is in at most one of these. Tiny and huge are off by a whole unit; a hold of 0 is short.
 	impossible, negative, tiny, short, long, huge int
+	// reversed are those of the negative holds that would be usual with the other sign. A logger's jitter makes smaller ones.
+	reversed int
 	// shortGaps and longGaps are implausible; quickGaps and slowGaps include them, and are so only with odd holds.
 	shortGaps, longGaps, quickGaps, slowGaps int
 }
@@ -29,6 +31,8 @@ func (o *oddTimes) count(r *Recording) {
 		case shortestMedianHold <= hold && hold <= longestMedianHold:
 		case r.isImpossible(i):
 			o.impossible++
+		case hold <= -shortestMedianHold:
+			o.negative, o.reversed = o.negative+1, o.reversed+1
 		case hold < 0:
 			o.negative++
 		case 0 < hold && hold < shortestMedianHold/10:
@@ -59,7 +63,7 @@ func (o *oddTimes) add(p oddTimes) {
 	*o = oddTimes{
 		o.holds + p.holds, o.gaps + p.gaps,
 		o.impossible + p.impossible, o.negative + p.negative, o.tiny + p.tiny, o.short + p.short, o.long + p.long, o.huge + p.huge,
-		o.shortGaps + p.shortGaps, o.longGaps + p.longGaps, o.quickGaps + p.quickGaps, o.slowGaps + p.slowGaps,
+		o.reversed + p.reversed, o.shortGaps + p.shortGaps, o.longGaps + p.longGaps, o.quickGaps + p.quickGaps, o.slowGaps + p.slowGaps,
 	}
 }
 
@@ -129,9 +133,8 @@ func (d *Dataset) checkTimes() error {
 	if len(faulty) > 0 && (sessions < manySessions || 100*len(faulty) > sessions) {
 		return fmt.Errorf("%w (%d of %d sessions have such times)", firstFault, len(faulty), sessions)
 	}
-	// A logger's jitter makes only the odd one.
-	if whole.negative >= 10 && 50*whole.negative > whole.holds {
-		return fmt.Errorf("%d of %d releases come before their presses: are the two swapped in some rows, or does a point mark thousands, as in 1.068?", whole.negative, whole.holds)
+	if whole.reversed >= 10 && 50*whole.reversed > whole.holds {
+		return fmt.Errorf("%d of %d releases come before their presses: are the two swapped in some rows, or does a point mark thousands, as in 1.068?", whole.reversed, whole.holds)
 	}
 	for _, session := range faulty {
 		clear(session)

@@ -125,6 +125,14 @@ func TestMovedRowsAreNoJumpOfTheClock(t *testing.T) {
 	})
 }
 
+func TestALoggersJitterIsOnlyNoted(t *testing.T) {
+	recordings := study(10)
+	for _, r := range recordings {
+		r.Release[4] = r.Press[4] - 3000
+	}
+	wantEqual(t, build(t, recordings...).Notes, []Note{{What: "negative holds", Count: len(recordings)}})
+}
+
 func TestPartOfTheDataThatIsWrongIsRefused(t *testing.T) {
 	swap := func(part []Recording) {
 		for i := range part {

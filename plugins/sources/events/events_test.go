@@ -122,6 +122,15 @@ func TestExportReadsBack(t *testing.T) {
 	check(t, got.SessionsByTime && got.SamplesByTime && got.Synthetic, true)
 }
 
+func TestWhatOnlyResemblesAFlawIsRead(t *testing.T) {
+	masked := "user,event,key,time_ms\nu,up,*,0\n"
+	for i := 1; i <= 8; i++ {
+		masked += fmt.Sprintf("u,down,*,%d00\nu,up,*,%[1]d80\n", i)
+	}
+	check(t, read(t, masked, "").Counts, map[string]int{"up events with no down": 1})
+	check(t, len(read(t, "user,session,keyboard,key,press_ms,hold_ms\nu,1,,a,0,80\nu,2,usb,a,900,80\n", "").Recordings), 2)
+}
+
 func TestRowOfTotalsIsNoSubject(t *testing.T) {
 	got := read(t, "user,key,press_ms,hold_ms\nSum,a,0,80\nTotal,,0,80\n", "")
 	check(t, got.String(), "Sum|||: a 0-80")
@@ -173,6 +182,7 @@ func TestRefusals(t *testing.T) {
 		{"not a number", strokes + "u,a,1,2\nu,a,secret,2\n", "", `log.txt:3: column "press_ms" is not a number`},
 		{"no subject", strokes + ",a,1,2\n", "", `log.txt:2: column "user" is empty`},
 		{"session given once", "session," + strokes + "1,u,a,1,2\n,u,b,3,4\n", "", `log.txt:3: column "session" is empty in some`},
+		{"sample given once", "session,sample," + strokes + "1,1,u,a,1,2\n1,,u,b,3,4\n", "", `log.txt:3: column "sample" is empty in some`},
 		{"no releases", strokes + "u,a,1,2\nu,b,3,\nu,c,4,NA\n", "", `most rows have nothing in the column "release_ms"`},
 		{"swapped events", downUp + "v,down,a,0\nv,up,a,9\nu,up,a,1\nu,down,a,2\nu,up,b,3\nu,down,b,4\nu,up,a,5\nu,down,a,6\nu,up,c,7\nu,down,c,8\n", "", "log.txt:4: in the recording that starts here"},
 		{"no unit", "user,key,press,release\nu,a,1.5,1.595\n", "", "unit=s   gives a median hold of 95 ms\n  unit=ms  gives a median hold of 0.095 ms"},

@@ -38,8 +38,8 @@ type fileReader struct {
 	// cells are the label columns as last read, and rowLabels what they make.
 	cells     [labelCount][]string
 	rowLabels labels
-	// firstLabels are those of each subject's first row.
-	firstLabels map[string]labels
+	// blank says whether a label was empty in the first row of its scope.
+	blank map[blankScope]bool
 
 	recordings  map[labels]*recording
 	current     *recording
@@ -80,7 +80,7 @@ func (r *fileReader) prepare() error {
 	r.openKeys()
 	r.rows.Verbatim(r.of[keyRole])
 	r.directions = newDirections(r.header, r.of[eventRole], r.format)
-	r.recordings, r.firstLabels, r.piece.Channels = map[labels]*recording{}, map[string]labels{}, map[string][]float64{}
+	r.recordings, r.blank, r.piece.Channels = map[labels]*recording{}, map[blankScope]bool{}, map[string][]float64{}
 	for role := range r.rowLabels {
 		r.rowLabels[role], r.cells[role] = r.named[roles[role].name], make([]string, len(r.labels[role]))
 	}

@@ -64,7 +64,8 @@ const firstPresses = 8
 
 // isSwapped reports that the keys came up before they went down, as only the odd one does that was held when the log began.
 func (p *pairer) isSwapped() bool {
-	return p.reversed >= firstPresses/2 && 4*p.reversed >= 3*min(p.presses, firstPresses)
+	const fewestKeys = 3 // one stray up matches every press where keys are masked
+	return len(p.releasedFirst) >= fewestKeys && p.reversed >= firstPresses/2 && 4*p.reversed >= 3*min(p.presses, firstPresses)
 }
 
 func (p *pairer) add(e event, done []stroke, count *tally) []stroke {
@@ -79,7 +80,7 @@ func (p *pairer) add(e event, done []stroke, count *tally) []stroke {
 	}
 	i := p.find(e)
 	if i < 0 {
-		if count.orphanUps++; len(p.releasedFirst) < 2*firstPresses {
+		if count.orphanUps++; len(p.releasedFirst) < 2*firstPresses && !slices.Contains(p.releasedFirst, e.physical) {
 			p.releasedFirst = append(p.releasedFirst, e.physical)
 		}
 		return done

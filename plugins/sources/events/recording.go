@@ -50,19 +50,28 @@ func (r *fileReader) recordingOf(l labels, at int64) *recording {
 	return rec
 }
 
-// checkBlanks refuses a label that only some of a subject's rows have, as where a sheet gives it once for the rows below.
-// The others would make one recording. An export may have such labels from another source.
+// checkBlanks refuses a session that only some of a subject's rows have, or another label that only some of a session's have, as
+// where a sheet gives it once for the rows below. The others would make one recording. An export may have such labels from another source.
 func (r *fileReader) checkBlanks(l labels) {
-	first, seen := r.firstLabels[l[subjectRole]]
-	if !seen {
-		r.firstLabels[l[subjectRole]] = l
-		return
-	}
 	for role, label := range l {
-		if (label == "") != (first[role] == "") && !r.isExport() {
+		among := blankScope{role, l[subjectRole], l[sessionRole]}
+		if role == subjectRole || len(r.labels[role]) == 0 {
+			continue
+		} else if role == sessionRole {
+			among.session = ""
+		}
+		if blank, seen := r.blank[among]; !seen {
+			r.blank[among] = label == ""
+		} else if blank != (label == "") && !r.isExport() {
 			r.rows.Fail(r.labels[role][0], "is empty in some of this subject's rows and not in others: fill it in, or delete those rows")
 		}
 	}
+}
+
+// blankScope is a label in the rows that must all have it, or none.
+type blankScope struct {
+	role             int
+	subject, session string
 }
 
 func (r *fileReader) spans() (spans []span) {
