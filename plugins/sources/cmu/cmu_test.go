@@ -32,6 +32,14 @@ func TestRead(t *testing.T) {
 	}
 }
 
+func TestASubjectMayHaveTheNameOfATotal(t *testing.T) {
+	_, times, _ := strings.Cut(entry, ",7,")
+	path := sourcetest.Folder(t, "a.csv", header+"Median,1,1,"+times+"Median,1,2,"+times+"Average,1,1.5,"+times)
+	if got := sourcetest.MustRead(t, cmu.Source(), path, ""); len(got.Recordings) != 2 || got.Counts["rows of totals or averages"] != 1 {
+		t.Errorf("got %s, %v", got, got.Counts)
+	}
+}
+
 func TestRefusals(t *testing.T) {
 	for want, content := range map[string]string{
 		"a.csv:1: the header lacks the column sessionIndex":   "subject,rep,H.a,DD.a.b,H.b\n",

@@ -46,11 +46,15 @@ func (r *reader) read(file table.File, named map[string]string) error {
 	subject := labelReader(rows, &entry.Subject, r.format.Subject)
 	session := labelReader(rows, &entry.Session, r.format.Session, "session")
 	sample := labelReader(rows, &entry.Sample, r.format.Sample, "repetition", "sample")
-	count := 0
+	// Someone called Median has a first entry, which no total or average of several has.
+	sessionAt, sampleAt := rows.Header().Index(r.format.Session), rows.Header().Index(r.format.Sample)
+	count, people := 0, map[string]bool{named["subject"]: true}
 	for ; rows.Next(); count++ {
-		if subject(); table.IsSummary(entry.Subject) && named["subject"] == "" {
-			r.out.Drop(table.SummaryRows, 1)
-			continue
+		if subject(); table.IsSummary(entry.Subject) && !people[entry.Subject] {
+			if people[entry.Subject] = string(rows.Cell(sessionAt)) == "1" && string(rows.Cell(sampleAt)) == "1"; !people[entry.Subject] {
+				r.out.Drop(table.SummaryRows, 1)
+				continue
+			}
 		}
 		session()
 		labelled := sample()
