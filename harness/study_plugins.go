@@ -75,7 +75,11 @@ func (o *OpenStudy) snapshotOptions() snapshot.Options {
 func (o *OpenStudy) recordKey(p *studyPlugin) string {
 	target, _ := filepath.EvalSymlinks(p.program.Path) // it was found a moment ago
 	starting := o.study.Settings.without(func(f Flag) bool { return f.Group != StartsPlugins })
-	return studyfolder.Key(p.program, target, python.Installed(p.program.Python), os.Getenv("PATH"), o.hidden(), o.startKey(p, starting))
+	libraries := ""
+	if p.program.IsPython() { // finding the interpreter may start it
+		libraries = python.Installed(p.program.Python)
+	}
+	return studyfolder.Key(p.program, target, libraries, os.Getenv("PATH"), o.hidden(), o.startKey(p, starting))
 }
 
 func (o *OpenStudy) fixPlugins(ctx context.Context) error {
