@@ -37,7 +37,7 @@ func newGram(k kernel, points [][]float64) *gram {
 		memory: spareMemory.Get().(*[]float32),
 	}
 	g.scratch = make([]panel.Lanes, len(g.panels))
-	if size := g.capacity*len(g.panels)*panel.Size; len(*g.memory) < size {
+	if size := g.capacity * len(g.panels) * panel.Size; len(*g.memory) < size {
 		*g.memory = make([]float32, size)
 	}
 	for i, point := range points {
