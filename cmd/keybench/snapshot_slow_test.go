@@ -98,7 +98,7 @@ func TestAnEnvironmentInThePluginsFolderIsPartOfIt(t *testing.T) {
 	d.submit("bo/method.py", "    from weights import scale")
 	install := func() {
 		d.write(site+"/weights.py", "scale = 1")
-		d.write(site+"/weights-1.dist-info/RECORD", "weights.py,sha256=one,9\n")
+		d.write(site+"/weights-1.dist-info/RECORD", "weights.py,sha256=uFlOYsUU2-XvlkZPGc1G9Wq5yT-YYPEBN6QmTtsPK2c,9\n")
 	}
 	runs := 0
 	hash := func() string {
@@ -110,6 +110,9 @@ func TestAnEnvironmentInThePluginsFolderIsPartOfIt(t *testing.T) {
 	first := hash()
 	if install(); hash() != first {
 		t.Error("the same package, installed again, changes the hash")
+	}
+	if d.write(site+"/weights.py", "scale = 1"); hash() != first {
+		t.Error("a copy of the package, which is newer than its list, changes the hash")
 	}
 	shard := slices.Concat(fourTypists, words("--no-audit --method bo/method.py --out shards --shard"))
 	d.start(shard, words("1/3")).exits(0)

@@ -37,7 +37,7 @@ func readEnvironment(prefix string) environment {
 	for _, file := range e.files() {
 		name := filepath.ToSlash(strings.TrimPrefix(file.Path, prefix)[1:])
 		part := packageOf.FindString(name)
-		e.Packages[part] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, e.Packages[part], name, "\x00", file.State)))
+		e.Packages[part] = fmt.Sprintf("%x", sha256.Sum256(fmt.Append(nil, e.Packages[part], name, "\x00", file.Checksum)))
 	}
 	return e
 }

@@ -2,12 +2,16 @@ package python
 
 import (
 	"cmp"
+	"crypto/sha256"
+	"encoding/base64"
 	"encoding/csv"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"time"
 )
 
@@ -15,9 +19,8 @@ import (
 type File struct {
 	Path string
 	Size int64
-	// State changes with the content. For a file that is as its package installed it, that is the package's
-	// checksum, so that an environment which is made again is the same. For any other it is the size and time.
-	State string
+	// Checksum is that of the content, as pip spells it, so that an environment which is copied or made again is the same.
+	Checksum string
 }
 
 // Files lists what a plugin can read of the environment at a prefix, but for caches and the scripts that spell the prefix.
@@ -35,15 +38,39 @@ func Files(prefix string) (files []File) {
 			if err != nil || filepath.Base(part) == "bin" && info.Size() <= largestScript {
 				return nil
 			}
-			state := fmt.Sprint(info.Size(), " ", info.ModTime().UnixNano())
-			if was := installed[path]; was.size == fmt.Sprint(info.Size()) && !info.ModTime().After(was.time) {
-				state = was.checksum
+			was := installed[path]
+			if was.size != fmt.Sprint(info.Size()) || info.ModTime().After(was.time) {
+				was.checksum = checksum(path, info)
 			}
-			files = append(files, File{path, info.Size(), state})
+			files = append(files, File{path, info.Size(), was.checksum})
 			return nil
 		})
 	}
 	return files
+}
+
+// checksums spare each process's start from reading the same gigabytes again.
+var checksums sync.Map
+
+// checksum never follows a link, and is empty for what cannot be read.
+func checksum(path string, info fs.FileInfo) string {
+	if !info.Mode().IsRegular() {
+		target, _ := os.Readlink(path)
+		return target
+	}
+	sum, _ := checksums.LoadOrStore(fmt.Sprint(path, " ", info.Size(), " ", info.ModTime().UnixNano()), sync.OnceValue(func() string {
+		file, err := os.Open(path)
+		if err != nil {
+			return ""
+		}
+		defer file.Close()
+		hash := sha256.New()
+		if _, err := io.Copy(hash, file); err != nil {
+			return ""
+		}
+		return "sha256=" + base64.RawURLEncoding.EncodeToString(hash.Sum(nil))
+	}))
+	return sum.(func() string)()
 }
 
 type installedFile struct {
