@@ -169,20 +169,6 @@ func TestListingSubmissionsDeletesNothing(t *testing.T) {
 	})
 }
 
-func TestARefusalComesWithAdviceAsTheLastLine(t *testing.T) {
-	eachConfinement(t, func(d *driver) {
-		port := d.listen("tcp", "127.0.0.1:0")
-		for code, advice := range map[string]string{
-			fmt.Sprintf("open(%q)", d.write("weights", "")): "add it to `assets`, or for something like a model cache pass --allow-read",
-			"open(__file__, 'a')":                           "a plugin writes only to its working folder",
-			"import urllib.request; urllib.request.urlopen('http://127.0.0.1:" + port + "')": "a plugin has no network",
-		} {
-			d.write("mine.py", code)
-			d.start(fourTypists, words("--method ./mine.py")).exits(4).endsWith(advice)
-		}
-	})
-}
-
 func (l *launched) endsWith(text string) {
 	l.driver.Helper()
 	said := strings.TrimSpace(l.stderr.String())

@@ -79,3 +79,29 @@ func TestScoresThatComeWithTheTemplateAreTheSame(t *testing.T) {
 		t.Errorf("got %.2000s\nand %.2000s", results[0], results[1])
 	}
 }
+
+func TestAuditOfAnEmbedding(t *testing.T) {
+	const leak = "leak: an attempt's score depends"
+	for _, c := range []struct{ name, reason, body string }{
+		{"centers on the batch", leak, `
+    def embed(self, attempts): return attempts.features - attempts.features.mean(axis=0)`},
+		{"keeps a running mean", leak, `
+    mean = 0
+    def embed(self, attempts):
+        self.mean += 0.5 * (attempts.features.mean(axis=0) - self.mean)
+        return attempts.features - self.mean`},
+		{"trains, and centers on the batch", leak, `
+    def train(self, background): self.scale = background.features.std(axis=0)
+    def embed(self, attempts): return (attempts.features - attempts.features.mean(axis=0)) / self.scale`},
+		{"random for each attempt", "", `
+    def embed(self, attempts): return attempts.features + [rng.normal(0, 10, 5) for rng in attempts.rngs]`},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			t.Parallel()
+			card := expectAudit(t, embeddingScript(newUser(t), c.body), c.reason)
+			if random := c.reason == ""; card.Results[0].Deterministic == random {
+				t.Errorf("deterministic is %v", card.Results[0].Deterministic)
+			}
+		})
+	}
+}

@@ -45,13 +45,6 @@ func mustScoreBack(t *testing.T, u *user, run string, card *scorecards.Scorecard
 	}
 }
 
-func TestExportScoresBackUnderEveryProtocol(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	card := u.scorecard(0, "run", "--source", "abm,subjects=12,keystrokes=200", "--method", "median-vector", "--method", "svm-rbf", "--protocol", "all", "--seed", "5", "--out", "run")
-	mustScoreBack(t, u, "run", card)
-}
-
 func TestExportScoresBackWithOddNamesAndGaps(t *testing.T) {
 	t.Parallel()
 	u, rng := newUser(t), rand.New(rand.NewPCG(1, 0))

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -177,4 +178,28 @@ func TestReportStaysSmall(t *testing.T) {
 		t.Errorf("the page has %d bytes", len(page))
 	}
 	mustContain(t, page, "The page is full", "more lines are left out", "the first 10 of 12 keyboards", `id="plot-det-keyboard-0-part3"`, "keybench run --data ./typing.csv")
+}
+
+func TestReportKeepsNamesAsTextInSavedPlots(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	awkwardRun(u)
+	u.exits(0, "report", "run", "--plots", "svg", "--out", "page.html")
+	texts := svgTexts(t, u.read("svg/ranking.svg"))
+	for _, name := range awkwardNames {
+		if !slices.Contains(texts, name) {
+			t.Errorf("the ranking has no label %q", name)
+		}
+	}
+	safe := regexp.MustCompile(`^svg/[a-z0-9_-]+\.svg$`)
+	for _, name := range u.filesIn("svg") {
+		if svgTexts(t, u.read(name)); !safe.MatchString(name) {
+			t.Errorf("a plot is called %q", name)
+		}
+	}
+	u.exits(0, "report", "run", "--plots", "pdf", "--plot-format", "pdf")
+	mustContain(t, pdfDrawing(t, u.read("pdf/ranking.pdf")), "(<script>)Tj", "(a|b)Tj", "(50%_&)Tj", "($x$)Tj", "(\\(\xe9\\))Tj")
+	if page := u.read("page.html"); strings.Contains(page, u.dir) || strings.Contains(page, "zqxjk") {
+		t.Error("the page has an absolute path or the password")
+	}
 }

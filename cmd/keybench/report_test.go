@@ -186,27 +186,3 @@ func pdfDrawing(t *testing.T, file string) string {
 	}
 	return commands.String()
 }
-
-func TestReportKeepsNamesAsTextInSavedPlots(t *testing.T) {
-	t.Parallel()
-	u := newUser(t)
-	awkwardRun(u)
-	u.exits(0, "report", "run", "--plots", "svg", "--out", "page.html")
-	texts := svgTexts(t, u.read("svg/ranking.svg"))
-	for _, name := range awkwardNames {
-		if !slices.Contains(texts, name) {
-			t.Errorf("the ranking has no label %q", name)
-		}
-	}
-	safe := regexp.MustCompile(`^svg/[a-z0-9_-]+\.svg$`)
-	for _, name := range u.filesIn("svg") {
-		if svgTexts(t, u.read(name)); !safe.MatchString(name) {
-			t.Errorf("a plot is called %q", name)
-		}
-	}
-	u.exits(0, "report", "run", "--plots", "pdf", "--plot-format", "pdf")
-	mustContain(t, pdfDrawing(t, u.read("pdf/ranking.pdf")), "(<script>)Tj", "(a|b)Tj", "(50%_&)Tj", "($x$)Tj", "(\\(\xe9\\))Tj")
-	if page := u.read("page.html"); strings.Contains(page, u.dir) || strings.Contains(page, "zqxjk") {
-		t.Error("the page has an absolute path or the password")
-	}
-}

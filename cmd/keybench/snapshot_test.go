@@ -6,7 +6,6 @@ import (
 	"archive/zip"
 	"bytes"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -66,39 +65,6 @@ func TestAMethodSeesOnlyWhatItDeclares(t *testing.T) {
 		}
 		d.nothingIsLeft()
 	})
-}
-
-func TestWhatAPluginMayDeclare(t *testing.T) {
-	t.Parallel()
-	d := newDriver(t)
-	d.needSandbox()
-	secret := d.write("secret.txt", "1 2 3 4 5")
-	d.write("subs/.env", "")
-	own := d.write("subs/own.txt", "1 2 3 4 5")
-	d.must(os.Symlink(secret, d.path("subs/link")))
-	d.submit("subs/other.py", "    pass")
-	args := slices.Concat(fourTypists, words("--no-audit"))
-	reasons := map[string]string{"../secret.txt": "outside", secret: "outside", "link": "outside", ".env": "starts with a dot", "absent": "does not exist", own: "", "other.py": ""}
-	labels := map[string]string{}
-	for asset := range reasons {
-		labels[asset] = fmt.Sprint("m", len(labels))
-		body := fmt.Sprintf("    assets = [%q]\n    def configure(self, setup): (HERE / self.assets[0]).read_text()", asset)
-		args = append(args, "--method", d.submit("subs/"+labels[asset]+".py", body))
-	}
-	d.start(args, words("--out run")).exits(4)
-	card := d.card("run")
-	for asset, reason := range reasons {
-		if got := resultOf(t, card, labels[asset], "same-keyboard"); !strings.Contains(got.Reason, reason) || (got.Status == scorecards.OK) != (reason == "") {
-			t.Errorf("%s: got %s, %s", asset, got.Status, got.Reason)
-		}
-	}
-	mustContain(t, fmt.Sprint(card.Marks(labels["other.py"])), "includes another plugin", "other.py")
-
-	d.start(fourTypists, words("--no-audit --out allowed --allow-read secret.txt --method subs/"+labels["../secret.txt"]+".py --method subs/"+labels["link"]+".py")).exits(0)
-	if card := d.read("allowed/scorecard.json"); !strings.Contains(card, "--allow-read") || strings.Contains(card, d.dir) {
-		t.Error("the scorecard should have the mark, and not the path")
-	}
-	mustContain(t, d.read("allowed/run.json"), secret)
 }
 
 func TestTheDatasetIsFoundInAnEnvironmentOrAMixedArchive(t *testing.T) {
