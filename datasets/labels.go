@@ -123,7 +123,7 @@ func (b *Builder) mergeSpellings(role labelRole) (merged int, _ error) {
 		return 0, nil
 	}
 	if b.Labels.IDs != "same" {
-		return 0, fmt.Errorf("the %ss %q and %q differ only in case, spacing or a final .0: add ids=same to the source if they are one, "+
+		return 0, fmt.Errorf("the %ss %q and %q differ only in case, spacing or a final . or .0: add ids=same to the source if they are one, "+
 			"as in --source events,ids=same, or ids=different if they are two", role.name, clash[0], clash[1])
 	}
 	commonest := map[group]string{}

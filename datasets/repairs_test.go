@@ -155,6 +155,7 @@ func TestPartOfTheDataThatIsWrongIsRefused(t *testing.T) {
 		`the subjects "S1" and "S1\u200b" differ`: func(second []Recording) { second[3].Subject += "\u200b" },
 		`the subjects "S1" and "s1" differ`:       func(second []Recording) { second[3].Subject = "s1" },
 		`the sessions "1" and "1.0" differ`:       func(second []Recording) { second[4].Session = "1.0" },
+		`the sessions "1" and "1." differ`:        func(second []Recording) { second[4].Session = "1." },
 		`subjects "S0" and "S1" have 4 recordings`: func(second []Recording) {
 			for i, r := range study(10)[:4] {
 				second[i] = r.copyAs("S1", "0").later(12 * aDay)

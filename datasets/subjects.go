@@ -13,14 +13,14 @@ import (
 	"github.com/keybench/keybench/internal/suggest"
 )
 
-// FoldID is equal for ids that differ only in letter case, a final ".0" or what is hard to see, such as spacing, and so are
+// FoldID is equal for ids that differ only in letter case, a final "." or ".0", or what is hard to see, such as spacing, and so are
 // likely one person's. "007" and "7" stay different.
 func FoldID(id string) string {
 	if strings.ContainsFunc(id, func(c rune) bool { return c <= ' ' || c > '~' }) {
 		visible := strings.FieldsFunc(escapeControls(id), func(c rune) bool { return unicode.Is(unicode.Cf, c) })
 		id = strings.Join(strings.Fields(norm.NFKC.String(strings.Join(visible, ""))), " ") // which narrows full-width digits
 	}
-	return strings.ToLower(table.TrimZeroDecimals(id))
+	return strings.ToLower(strings.TrimSuffix(table.TrimZeroDecimals(id), "."))
 }
 
 // SubjectColumns are the usual names of a table's column of subjects, the best first.

@@ -88,7 +88,7 @@ func (f *bobFile) checkSpellings(t *Trials) error {
 	for _, id := range t.Subjects {
 		folded := datasets.FoldID(id)
 		if other, seen := spellings[folded]; seen && other != id {
-			return fmt.Errorf("the ids %q and %q differ only in case, spacing or a final .0: spell them alike if they are one person's, or rename one", other, id)
+			return fmt.Errorf("the ids %q and %q differ only in case, spacing or a final . or .0: spell them alike if they are one person's, or rename one", other, id)
 		}
 		spellings[folded] = id
 	}
