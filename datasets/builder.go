@@ -158,7 +158,7 @@ func (b *Builder) joinPieces(d *Dataset) error {
 		if err != nil {
 			return err
 		}
-		d.note("other spellings of a "+role.name+"'s label", merged, false)
+		d.AddNote("other spellings of a "+role.name+"'s label", merged, false)
 	}
 	sorted, jumped := sortByLabels(b.pieces), 0
 	b.pieces, d.Recordings = nil, sorted[:0]
@@ -166,7 +166,7 @@ func (b *Builder) joinPieces(d *Dataset) error {
 		whole, dropped := join(pieces)
 		d.Recordings, jumped = append(d.Recordings, whole), jumped+dropped
 	})
-	d.note("keystrokes after the clock jumped back", jumped, true)
+	d.AddNote("keystrokes after the clock jumped back", jumped, true)
 	return nil
 }
 

@@ -140,7 +140,7 @@ func (d *Dataset) checkTimes() error {
 		clear(session)
 	}
 	d.Recordings = slices.DeleteFunc(d.Recordings, func(r Recording) bool { return r.Len() == 0 })
-	d.note("sessions with times that no one could type", len(faulty), true)
+	d.AddNote("sessions with times that no one could type", len(faulty), true)
 	return nil
 }
 
@@ -167,6 +167,6 @@ func (d *Dataset) checkWhole(o oddTimes) error {
 		return errors.New("most presses are under 30 ms apart: if the times count from one key to the next and not on a clock, " +
 			`the layout needs a source of its own, which "keybench new source python DIR" starts`)
 	}
-	d.note("negative holds", o.negative, false)
+	d.AddNote("negative holds", o.negative, false)
 	return nil
 }

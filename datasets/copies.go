@@ -16,10 +16,7 @@ const (
 func (d *Dataset) checkCopies() error {
 	const leastCopied, mostKeystrokes = 2, 20_000_000
 	// The stretches of a crowd would take more memory than its typing, and one copy moves no figure there.
-	keystrokes := 0
-	for i := range d.Recordings {
-		keystrokes += d.Recordings[i].Len()
-	}
+	keystrokes := d.CountKeystrokes()
 	if keystrokes > mostKeystrokes {
 		return nil
 	}

@@ -80,6 +80,14 @@ type Dataset struct {
 	Fingerprint string
 }
 
+// CountKeystrokes counts those of all recordings.
+func (d *Dataset) CountKeystrokes() (count int) {
+	for i := range d.Recordings {
+		count += d.Recordings[i].Len()
+	}
+	return count
+}
+
 // Note counts something that was met in the data or, with no count, remarks on the data as a whole.
 type Note struct {
 	What  string `json:"what"`
@@ -88,7 +96,8 @@ type Note struct {
 	Dropped bool `json:"dropped"`
 }
 
-func (d *Dataset) note(what string, count int, dropped bool) {
+// AddNote adds nothing for a count of 0.
+func (d *Dataset) AddNote(what string, count int, dropped bool) {
 	if count > 0 {
 		d.Notes = append(d.Notes, Note{What: what, Count: count, Dropped: dropped})
 	}

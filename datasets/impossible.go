@@ -33,7 +33,7 @@ func (d *Dataset) dropImpossible() {
 		dropped += r.remove(impossible)
 	}
 	d.Recordings = slices.DeleteFunc(d.Recordings, func(r Recording) bool { return r.Len() == 0 })
-	d.note("keystrokes with an impossible time", dropped, true)
+	d.AddNote("keystrokes with an impossible time", dropped, true)
 }
 
 // afterClockJumps returns the keystrokes, still in the order of their rows, that were logged after the clock

@@ -138,6 +138,6 @@ func (d *Dataset) keepPassword(number int) error {
 		nearest := slices.MinFunc(passwords, func(a, b sequence) int { return cmp.Compare(edits(a.keys, r.Keys), edits(b.keys, r.Keys)) })
 		return !slices.Equal(nearest.keys, passwords[number-1].keys)
 	})
-	d.note("recordings of other passwords", before-len(d.Recordings), true)
+	d.AddNote("recordings of other passwords", before-len(d.Recordings), true)
 	return nil
 }

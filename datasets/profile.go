@@ -24,11 +24,8 @@ type Profile struct {
 func (a *Attempts) Profile() Profile {
 	p := Profile{
 		Keyboards: a.Keyboards, Sessions: int(a.List[len(a.List)-1].Session) + 1, Recordings: len(a.Recordings),
-		Attempts: len(a.List), Text: a.Text, Cut: a.Cut.String(),
+		Keystrokes: a.CountKeystrokes(), Attempts: len(a.List), Text: a.Text, Cut: a.Cut.String(),
 		Channels: append([]string{}, a.Channels...), Features: a.Features.Names,
-	}
-	for i := range a.Recordings {
-		p.Keystrokes += a.Recordings[i].Len()
 	}
 	for _, attempt := range a.List {
 		if attempt.Failed {

@@ -38,7 +38,7 @@ func (d *Dataset) dropRepeatedKeystrokes() {
 		}
 		dropped += r.remove(repeats)
 	}
-	d.note("repeated keystrokes", dropped, true)
+	d.AddNote("repeated keystrokes", dropped, true)
 }
 
 // remove takes out the keystrokes with these ascending indexes, and returns how many they are.
@@ -85,7 +85,7 @@ func (d *Dataset) trimCumulative() error {
 				"or part of a recording is there twice", r.where())
 		}
 	}
-	d.note("keystrokes of the recording before, in a cumulative log", dropped, true)
+	d.AddNote("keystrokes of the recording before, in a cumulative log", dropped, true)
 	return nil
 }
 
@@ -115,7 +115,7 @@ func (d *Dataset) dropRepeatedRecordings() (err error) {
 		}
 	})
 	d.Recordings = kept
-	d.note("repeated recordings", total-len(kept), true)
+	d.AddNote("repeated recordings", total-len(kept), true)
 	return err
 }
 

@@ -76,8 +76,8 @@ func (d *Dataset) numberMovedSessions(moved map[[2]string]string) {
 			count[by] += len(sessions)
 		}
 	})
-	d.note("sessions ordered by time, against the natural order of their labels", count[byTime], false)
-	d.note("sessions ordered by the meaning of their labels", count[byMeaning], false)
+	d.AddNote("sessions ordered by time, against the natural order of their labels", count[byTime], false)
+	d.AddNote("sessions ordered by the meaning of their labels", count[byMeaning], false)
 }
 
 func sessionOf(r *Recording) *string { return &r.Session }

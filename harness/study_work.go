@@ -99,7 +99,7 @@ func (w *studyWork) startDatasets(ctx context.Context, shard Shard, group *errgr
 		if err != nil {
 			return err
 		}
-		keystrokes := loaded.attempts.Profile().Keystrokes
+		keystrokes := loaded.Data.CountKeystrokes()
 		inHand += keystrokes
 		group.Go(func() error {
 			defer func() { c.loaded = nil; ended <- keystrokes }()

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/keybench/keybench/datasets"
 	"github.com/keybench/keybench/internal/overlap"
 	"github.com/keybench/keybench/plugins/params"
 )
@@ -25,32 +24,27 @@ func (r *Run) loadTraining(ctx context.Context, data *Data) error {
 	if err != nil {
 		return fmt.Errorf("--train-data: %w", err)
 	}
-	note := func(what string, count int, dropped bool) {
-		if count > 0 {
-			data.Notes = append(data.Notes, datasets.Note{What: what, Count: count, Dropped: dropped})
-		}
-	}
 	shared := overlap.NewIndex(data.Recordings).SubjectsAmong(read.Recordings)
 	if len(shared) == len(read.Subjects) {
 		return r.settings.inTraining(errors.New("all its subjects are in the tested data too: choose the tested ones with --subjects"))
 	}
-	note("subjects of --train-data whose recordings are in the tested data", len(shared), true)
+	data.AddNote("subjects of --train-data whose recordings are in the tested data", len(shared), true)
 	data.Training = read.Without(shared)
 	switch namesakes, samePeople := overlap.Namesakes(data.Dataset, data.Training); {
 	case !samePeople:
-		note("subjects of --train-data with a tested subject's id but other recordings, taken for other people", len(namesakes), false)
+		data.AddNote("subjects of --train-data with a tested subject's id but other recordings, taken for other people", len(namesakes), false)
 	case len(namesakes) == len(data.Training.Subjects):
 		return r.settings.inTraining(errors.New("its subjects have the tested ones' ids and type like them, as when one dataset is split by session: " +
 			"choose the tested ones with --subjects, and the others are trained on"))
 	default:
-		note("subjects of --train-data with a tested subject's id and rhythm", len(namesakes), true)
+		data.AddNote("subjects of --train-data with a tested subject's id and rhythm", len(namesakes), true)
 		data.Training = data.Training.Without(namesakes)
 	}
 	kind := "subjects"
 	if read.Synthetic {
 		kind = "synthetic subjects"
 	}
-	note(kind+" of --train-data", len(data.Training.Subjects), false)
+	data.AddNote(kind+" of --train-data", len(data.Training.Subjects), false)
 	for _, n := range data.Training.Notes {
 		n.What += ", in --train-data"
 		data.Notes = append(data.Notes, n)
