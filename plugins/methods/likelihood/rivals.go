@@ -13,14 +13,18 @@ const (
 // rivals even out a password's log ratios. One density for everyone makes those too high for an
 // unusual attempt, and for an unusual subject.
 type rivals struct {
-	everyone *density
-	typists  []*density
-	rows     [][]float64
+	typists []*density
+	rows    [][]float64
+	// logDensities are everyone's, at the rows.
+	logDensities []float64
 }
 
 // newRivals gives each typist's centers the usual spreads and correlations.
 func newRivals(everyone *density, rows, centers [][]float64, spreads []float64, correlations *mat.SymDense) (*rivals, error) {
-	r := &rivals{everyone: everyone, rows: thin(rows, rivalRows)}
+	r := &rivals{rows: thin(rows, rivalRows)}
+	for _, row := range r.rows {
+		r.logDensities = append(r.logDensities, everyone.logAt(row))
+	}
 	for _, own := range thin(centers, rivalTypists) {
 		marginals := make([]student, len(own))
 		for j := range own {
@@ -47,8 +51,8 @@ func (r *rivals) at(row []float64, logDensity float64) student {
 // offset joins each of a subject's scores. It is low for one who is far from other people.
 func (r *rivals) offset(subject *density) float64 {
 	sum := 0.0
-	for _, row := range r.rows {
-		sum += subject.logRatio(row, r.everyone.logAt(row))
+	for i, row := range r.rows {
+		sum += subject.logRatio(row, r.logDensities[i])
 	}
 	return offsetWeight * sum / float64(len(r.rows))
 }
